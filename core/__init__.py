@@ -1,0 +1,1 @@
+"""The maths and the data. Nothing here imports dash or plotly."""
