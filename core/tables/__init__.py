@@ -1,0 +1,29 @@
+"""Reads the tables that people bring: delimited text, pasted cells and Excel workbooks."""
+
+from core.tables.corrections import (
+    DECIMALS,
+    ENCODINGS,
+    NO_HEADER,
+    SEPARATORS,
+    TYPES,
+    Corrections,
+)
+from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, NeedsCorrection
+from core.tables.reader import UNCORRECTED, NoNumbers, Table, read_table
+
+__all__ = [
+    "DECIMALS",
+    "ENCODINGS",
+    "MAX_BYTES",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "NO_HEADER",
+    "SEPARATORS",
+    "TYPES",
+    "UNCORRECTED",
+    "Corrections",
+    "NeedsCorrection",
+    "NoNumbers",
+    "Table",
+    "read_table",
+]

@@ -1,0 +1,157 @@
+"""Reads a long text file with pandas, by a plan made from its first rows.
+
+pandas converts the columns of plain numbers. The others come as bytes or labels, to be typed as a
+short file's are. The text goes in pieces, so that a ragged row slows only its own piece and a
+file with too many rows is refused early.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.tables import cells
+from core.tables.cells import NO_LABEL, NO_VALUE, WIDEST_VALUE, Column, Row
+from core.tables.layout import is_comment, is_value
+from core.tables.limits import MAX_COLUMNS, check_grid
+from core.tables.numbers import EXACT_DIGITS, looks_like_codes, proven_marks
+from core.tables.ragged import Ragged
+from core.tables.text import delimiter_of, split_rows
+
+PIECE_CHARACTERS = 2**20
+_GAPS = sorted(NO_LABEL | {"-", "--", ".", "..", "...", "*", "***", "None"})
+
+
+class Plan:
+    """`dtypes` lists the columns that pandas must leave as they are written."""
+
+    def __init__(
+        self, sample: list[Row], width: int, separator: str, typed: set[int], decimal: str | None
+    ) -> None:
+        self.width, self.separator = width, separator
+        sample = [row for row in sample if not is_comment(row)] or sample
+        self.text_dtypes: list[Any] = []
+        numeric = {}
+        for c in range(width):
+            texts = [row[c] for row in sample if c < len(row)] or [""]
+            groups = cells.group_by_shape(cells.as_bytes(cells.as_labels(texts)))
+            groups = [group for group in groups if not NO_VALUE.fullmatch(group.shape)]
+            if sum(len(g.rows) * (1 if is_value(texts[g.rows[0]]) else -1) for g in groups) > 0:
+                numeric[c] = groups
+            longest = max(len(text.encode()) for text in texts)
+            short = c in numeric and longest < WIDEST_VALUE
+            self.text_dtypes.append(f"S{(longest + 11) // 8 * 8}" if short else object)
+
+        self.marks = proven_marks(group for groups in numeric.values() for group in groups)
+        mark = decimal or (min(self.marks) if len(self.marks) == 1 else None)
+        # Until the decimal mark is settled, pandas is trusted with whole numbers only.
+        self.mark = mark if mark != separator else None
+        simple = re.compile(rf"[-+]?9*[{self.mark}]?9*([eE][-+]?9+)?" if self.mark else r"[-+]?9+")
+        self.dtypes = dict(enumerate(self.text_dtypes))
+        for c, groups in numeric.items():
+            shapes = {group.shape for group in groups}
+            may_be_codes = looks_like_codes(groups) or shapes == {"99999"}  # 02134 may come later
+            if c not in typed and not may_be_codes and all(map(simple.fullmatch, shapes)):
+                del self.dtypes[c]
+
+    def read(self, piece: str, only: list[int] | None = None) -> dict[int, np.ndarray]:
+        # pandas does not check the length of the first row, so it gets one of ours.
+        delimiter = delimiter_of(self.separator)
+        dtypes: Any = self.dtypes
+        frame = pd.read_csv(
+            io.BytesIO(f"{delimiter.join('0' * self.width)}\n{piece}".encode()),
+            sep=r"\s+" if delimiter == " " else delimiter,
+            header=None,
+            usecols=only,
+            dtype=dtypes,
+            decimal=self.mark or ".",
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values={c: _GAPS for c in range(self.width) if c not in dtypes},
+            low_memory=False,
+        )
+        return {int(str(c)): column.to_numpy()[1:] for c, column in frame.items()}
+
+    def is_sound(self, c: int, part: np.ndarray) -> bool:
+        if part.dtype.kind == "S":  # a cell that fills the width may have been cut
+            return not part.view("u1")[part.itemsize - 1 :: part.itemsize].any()
+        if part.dtype.kind == "f":
+            return bool(self.mark) or not (np.abs(np.modf(part)[0]) > 0).any()
+        if part.dtype.kind == "i":
+            return bool(part.max(initial=0) < 10**EXACT_DIGITS)
+        return c in self.dtypes
+
+
+def read_bulk(
+    text: str,
+    start: int,
+    separator: str,
+    sample: list[Row],
+    ragged: Ragged,
+    typed: set[int],
+    decimal: str | None,
+) -> tuple[list[Column], set[str]]:
+    """The columns from `start` on, and the decimal marks that the sample proves."""
+    plan = Plan(sample, ragged.width, separator, typed, decimal)
+    pieces, found, rows = [], [], 0
+    for piece, parts in _pieces(text, start, plan, ragged):
+        pieces.append(piece)
+        found.append(parts)
+        rows += len(parts[0])
+        check_grid(rows, min(plan.width, MAX_COLUMNS))
+
+    # Columns that later rows show to be otherwise are read again: as bytes, then as labels.
+    while again := [c for c in range(plan.width) if not all(plan.is_sound(c, p[c]) for p in found)]:
+        plan.dtypes |= {c: object if c in plan.dtypes else plan.text_dtypes[c] for c in again}
+        for piece, parts in zip(pieces, found, strict=True):
+            parts |= plan.read(piece, again)
+
+    columns: list[Column] = []
+    for c in range(plan.width):
+        own = [parts.pop(c) for parts in found] or [np.array([], dtype=plan.dtypes.get(c))]
+        column = np.concatenate(own, dtype=None if c in plan.dtypes else float)
+        columns.append(cells.as_labels(column) if column.dtype == object else column)
+    if cells.is_blank(columns[-1]).any():  # pandas pads short rows and says nothing
+        sizes = (len(p.split()) if separator == " " else p.count(separator) for p in pieces)
+        ragged.short |= sum(sizes) < rows * (plan.width - (separator != " "))
+    return columns, plan.marks
+
+
+def _pieces(
+    text: str, start: int, plan: Plan, ragged: Ragged
+) -> Iterator[tuple[str, dict[int, np.ndarray]]]:
+    delimiter = delimiter_of(plan.separator)
+    # Spreadsheets can export a million rows of bare separators below the data.
+    end = len(text)
+    if not text[-1000:].strip(f"\n{delimiter}"):
+        end = text.find("\n", len(text.rstrip(f"\n{delimiter}"))) + 1 or end
+    while start < end:
+        stop = min(text.find("\n", start + PIECE_CHARACTERS) + 1 or end, end)
+        piece = text[start:stop]
+        if plan.width > 20:  # short rows are padded, so a small piece can make a huge grid
+            check_grid(piece.count("\n") - piece.count("\n\n"), min(plan.width, MAX_COLUMNS))
+        try:
+            parts = plan.read(piece)
+        except pd.errors.ParserError:  # a long row, or a cut inside a quoted cell
+            rows = []
+            for row, reached in split_rows(text, plan.separator, start):
+                rows.append(row)
+                if reached >= stop:
+                    stop = reached
+                    break
+            mended = io.StringIO()
+            writer = csv.writer(
+                mended,
+                delimiter=delimiter,
+                lineterminator="\n",
+                quoting=csv.QUOTE_ALL if delimiter == " " else csv.QUOTE_MINIMAL,
+            )
+            writer.writerows(ragged.even(rows))
+            piece = mended.getvalue()
+            parts = plan.read(piece)
+        yield piece, parts
+        start = stop

@@ -1,0 +1,137 @@
+"""From the bytes of a file to a typed table, with a note of every assumption."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.tables.cells import Column, is_blank
+from core.tables.columns import ColumnReader, Conventions
+from core.tables.corrections import Corrections
+from core.tables.delimited import read_delimited
+from core.tables.grid import Grid
+from core.tables.layout import unique_names
+from core.tables.limits import MAX_ROWS, NeedsCorrection, check_bytes, check_grid
+from core.tables.notes import Notes, quote
+from core.tables.rows import drop_other_rows
+from core.tables.workbook import is_workbook, read_workbook
+
+UNCORRECTED = Corrections()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table and how it was read. Each decision is a value that `Corrections` accepts."""
+
+    name: str
+    frame: pd.DataFrame  # float64, datetime64 and category columns
+    notes: tuple[str, ...]
+    separator: str | None  # None for a workbook
+    decimal: str
+    header_row: int
+    encoding: str | None  # None for a workbook
+    sheet: str | None  # None for text
+    sheets: tuple[str, ...]
+
+    @property
+    def types(self) -> dict[str, str]:
+        kinds = {"f": "number", "M": "date"}
+        return {str(c): kinds.get(dtype.kind, "category") for c, dtype in self.frame.dtypes.items()}
+
+
+class NoNumbers(NeedsCorrection):
+    """Every column came out as text. `table` is that reading, for a preview."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message, table.sheets)
+        self.table = table
+
+
+def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -> Table:
+    """Read delimited text or an Excel workbook. The bytes say which it is; the name never does."""
+    check_bytes(data)
+    notes = Notes()
+    grid = (read_workbook if is_workbook(data) else read_delimited)(data, corrections, notes)
+    names = unique_names(grid.layout.header, notes)
+    columns = drop_other_rows(grid.columns, grid.layout, notes)
+    if not len(columns[0]):
+        raise NeedsCorrection("There are no rows of data below the header row.", grid.sheets)
+
+    file = Conventions(
+        notes, corrections.missing, corrections.decimal, grid.separator == ";", set(grid.marks)
+    )
+    wanted = dict(corrections.types)
+    readers = []
+    for label, written, column in zip(names, grid.layout.header, columns, strict=True):
+        if not is_blank(column).all():
+            readers.append(ColumnReader(label, column, wanted.get(label), file))
+        elif written:
+            notes.add("dropped, because there are no values.", label)
+        else:
+            notes.add("Empty columns without a name were dropped.")
+    check_grid(len(columns[0]), len(readers), MAX_ROWS)
+    if file.marks == {","} and not corrections.decimal:
+        notes.add("The decimal mark is a comma.")
+    try:
+        typed = {reader.name: reader.read() for reader in readers}
+    except NeedsCorrection as error:
+        error.sheets = grid.sheets
+        raise
+    for label in [label for label, column in typed.items() if pd.isna(column).all()]:
+        del typed[label]
+        notes.add("dropped, because there are no values.", label)
+    if len(typed) > 1 and names[0] not in wanted and _is_index(typed.get(names[0]), grid):
+        del typed[names[0]]
+        notes.add("The first column only numbers the rows, and was dropped.")
+    for label in sorted(wanted.keys() - set(names)):
+        notes.add("there is no such column, so the type set for it was ignored.", label)
+    _warn_of_sums(typed, notes)
+
+    table = Table(
+        name=name,
+        frame=pd.DataFrame(typed, copy=False),
+        notes=notes.sentences(),
+        separator=grid.separator,
+        decimal=file.mark,
+        header_row=grid.layout.header_row,
+        encoding=grid.encoding,
+        sheet=grid.sheet,
+        sheets=grid.sheets,
+    )
+    if "number" not in table.types.values():
+        raise _no_numbers(table, corrections)
+    return table
+
+
+def _is_index(column: Column | None, grid: Grid) -> bool:
+    """An unnamed first column that counts up from 0 or 1, as pandas and R write it."""
+    if not grid.layout.header_row or grid.layout.header[0] not in ("", "Unnamed: 0"):
+        return False
+    if not isinstance(column, np.ndarray) or column.dtype.kind != "f":
+        return False
+    return bool(column[0] in (0, 1) and (np.diff(column) == 1).all())
+
+
+def _warn_of_sums(typed: dict[str, Column], notes: Notes) -> None:
+    numbers = [c for c in typed.values() if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
+    with np.errstate(all="ignore"):
+        sums = [np.isclose(np.nansum(c[:-1]), c[-1], atol=0) for c in numbers if abs(c[-1]) > 0]
+    if sums and len(numbers[0]) > 4 and sum(sums) > len(sums) / 2:
+        notes.add(
+            "The last row was kept, but is the sum of the others. Delete it if it is a total."
+        )
+
+
+def _no_numbers(table: Table, corrections: Corrections) -> InputError:
+    message = f"{quote(table.name)} has no column of numbers, so there is nothing to fit."
+    cells = table.frame.iloc[:: len(table.frame) // 50 + 1].to_csv(index=False)
+    if corrections == UNCORRECTED and len(table.sheets) < 2 and not re.search(r"\d", cells):
+        return InputError(f"{message} It holds only text.")
+    options = "sheet" if table.sheets else "separator"
+    return NoNumbers(
+        f"{message} If it should have one, correct the {options}, the decimal mark, "
+        "the header row or a column's type.",
+        table,
+    )

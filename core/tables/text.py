@@ -1,0 +1,118 @@
+"""Bytes to text, and text to rows: the encoding and the separator."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+import charset_normalizer
+import clevercsv
+
+from core.errors import InputError
+from core.tables.cells import Row
+from core.tables.corrections import ONE_COLUMN
+from core.tables.layout import is_value
+from core.tables.limits import NeedsCorrection
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOT_A_TABLE = "Save the table as CSV or as an Excel workbook."
+_END = "\0"  # a last line that only an open quote can swallow
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, with newlines for line ends, and the name of its encoding."""
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = charset_normalizer.from_bytes(data, cp_isolation=allowed).best()
+    if match is None and (encoding or b"\0" not in data):
+        raise NeedsCorrection("This file's text cannot be decoded. Choose another encoding.")
+    text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\0\x1a")
+    if match is None or "\0" in text or len(_CONTROL.findall(text[:4096])) > 4:
+        raise InputError(f"This is a binary file, not text. {_NOT_A_TABLE}")
+    if re.match(r'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table[ >]|\[?\s*\{\s*")', text, re.I):
+        raise InputError(f"This is a document (PDF, HTML, XML or JSON). {_NOT_A_TABLE}")
+    if not text or text.isspace():
+        raise InputError("This file is empty.")
+    if "\r" in text:
+        text = text.replace("\r", "" if text.count("\r\n") == text.count("\r") else "\n")
+    return text, match.encoding
+
+
+def find_separator(text: str) -> str:
+    if declared := re.match(r'"?sep=([,;\t|])"?[,;\t|]*\n', text):
+        return declared[1]
+    lines = text[:200_000].split("\n", 400)[:400]
+    lines = [line[:4000] for line in lines if line.strip(",;\t| ")]
+    lines = [line for line in lines if not line.startswith(("#", "%", "```"))] or lines
+    # Titles come first and footnotes last, so the middle speaks for the table.
+    reach = 20 if sum(map(len, lines)) < 200 * len(lines) else 3
+    middle = lines[max(len(lines) // 2 - reach, 0) :][: 2 * reach]
+    try:
+        dialect = clevercsv.Sniffer().sniff("\n".join(middle), delimiters=",;\t| ")
+    except clevercsv.Error:
+        dialect = None
+    guess = (dialect.delimiter if dialect else None) or ""
+
+    def score(separator: str) -> float:
+        """The share of lines that split alike, counting only lines in which a number shows."""
+        rows = [next(_reader([line], separator), []) for line in middle]
+        widths = Counter(len(row) for row in rows if any(is_value(cell.strip()) for cell in row))
+        return max((n for width, n in widths.items() if width > 1), default=0) / max(len(rows), 1)
+
+    # The detector knows neither padded columns nor that "1 000" and "2,5" are single numbers.
+    scores = {separator: score(separator) for separator in ("\t", ";", "|", ",", " ")}
+    best = max(scores, key=lambda separator: scores[separator])
+    if guess in ("", " ", ",") or scores[best] > scores[guess] + 0.2:
+        close = [s for s in scores if scores[s] >= scores[best] - (0.2 if best == " " else 0)]
+        guess = next(s for s in close if scores[s]) if scores[best] else guess
+    if guess == "," and scores[" "] >= scores[","] > 0:
+        cells = [cell for line in middle[1:] for cell in line.split()]
+        if all(map(is_value, cells)) and any("," in cell for cell in cells):
+            guess = " "
+    one_value = all(is_value(line.strip(' "')) for line in lines[1:])
+    if guess == " " and (not scores[" "] or (one_value and any(map(_unsplit, middle)))):
+        return ONE_COLUMN
+    if guess in (",", " ") and one_value and guess not in lines[0].strip():
+        return ONE_COLUMN
+    return guess or ONE_COLUMN
+
+
+def _unsplit(line: str) -> bool:
+    """A date with a time or a month's name, or a number with its unit, is one value."""
+    return is_value(line) and bool(re.search(r"[^-+\d\s.,]", line))
+
+
+def delimiter_of(separator: str) -> str:
+    return "\x1f" if separator == ONE_COLUMN else separator
+
+
+def _reader(lines: Iterator[str] | list[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+    return csv.reader(lines, delimiter=delimiter_of(separator), skipinitialspace=True)
+
+
+def split_rows(text: str, separator: str, start: int = 0) -> Iterator[tuple[Row, int]]:
+    """Each row from `start` on, and where in the text it ends."""
+    reached = start
+
+    def lines() -> Iterator[str]:
+        nonlocal reached
+        while reached < len(text):
+            begin, reached = reached, text.find("\n", reached) + 1 or len(text)
+            yield text[begin:reached]
+        yield _END
+
+    with suppress(csv.Error):
+        for row in _reader(lines(), separator):
+            if row == [_END]:
+                return
+            if row and _END in row[-1]:
+                break
+            start = reached
+            yield row, reached
+    line = text.count("\n", 0, start) + 1
+    raise NeedsCorrection(
+        f"Line {line} opens a quotation mark that is never closed, or holds a very long cell. "
+        "Mend that line, or correct the separator."
+    )
