@@ -46,6 +46,10 @@ def files(frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, str]]:
     yield "currency, percent", frame, money.to_csv(index=False, date_format="%m/%d/%Y")
     timed = frame.assign(date=pd.date_range("2020-01-01", periods=len(frame), freq="min"))
     yield "day-first times", timed, timed.to_csv(index=False, date_format="%d/%m/%Y %H:%M")
+    named = frame.assign(region=[f"order {n}" for n in range(len(frame))]).drop(columns="weight")
+    yield "clean, a unique label a row", named, named.to_csv(index=False)
+    wide = pd.DataFrame(np.resize(frame["weight"], (len(frame) // 80, 500))).add_prefix("c")
+    yield "clean, 500 columns", wide, wide.to_csv(index=False)
     yield "title and total", frame, f"Sales report\n\n{clean}Total,,1,2,3,4,5\n"
     yield "a late stray word", frame, f"{clean}2020-01-01,East,oops,2,3,4,5\n"
     yield "a late ragged row", frame, f"{clean}2020-01-01,East,1,2,3,4,5,6\n"

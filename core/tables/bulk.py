@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from core.tables import cells
-from core.tables.cells import NO_LABEL, NO_VALUE, WIDEST_VALUE, Column, Row
+from core.tables.cells import NO_VALUE, WIDEST_VALUE, Column, Row
 from core.tables.layout import is_comment, is_value
 from core.tables.limits import MAX_COLUMNS, check_grid
 from core.tables.numbers import EXACT_DIGITS, looks_like_codes, proven_marks
@@ -23,7 +23,6 @@ from core.tables.ragged import Ragged
 from core.tables.text import delimiter_of, split_rows
 
 PIECE_CHARACTERS = 2**20
-_GAPS = sorted(NO_LABEL | {"-", "--", ".", "..", "...", "*", "***", "None"})
 
 
 class Plan:
@@ -35,14 +34,17 @@ class Plan:
         self.width, self.separator = width, separator
         sample = [row for row in sample if not is_comment(row)] or sample
         self.text_dtypes: list[Any] = []
+        self.gaps = {"", "NA", "?"}
         numeric = {}
         for c in range(width):
             texts = [row[c] for row in sample if c < len(row)] or [""]
-            groups = cells.group_by_shape(cells.as_bytes(cells.as_labels(texts)))
+            written = np.array([text.encode()[: WIDEST_VALUE + 1] for text in texts])
+            groups = cells.group_by_shape(written)
+            self.gaps.update(texts[g.rows[0]] for g in groups if NO_VALUE.fullmatch(g.shape))
             groups = [group for group in groups if not NO_VALUE.fullmatch(group.shape)]
             if sum(len(g.rows) * (1 if is_value(texts[g.rows[0]]) else -1) for g in groups) > 0:
                 numeric[c] = groups
-            longest = max(len(text.encode()) for text in texts)
+            longest = written.itemsize
             short = c in numeric and longest < WIDEST_VALUE
             self.text_dtypes.append(f"S{(longest + 11) // 8 * 8}" if short else object)
 
@@ -62,6 +64,7 @@ class Plan:
         # pandas does not check the length of the first row, so it gets one of ours.
         delimiter = delimiter_of(self.separator)
         dtypes: Any = self.dtypes
+        gaps: Any = {c: sorted(self.gaps) for c in range(self.width) if c not in dtypes}
         frame = pd.read_csv(
             io.BytesIO(f"{delimiter.join('0' * self.width)}\n{piece}".encode()),
             sep=r"\s+" if delimiter == " " else delimiter,
@@ -71,7 +74,7 @@ class Plan:
             decimal=self.mark or ".",
             skipinitialspace=True,
             keep_default_na=False,
-            na_values={c: _GAPS for c in range(self.width) if c not in dtypes},
+            na_values=gaps,
             low_memory=False,
         )
         return {int(str(c)): column.to_numpy()[1:] for c, column in frame.items()}
@@ -129,8 +132,9 @@ def _pieces(
     end = len(text)
     if not text[-1000:].strip(f"\n{delimiter}"):
         end = text.find("\n", len(text.rstrip(f"\n{delimiter}"))) + 1 or end
+    size = PIECE_CHARACTERS * (1 + plan.width // 60)  # each call costs a little for every column
     while start < end:
-        stop = min(text.find("\n", start + PIECE_CHARACTERS) + 1 or end, end)
+        stop = min(text.find("\n", start + size) + 1 or end, end)
         piece = text[start:stop]
         if plan.width > 20:  # short rows are padded, so a small piece can make a huge grid
             check_grid(piece.count("\n") - piece.count("\n\n"), min(plan.width, MAX_COLUMNS))

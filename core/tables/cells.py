@@ -53,10 +53,12 @@ def as_labels(cells: Column | Sequence[str]) -> pd.Categorical:
         texts = list(map(plain, texts))
     elif array.dtype.kind == "S":
         texts = [text.decode(errors="ignore") for text in texts]
-    texts = [text.strip() if text.isascii() else _tidy(text) for text in texts]
-    texts.append("")  # for code -1, which NaN has
-    merged, labels = pd.factorize(np.array(texts, dtype=object))
-    return pd.Categorical.from_codes(merged[codes], pd.Index(labels, dtype=object))
+    trimmed = list(map(str.strip if "".join(texts).isascii() else _tidy, texts))
+    labels = np.array(trimmed, dtype=object)
+    if trimmed != texts or array.dtype != object or codes.min(initial=0) < 0:
+        merged, labels = pd.factorize(np.append(labels, ""))  # "" is for -1, the code of NaN
+        codes = merged[codes]
+    return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object))
 
 
 def as_bytes(column: Column) -> np.ndarray:

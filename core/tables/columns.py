@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -214,7 +215,7 @@ class ColumnReader:
         labels = np.array(column.categories, dtype=object)
         used = np.bincount(column.codes, minlength=len(labels)) > 0
         absent = NO_LABEL | set(self.file.missing)
-        real = [label for label in labels[used].tolist() if label not in absent]
+        real = list(filterfalse(absent.__contains__, labels[used].tolist()))
         # Among two-letter codes, NA is Namibia or North America.
         if real and "NA" not in self.file.missing and all(map(_TWO_LETTERS.fullmatch, real)):
             absent = absent - {"NA"}
@@ -222,7 +223,9 @@ class ColumnReader:
                 self.note("“NA” was kept as a category. If it is not one, make it a missing code.")
         if "\n" in "".join(real):
             self.note("some cells span several lines. If rows are missing, look for a stray quote.")
-        keep = np.flatnonzero(used & ~column.categories.isin(absent))
+        gaps = column.categories.get_indexer(pd.Index(sorted(absent), dtype=object))
+        used[gaps[gaps >= 0]] = False
+        keep = np.flatnonzero(used)
         if len(keep) <= 10_000:  # sorting more than anyone would look through only costs time
             keep = keep[np.argsort(labels[keep])]
         renumber = np.full(len(labels), -1, dtype=np.int32)

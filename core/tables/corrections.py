@@ -19,6 +19,7 @@ DECIMALS = {".": "point", ",": "comma"}
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 without a byte order mark",
     "cp1252": "Windows-1252 (Western)",
     "mac_roman": "Mac Roman",
     "cp1250": "Windows-1250 (Central European)",

@@ -6,8 +6,8 @@ from core.tables.bulk import read_bulk
 from core.tables.cells import Column, Row, as_labels
 from core.tables.corrections import ENCODINGS, ONE_COLUMN, SEPARATORS, Corrections
 from core.tables.grid import Grid
-from core.tables.layout import find_layout, trimmed_length, unique_names
-from core.tables.limits import HEAD_ROWS, MAX_COLUMNS, NeedsCorrection, check_grid
+from core.tables.layout import find_layout, is_value, trimmed_length, unique_names
+from core.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_LINES, NeedsCorrection, check_grid
 from core.tables.notes import Notes
 from core.tables.ragged import Ragged
 from core.tables.text import decode, find_separator, split_rows
@@ -28,6 +28,11 @@ def read_delimited(data: bytes, corrections: Corrections, notes: Notes) -> Grid:
         notes.add("The file was read as one column. If it has more, correct the separator.")
 
     head, offsets = _head(text, separator)
+    if separator != ONE_COLUMN and _is_wrapped(head, separator):
+        lines = islice(split_rows(text, separator), MAX_LINES + 1)
+        text = "\n".join("".join(row) for row, _ in lines)
+        head, offsets = _head(text, separator)
+        notes.add("Each line was one quoted cell, and was split. If wrong, correct the separator.")
     layout = find_layout(head, corrections.header_row, separator == " ", notes)
     rest = head[layout.start :]
     check_grid(0, trimmed_length(layout.header))
@@ -45,6 +50,12 @@ def read_delimited(data: bytes, corrections: Corrections, notes: Notes) -> Grid:
         )
     ragged.report(notes)
     return Grid(layout, columns, marks, separator, encoding)
+
+
+def _is_wrapped(head: list[Row], separator: str) -> bool:
+    """A spreadsheet that opened a file with the wrong separator saves each line in quotes."""
+    rows = list(filter(any, head))
+    return not is_value(rows[0][0]) and all(len(row) == 1 and separator in row[0] for row in rows)
 
 
 def _head(text: str, separator: str) -> tuple[list[Row], list[int]]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from core.tables.cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
@@ -23,9 +24,14 @@ def is_value(cell: str) -> bool:
     return bool(number_form(shape) or ("9" in shape and date_form(shape)))
 
 
+@lru_cache(maxsize=4096)
+def _kind_of_shape(shape: str) -> str:
+    return "v" if is_value(shape) else " " if NO_VALUE.fullmatch(shape) else "w"
+
+
 def kind_of(cell: str) -> str:
     """One letter: v for a number or date, w for a word, and a space for nothing."""
-    return "v" if is_value(cell) else " " if NO_VALUE.fullmatch(shape_of(cell)) else "w"
+    return "w" if len(cell) > WIDEST_VALUE else _kind_of_shape(shape_of(cell))
 
 
 def is_comment(row: Row) -> bool:
@@ -62,7 +68,9 @@ def find_layout(head: list[Row], header_row: int | None, spaced: bool, notes: No
     check_grid(0, max(trimmed_length(head[i]) for i in rows if len(head[i]) == width))
     body = [kinds[i].ljust(width) for i in rows[len(rows) // 4 :]]
     columns = ["".join(column) for column in zip(*body, strict=False)][:width]
-    numeric = [c for c, column in enumerate(columns) if column.count("v") > column.count("w")]
+    numeric = [
+        c for c, column in enumerate(columns) if column.count("v") >= (column.count("w") or 1)
+    ]
 
     if header_row is None:
         block, start = _header_block(head, kinds, numeric, width, spaced)
@@ -89,7 +97,10 @@ def find_layout(head: list[Row], header_row: int | None, spaced: bool, notes: No
         data = [row for row in head[start:] if len(row) == width]
         if len(header) == width - 1 and _has_row_names(data):
             header = ["", *header]
-            notes.add("The header is one name short, so the first column was taken as row names.")
+            notes.add(
+                "The header is one name short, so the first column was taken as row names. "
+                "If instead a number was split at its comma, put quotes around such numbers."
+            )
         elif len(header) < width and any(any(row[len(header) :]) for row in data):
             notes.add(
                 "The rows have more cells than the header has names. "

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from core.tables.cells import Row
 from core.tables.layout import is_comment, is_value
+from core.tables.limits import check_grid
 from core.tables.notes import Notes, count, quote_row
 
 
@@ -24,7 +25,8 @@ class Ragged:
             elif "".join(row[self.width :]).strip():
                 fault = "comment" if is_comment(row) else "long"
                 self._dropped[fault] += 1
-                self._examples.setdefault(fault, row)
+                self._examples.setdefault(fault, row[:60])
+                check_grid(self._dropped[fault], 0)
             elif any(row):
                 if len(row) < self.width and not self.short:
                     self.short = any(map(is_value, row)) and not is_comment(row)

@@ -1,5 +1,6 @@
 """From the bytes of a file to a typed table, with a note of every assumption."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -117,7 +118,9 @@ def _is_index(column: Column | None, grid: Grid) -> bool:
 def _warn_of_sums(typed: dict[str, Column], notes: Notes) -> None:
     numbers = [c for c in typed.values() if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
     with np.errstate(all="ignore"):
-        sums = [np.isclose(np.nansum(c[:-1]), c[-1], atol=0) for c in numbers if abs(c[-1]) > 0]
+        sums = [
+            math.isclose(np.nansum(c[:-1]), c[-1], rel_tol=1e-6) for c in numbers if abs(c[-1]) > 0
+        ]
     if sums and len(numbers[0]) > 4 and sum(sums) > len(sums) / 2:
         notes.add(
             "The last row was kept, but is the sum of the others. Delete it if it is a total."

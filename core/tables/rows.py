@@ -14,6 +14,8 @@ _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|median)( \(.*\))?:?",
     re.IGNORECASE,
 )
+# Among labels these could be a name or a state, so they count only in place of a number.
+_STATISTIC = re.compile(r"(s\.?d\.?|std|st ?dev|min|max|count|n|total .*|avg\.?):?", re.I)
 
 
 def drop_other_rows(columns: list[Column], layout: Layout, notes: Notes) -> list[Column]:
@@ -46,7 +48,9 @@ def drop_other_rows(columns: list[Column], layout: Layout, notes: Notes) -> list
         row = row_at(i)
         place = next((c for c, cell in enumerate(row) if cell), 0)
         size, seen = sum(map(bool, row)), kinds(row)
-        if _TOTAL.fullmatch(row[place]) and _occurs_once(columns[place], row[place]):
+        if (_TOTAL.fullmatch(row[place]) and _occurs_once(columns[place], row[place])) or (
+            place in layout.numeric and _STATISTIC.fullmatch(row[place])
+        ):
             what = "summary row"
         elif "v" not in seen and ("w" in seen or size <= len(row) / 2):
             what = "footnote line"

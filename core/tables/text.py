@@ -11,11 +11,12 @@ import clevercsv
 
 from core.errors import InputError
 from core.tables.cells import Row
-from core.tables.corrections import ONE_COLUMN
+from core.tables.corrections import ENCODINGS, ONE_COLUMN
 from core.tables.layout import is_value
-from core.tables.limits import NeedsCorrection
+from core.tables.limits import HEAD_ROWS, NeedsCorrection
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_DOCUMENT = re.compile(r'%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table[ >]|\[?\s*\{\s*"', re.I)
 _NOT_A_TABLE = "Save the table as CSV or as an Excel workbook."
 _END = "\0"  # a last line that only an open quote can swallow
 
@@ -27,12 +28,20 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if match is None and (encoding or b"\0" not in data):
         raise NeedsCorrection("This file's text cannot be decoded. Choose another encoding.")
     text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\0\x1a")
-    if match is None or "\0" in text or len(_CONTROL.findall(text[:4096])) > 4:
+    start = text[:4096]
+    if match is None or "\0" in text or len(_CONTROL.findall(start)) > 4:
+        if "\0" in start and re.search(r"\d", start) and not _CONTROL.search(start):
+            raise NeedsCorrection(
+                "This text holds null characters. It is damaged, or needs the encoding "
+                f"“{ENCODINGS['utf_16_le']}”."
+            )
         raise InputError(f"This is a binary file, not text. {_NOT_A_TABLE}")
-    if re.match(r'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table[ >]|\[?\s*\{\s*")', text, re.I):
+    if _DOCUMENT.match(start.lstrip()):
         raise InputError(f"This is a document (PDF, HTML, XML or JSON). {_NOT_A_TABLE}")
     if not text or text.isspace():
         raise InputError("This file is empty.")
+    if not re.search(r"\d", text):
+        raise InputError("This file holds only text. With no numbers, there is nothing to fit.")
     if "\r" in text:
         text = text.replace("\r", "" if text.count("\r\n") == text.count("\r") else "\n")
     return text, match.encoding
@@ -41,7 +50,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 def find_separator(text: str) -> str:
     if declared := re.match(r'"?sep=([,;\t|])"?[,;\t|]*\n', text):
         return declared[1]
-    lines = text[:200_000].split("\n", 400)[:400]
+    lines = text[:200_000].split("\n", HEAD_ROWS)[:HEAD_ROWS]
     lines = [line[:4000] for line in lines if line.strip(",;\t| ")]
     lines = [line for line in lines if not line.startswith(("#", "%", "```"))] or lines
     # Titles come first and footnotes last, so the middle speaks for the table.
@@ -53,14 +62,16 @@ def find_separator(text: str) -> str:
         dialect = None
     guess = (dialect.delimiter if dialect else None) or ""
 
-    def score(separator: str) -> float:
-        """The share of lines that split alike, counting only lines in which a number shows."""
-        rows = [next(_reader([line], separator), []) for line in middle]
-        widths = Counter(len(row) for row in rows if any(is_value(cell.strip()) for cell in row))
-        return max((n for width, n in widths.items() if width > 1), default=0) / max(len(rows), 1)
+    def widths_by(separator: str) -> Counter[int]:
+        """How the lines split, counting only those in which a number then shows."""
+        rows = (next(_reader([line], separator), []) for line in middle)
+        return Counter(len(row) for row in rows if row[1:] and any(map(is_value, row)))
 
     # The detector knows neither padded columns nor that "1 000" and "2,5" are single numbers.
-    scores = {separator: score(separator) for separator in ("\t", ";", "|", ",", " ")}
+    widths = {separator: widths_by(separator) for separator in "\t;|, "}
+    scores = {s: max(widths[s].values(), default=0) / (len(middle) or 1) for s in widths}
+    if len(widths["\t"]) > 1 and len(widths[" "]) == 1 and scores[" "] > scores["\t"]:
+        return " "  # columns lined up with runs of tabs
     best = max(scores, key=lambda separator: scores[separator])
     if guess in ("", " ", ",") or scores[best] > scores[guess] + 0.2:
         close = [s for s in scores if scores[s] >= scores[best] - (0.2 if best == " " else 0)]

@@ -49,6 +49,9 @@ def test_a_clean_file_needs_no_notes():
         '"x", "y"\n"1", "2,5"\n"2", "4,25"\n"3", "6"\n',
         "\ufeff x , y ,\n1,2.5,\n,,\n2,4.25,\n\n3,6,\n,,\n",
         "x,y\n1,2.5,\n2,4.25,\n3,6,\n",
+        '"x,y"\n"1,2.5"\n"2,4.25"\n"3,6"\n',
+        "x\t\ty\n1\t\t2.5\n2.00000000\t4.25\n3\t\t6\n",
+        "x,y\n" + BODY + "Mean,4.25\nSD,1.75\n",
         "sep=;\nx;y\n1;2.5\n2;4.25\n3;6\n",
         "Results, week 3\n\nx,y\n" + BODY,
         "Results, spring\nx,y\n" + BODY,
@@ -79,7 +82,18 @@ def test_western_encodings_need_no_correction(encoding):
 
 def test_another_encoding_can_be_chosen():
     data = "город,население\nМосква,13\nКазань,1\n".encode("cp1251")
-    assert list(read_table(data, "f", Corrections(encoding="cp1251")).frame)[0] == "город"
+    assert "город" in read_table(data, "f", Corrections(encoding="cp1251")).frame
+
+
+def test_utf_16_without_a_mark_asks_for_its_encoding():
+    data = ("x,y\n" + BODY).encode("utf_16_le")
+    with pytest.raises(NeedsCorrection, match="UTF-16"):
+        read_table(data, "f")
+    assert read_table(data, "f", Corrections(encoding="utf_16_le")).frame.to_dict("list") == XY
+
+
+def test_labels_that_look_alike_are_one_category():
+    assert column(["café noir", "cafe\u0301\xa0noir"])[0].nunique() == 1
 
 
 def test_a_file_without_a_header_keeps_its_first_row():

@@ -140,7 +140,7 @@ def test_a_failed_write_leaves_nothing(store, monkeypatch):
     assert files(store) == []
 
 
-@pytest.mark.parametrize("data", [b"", bytes(range(256)), b"a,b\nc,d\n"])
+@pytest.mark.parametrize("data", [b"", bytes(range(256)), b"a,b\nc,d\n", b"one line of words"])
 def test_an_unreadable_file_is_not_stored(store, data):
     with pytest.raises(InputError):
         store.put(data, "f")
