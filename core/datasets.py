@@ -1,0 +1,128 @@
+"""The built-in data sets. To add one, add an entry to `SYNTHETIC` or `BUNDLED`."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+
+FOLDER = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True)
+class Truth:
+    """What synthetic data is drawn from: y = function(x) + noise, with x uniform in `span`."""
+
+    title: str
+    function: Callable[[Floats], Floats]
+    span: tuple[float, float]
+    start: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table whose columns are numbers (float64), dates or categories."""
+
+    key: Hashable  # names the contents, for caches
+    title: str
+    frame: pd.DataFrame
+    x: str  # the columns that it opens with
+    y: str
+    truth: Truth | None = None
+    noise: float = 0.0  # standard deviation about the truth
+    start: tuple[float, float] | None = None  # a telling start for a line on the raw x and y
+    scaling: str = "standardised"  # the features on which a line descends well
+    split: str = "shares"  # the split that it opens with
+    roles: np.ndarray | None = None  # the tutorial's "train", "validation" or "test" for each row
+    side: float | None = None  # drawn points lie in a square of this side, and the axes hold still
+    uploaded: bool = False
+
+    @cached_property
+    def numeric(self) -> tuple[str, ...]:
+        """The columns that can serve as x or y."""
+        return tuple(name for name, kind in self.frame.dtypes.items() if kind != "category")  # type: ignore[misc]
+
+    def column(self, name: str) -> Floats:
+        """A column as numbers, NaN where missing. A date counts in years, such as 2024.5."""
+        column = self.frame[name]
+        if column.dtype.kind == "M":
+            days = (column.to_numpy() - np.datetime64("2000-01-01")) / np.timedelta64(1, "D")
+            return 2000 + days / 365.2425
+        return column.to_numpy(float)
+
+
+SYNTHETIC = {
+    "line": Truth("Noisy line", lambda x: 1 + 2 * x, (-1.0, 3.0), start=(-3.5, 7.0)),
+    "curve": Truth("Noisy curve", lambda x: 2 - 2 * x + 0.5 * x**2 + x**3, (-2.0, 2.0)),
+    "wave": Truth("Noisy wave", lambda x: 4 * np.sin(2 * x) + x, (-3.0, 3.0)),
+}
+
+
+def synthetic(name: str, size: int, noise: float, seed: int) -> Dataset:
+    """Draw `size` points. Changing the size or the noise keeps the points already drawn."""
+    truth = SYNTHETIC[name]
+    places, errors = np.random.default_rng(seed).spawn(2)
+    x = places.uniform(*truth.span, size)
+    frame = pd.DataFrame({"x": x, "y": truth.function(x) + noise * errors.standard_normal(size)})
+    key = (name, size, noise, seed)
+    return Dataset(key, truth.title, frame, "x", "y", truth, noise, truth.start, scaling="raw")
+
+
+@dataclass(frozen=True)
+class Bundled:
+    """A CSV file in core/data, credited in SOURCES.md there."""
+
+    title: str
+    file: str
+    x: str
+    y: str
+    split_file: str | None = None  # picks rows, and gives each its role
+    start: tuple[float, float] | None = None
+    scaling: str = "standardised"
+    split: str = "shares"
+
+
+BUNDLED = {
+    "tutorial": Bundled(
+        "The tutorial's line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
+    ),
+    "tips": Bundled("Restaurant tips", "tips.csv", "total_bill", "tip"),
+    "mpg": Bundled("Cars: mpg", "mpg.csv", "horsepower", "mpg"),
+    "houses": Bundled(
+        "Houses: nine zip codes",
+        "houses.csv",
+        "sqft_living",
+        "price",
+        split_file="house_split.csv",
+        split="tutorial",
+    ),
+    "houses-all": Bundled("Houses: all King County", "houses.csv", "sqft_living", "price"),
+}
+
+
+@cache
+def bundled(name: str) -> Dataset:
+    entry = BUNDLED[name]
+    frame = pd.read_csv(FOLDER / entry.file, float_precision="round_trip", dtype={"zipcode": str})
+    roles = None
+    if entry.split_file:
+        split = pd.read_csv(FOLDER / entry.split_file)
+        frame = frame.iloc[split["source_row"].to_numpy() - 1].reset_index(drop=True)
+        roles = split["split"].to_numpy(str)
+    numbers = frame.select_dtypes("number").columns
+    frame = frame.astype({name: float if name in numbers else "category" for name in frame})
+    return Dataset(
+        name,
+        entry.title,
+        frame,
+        entry.x,
+        entry.y,
+        start=entry.start,
+        scaling=entry.scaling,
+        split=entry.split,
+        roles=roles,
+    )
