@@ -116,6 +116,10 @@ class Uploads:
         with _locked(self.folder):
             return self._sweep()
 
+    def sweep_if_due(self) -> None:
+        if time.time() > self._swept + SWEEP_SECONDS:
+            self.sweep()
+
     def _sweep(self) -> int:
         self._swept = time.time()
         used = 0
@@ -147,8 +151,7 @@ class Uploads:
         return record
 
     def _live_record(self, key: str) -> dict[str, Any]:
-        if time.time() > self._swept + SWEEP_SECONDS:
-            self.sweep()
+        self.sweep_if_due()
         try:
             record = self._record(key)
         except (FileNotFoundError, PermissionError, ValueError):  # Windows denies while deleting

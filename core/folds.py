@@ -1,0 +1,151 @@
+"""Many fits to nearly the same rows, each for the cost of the rows that it leaves out.
+
+In a basis Q that is orthonormal on all rows, a fold's normal equations are those of all rows less
+the held-out rows' share. The basis is only a choice of coordinates: the curve that results is the
+one that the fold's training rows give alone. Where the subtraction would lose digits, as when the
+fold holds out an extreme x, the fold is fitted directly.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Rows
+from core.polynomial import Basis, fit_polynomials, orthonormal_basis
+from core.regularisation import Penalised, ridge_coefficients
+
+# A direction that keeps less than this share of its weight has lost too many digits.
+LEAST_KEPT = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Candidates are the degrees up to `degree` or, with `strengths`, ridge fits of that degree."""
+
+    x: Floats
+    y: Floats
+    degree: int
+    strengths: Floats | None
+    basis: Basis
+    table: Floats  # [Q, y − ȳ], with a last row of zeros that pads short folds
+    moments: Floats  # tableᵀ·table
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, degree: int, strengths: Floats | None = None) -> "Folds":
+        basis, values = orthonormal_basis(x, degree)
+        table = np.zeros((basis.degree + 2, len(x) + 1))
+        table[:-1, :-1], table[-1, :-1] = values.T, y - y.mean()
+        return cls(x, y, degree, strengths, basis, table.T, table @ table.T)
+
+    @property
+    def candidates(self) -> int:
+        return self.degree + 1 if self.strengths is None else len(self.strengths)
+
+    def errors(self, held_out: Sequence[Rows] | Rows) -> Floats:
+        """(folds, candidates): each fold's held-out MSE, NaN for a degree it cannot determine."""
+        rows, sizes = self._gather(held_out)
+        weights, trusted = self._solve(rows, sizes)
+        residuals = rows[:, :, :-1] @ weights
+        residuals -= rows[:, :, -1:]
+        mse = np.full((len(sizes), self.candidates), np.nan)
+        mse[:, : weights.shape[2]] = np.einsum("fic,fic->fc", residuals, residuals) / sizes[:, None]
+        for fold in np.flatnonzero(~trusted).tolist():
+            mse[fold] = self.direct_error(self._others(held_out[fold]), held_out[fold])
+        return mse
+
+    def weights(self, held_out: Sequence[Rows] | Rows, candidate: int) -> Floats:
+        """(folds, basis.degree + 1): each fold's fit, in the basis."""
+        weights, trusted = self._solve(*self._gather(held_out))
+        found = weights[:, :, candidate].copy()
+        found[:, 0] += self.y.mean()
+        for fold in np.flatnonzero(~trusted).tolist():
+            curve = self.direct(self._others(held_out[fold]), self.x)[:, candidate]
+            found[fold] = curve @ self.table[:-1, :-1] / len(self.x)
+        return found
+
+    def direct(self, train: Rows, at: Floats) -> Floats:
+        """(len(at), candidates): predictions from a fit to the training rows alone."""
+        x, y = self.x[train], self.y[train]
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.strengths is not None:
+                problem = Penalised.of(x, y, self.degree)
+                return problem.predict(at, problem.ridge(self.strengths))
+            fits = fit_polynomials(x, y, self.degree)
+            predictions = fits.predict(at)
+        predictions[:, fits.determined + 1 :] = np.nan
+        return predictions
+
+    def direct_error(self, train: Rows, test: Rows) -> Floats:
+        with np.errstate(over="ignore"):
+            return ((self.direct(train, self.x[test]) - self.y[test, None]) ** 2).mean(axis=0)
+
+    def leave_one_out(self) -> Floats:
+        """(rows, candidates). Without a penalty, a row's held-out residual is r/(1 − leverage)."""
+        n, each = len(self.x), np.arange(len(self.x))[:, None]
+        if self.strengths is not None:
+            return np.concatenate([self.errors(each[at : at + 1000]) for at in range(0, n, 1000)])
+        values, residual = self.table[:-1, :-1].T, self.table[:-1, -1].copy()
+        squares, kept = np.full((self.candidates, n), np.nan), np.ones(n)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for degree, column in enumerate(values):
+                residual -= self.moments[degree, -1] / n * column
+                kept -= column * column / n
+                np.square(residual / kept, out=squares[degree])
+        for row in np.flatnonzero(kept < LEAST_KEPT):
+            squares[:, row] = self.direct_error(self._others(each[row]), each[row])
+        return squares.T
+
+    def _others(self, held_out: Rows) -> Rows:
+        return np.delete(np.arange(len(self.x)), held_out)
+
+    def _gather(self, held_out: Sequence[Rows] | Rows) -> tuple[Floats, Rows]:
+        sizes = np.fromiter(map(len, held_out), int)
+        padded = np.full((len(sizes), sizes.max()), -1)
+        padded[np.arange(sizes.max()) < sizes[:, None]] = np.concatenate(held_out)
+        return self.table.T.take(padded, axis=1).transpose(1, 2, 0), sizes
+
+    def _solve(self, rows: Floats, sizes: Rows) -> tuple[Floats, np.ndarray]:
+        """Weights (folds, basis, candidates) that predict y − ȳ, and which folds can be trusted."""
+        n, width = len(self.x), self.basis.degree + 1
+        moments = (self.moments - rows.mT @ rows) / n
+        gram, pull = moments[:, :-1, :-1], moments[:, :-1, -1:]
+        try:
+            lower = np.linalg.cholesky(gram)
+        except np.linalg.LinAlgError:  # some fold has lost a direction altogether
+            lost = np.linalg.eigvalsh(gram)[:, 0] < LEAST_KEPT / 10
+            gram[lost] = np.eye(width) * LEAST_KEPT / 10
+            lower = np.linalg.cholesky(gram)
+        inverse = np.linalg.inv(lower)
+        trusted = np.einsum("fij,fij->f", inverse, inverse) < 1 / LEAST_KEPT
+        # Q·L⁻ᵀ is orthonormal on the fold's training rows, so the degrees again simply add up.
+        projections = inverse @ pull
+        if self.strengths is None:
+            return np.cumsum(inverse.mT * projections.mT, axis=2), trusted
+        if self.basis.degree < self.degree:
+            return np.zeros((len(sizes), width, self.candidates)), np.zeros(len(sizes), bool)
+        return self._ridge(lower, projections[:, :, 0], np.sqrt((n - sizes) / n)), trusted
+
+    def _ridge(self, lower: Floats, projections: Floats, share: Floats) -> Floats:
+        """Ridge on powers of x that are standardised on each fold's own training rows."""
+        assert self.strengths is not None
+        folds, width = projections.shape
+        means = lower[:, :, 0] / lower[:, :1, 0]  # of each basis column, on the training rows
+        recurrence = self.basis.recurrence
+        centre = means @ recurrence[:, 0]  # the training mean of z
+        powers = np.zeros((folds, width, width))  # column k: (z − centre)ᵏ, in the basis
+        powers[:, 0, 0] = 1.0
+        for k in range(1, width):
+            previous = powers[:, :, k - 1]
+            powers[:, :, k] = previous[:, :-1] @ recurrence.T - centre[:, None] * previous
+        # The first row of Lᵀ is the mean; the other rows describe the centred columns.
+        root = (lower.mT @ powers)[:, 1:, 1:] / share[:, None, None]
+        spreads = np.linalg.norm(root, axis=1)[:, None, :]
+        found = ridge_coefficients(
+            root / spreads, projections[:, 1:] / share[:, None], self.strengths
+        )
+        weights = (powers[:, :, 1:] / spreads) @ found
+        weights[:, 0] += projections[:, :1] / lower[:, :1, 0] - np.einsum(
+            "fi,fic->fc", means, weights
+        )
+        return weights

@@ -1,0 +1,68 @@
+"""What each coefficient means, in a plain sentence that is true of the whole model."""
+
+from collections import Counter
+
+import numpy as np
+
+from core.design import Design, Encoder
+from core.notation import percent, show
+from core.regression import Regression
+
+
+def readings(fit: Regression) -> list[str]:
+    design = fit.design
+    uses = Counter(name for encoder in design.encoders for name in set(encoder.term.sources))
+    found, owners = [], design.owners
+    for index, (owner, value) in enumerate(zip(owners, fit.summary.estimates, strict=True)):
+        if fit.dependent[index]:
+            found.append("Not determined: other values predict exactly the same.")
+        elif owner is None:
+            found.append(_baseline(design, value, None))
+        elif owner.term.kind == "product":
+            first, second = owner.term.sources
+            found.append(
+                f"The curvature in {first}; it cannot be read alone."
+                if first == second
+                else f"Each further unit of {second} changes the slope in {first} by {show(value)}."
+            )
+        elif owner.term.kind == "powers" or uses[owner.term.column] > 1:
+            found.append(f"Cannot be read alone: {owner.term.column} moves other columns too.")
+        elif owner.levels:
+            level = owner.levels[owner.kept[index - owners.index(owner)]]
+            if owner.dropped is None:
+                found.append(f"{level}'s own intercept. {_baseline(design, value, level)}")
+            else:
+                found.append(f"Against {owner.dropped}, {level} predicts {_change(design, value)}.")
+        else:
+            found.append(_slope(design, owner, value))
+    return found
+
+
+def _change(design: Design, amount: float) -> str:
+    target, way = design.model.target, "higher" if amount >= 0 else "lower"
+    if not design.model.log_target:
+        return f"{target} {show(abs(amount), 3)} {way}"
+    with np.errstate(over="ignore"):
+        return f"{target} {percent(abs(float(np.expm1(amount))))} {way}"
+
+
+def _slope(design: Design, encoder: Encoder, value: float) -> str:
+    name = encoder.term.column
+    cause, amount = {
+        "x": (f"One more unit of {name}", value),
+        "log": (f"1% more {name}", value * np.log(1.01)),
+        "sqrt": (f"One more unit of √{name}", value),
+        "std": (f"One standard deviation ({show(encoder.sd, 3)}) more {name}", value),
+    }[encoder.term.kind]
+    return f"{cause} predicts {_change(design, amount)}."
+
+
+def _baseline(design: Design, value: float, level: str | None) -> str:
+    """The prediction where every other column is zero."""
+    conditions = [
+        f"{each.term.column} is {each.dropped}" for each in design.encoders if each.dropped
+    ]
+    if any(not each.levels for each in design.encoders):
+        conditions.insert(0, "the numeric features are 0")
+    subject = f"The predicted {design.model.target_title}" + (f" for {level}" if level else "")
+    return f"{subject} when {' and '.join(conditions)}." if conditions else f"{subject}."

@@ -1,0 +1,124 @@
+"""Cross-validation of polynomial fits, with any scikit-learn splitter."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneOut,
+    PredefinedSplit,
+    RepeatedKFold,
+    ShuffleSplit,
+)
+
+from core.arrays import Floats, Rows
+from core.errors import InputError
+from core.folds import Folds
+from core.polynomial import checked_points
+
+BLOCK = 50_000  # held-out rows solved together
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """Held-out errors of some candidates, ordered from the simplest model to the most flexible."""
+
+    fold_mse: Floats  # (folds, candidates), NaN where a fold cannot determine the degree
+    mse: Floats  # (candidates,): the mean over folds
+    repeats: int = 1
+    row_error: Floats | None = None  # with one fold: the standard error over its rows
+
+    @property
+    def standard_error(self) -> Floats:
+        """Of one round of k folds. Repeats reuse the same rows, so they do not shrink it."""
+        if self.row_error is not None:
+            return self.row_error
+        rounds = self.fold_mse.reshape(self.repeats, -1, len(self.mse))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.sqrt(rounds.var(axis=1, ddof=1).mean(axis=0) / rounds.shape[1])
+
+    def best(self, first: int = 0) -> int:
+        """The candidate with the lowest error, from `first` on; of equals, the simplest."""
+        return self._simplest_within(0.0, first)
+
+    def one_standard_error(self, first: int = 0) -> int:
+        """The simplest candidate whose error is within one standard error of the lowest."""
+        return self._simplest_within(np.nan_to_num(self.standard_error[self.best(first)]), first)
+
+    def _simplest_within(self, margin: float, first: int) -> int:
+        mse = self.mse[first:]
+        if np.isnan(mse).all():
+            return 0
+        rounding = 1e-20 * np.nan_to_num(self.mse[0], posinf=0)
+        return first + int(np.argmax(mse <= np.nanmin(mse) * (1 + 1e-9) + rounding + margin))
+
+
+def cross_validate(
+    x: ArrayLike, y: ArrayLike, max_degree: int, splitter: Any, groups: ArrayLike | None = None
+) -> CrossValidation:
+    """The held-out MSE of each degree from 0 to `max_degree`."""
+    return validate(Folds.of(*checked_points(x, y, max_degree), max_degree), splitter, groups)
+
+
+def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> CrossValidation:
+    n = len(folds.x)
+    if isinstance(splitter, LeaveOneOut) and n > 1:
+        errors = folds.leave_one_out()
+        return CrossValidation(errors, errors.mean(axis=0))
+    found: list[Floats] = []
+    waiting: list[Rows] = []
+
+    def solve_waiting() -> None:
+        if waiting:
+            found.append(folds.errors(waiting))
+            waiting.clear()
+
+    try:
+        for train, test in splitter.split(folds.x, folds.y, groups):
+            if len(train) + len(test) == n:
+                waiting.append(test)
+                if len(waiting) * max(len(test), 50) >= BLOCK:
+                    solve_waiting()
+            else:  # some rows are in neither part, as with TimeSeriesSplit
+                solve_waiting()
+                found.append(folds.direct_error(train, test)[None])
+    except ValueError as error:
+        raise InputError(f"These {n:,} rows cannot be split that way. {error}") from None
+    solve_waiting()
+    if not found:
+        raise InputError("The splitter holds no rows out.")
+    errors, row_error = np.concatenate(found), None
+    if len(errors) == 1:
+        with np.errstate(over="ignore", invalid="ignore"):
+            squares = (folds.direct(train, folds.x[test]) - folds.y[test, None]) ** 2
+            row_error = squares.std(axis=0) / np.sqrt(max(1, len(test) - 1))
+    return CrossValidation(
+        errors, errors.mean(axis=0), getattr(splitter, "n_repeats", 1), row_error
+    )
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A way to validate: "holdout", "kfold", "loo" or "repeated"."""
+
+    method: str
+    folds: int
+    repeats: int
+    validation_rows: int
+    seed: int
+
+    def splitter(self, fixed: np.ndarray | None = None) -> Any:
+        """`fixed` says which rows are the validation rows, where they are not to be drawn."""
+        if self.method == "loo":
+            return LeaveOneOut()
+        if self.method == "kfold":
+            return KFold(self.folds, shuffle=True, random_state=self.seed)
+        if self.method == "repeated":
+            return RepeatedKFold(
+                n_splits=self.folds, n_repeats=self.repeats, random_state=self.seed
+            )
+        if fixed is not None:
+            return PredefinedSplit(np.where(fixed, 0, -1))
+        return ShuffleSplit(1, test_size=self.validation_rows, random_state=self.seed)
