@@ -1,0 +1,46 @@
+"""Builds the Dash app. Run it with `python app.py`, or `gunicorn app:server`."""
+
+from dash import Dash, Input, Output
+from threadpoolctl import threadpool_limits
+
+from components import serving, shell
+from components.config import CONFIG
+from components.respond import respond
+from components.routes import add_routes
+
+# The matrices are small and the visitors many: more BLAS threads would only fight each other.
+threadpool_limits(1)
+
+app = Dash(
+    __name__,
+    title="Descent Lab",
+    update_title=None,
+    url_base_pathname=CONFIG.prefix,
+    assets_folder=str(serving.ASSETS),
+    assets_url_path=serving.assets_path(),
+    include_assets_files=False,
+    include_pages_meta=False,
+    enable_mcp=False,
+)
+app.scripts.append_script(
+    {"namespace": "plotly", "relative_package_path": "package_data/plotly.min.js"}
+)
+# Modules run after plain scripts, and Dash must wait until ours has registered its components.
+app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
+app.index_string = serving.index_page(app)
+app.layout = shell.layout(app.get_asset_url("icon.svg"))
+app.callback(
+    Output("wire", "reply"),
+    Input("wire", "request"),
+    running=[(Output("wire", "busy"), True, False)],
+    prevent_initial_call=True,
+)(respond)
+
+server = app.server
+add_routes(server)
+serving.serve_well(app)
+
+if __name__ == "__main__":
+    from cli import main
+
+    main(server)

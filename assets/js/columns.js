@@ -1,0 +1,57 @@
+// Columns of numbers: unpacking them, searching them and writing them out.
+
+const TYPES = { f4: Float32Array, f8: Float64Array };
+
+/** A copy of `value` in which packed columns have become typed arrays. */
+export function unpack(value) {
+  if (value === null || typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(unpack);
+  if ("bdata" in value) {
+    const text = atob(value.bdata);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new TYPES[value.dtype](bytes.buffer);
+  }
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, unpack(item)]));
+}
+
+/** The last frame at or before `time`, and how far `time` has gone towards the next. */
+export function frameAt(times, time) {
+  let frame = 0;
+  while (frame + 1 < times.length && times[frame + 1] <= time + 1e-9) frame++;
+  const gap = times[frame + 1] - times[frame];
+  return { frame, part: gap > 0 ? Math.max(0, time - times[frame]) / gap : 0 };
+}
+
+export function between(column, { frame, part }) {
+  return part ? column[frame] + part * (column[frame + 1] - column[frame]) : column[frame];
+}
+
+export function thetaOf(track) {
+  return Array.from({ length: track.dimension }, (_, index) => track.columns[`theta${index}`]);
+}
+
+const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+export function written(number) {
+  const size = Math.abs(number);
+  if (Number.isNaN(size)) return "–";
+  if (!Number.isFinite(size)) return "too large to show";
+  const extreme = size !== 0 && (size < 1e-4 || size >= 1e9);
+  return (
+    extreme ? number.toExponential(2) : (size >= 1000 ? whole : plain).format(number)
+  ).replace(/-/g, "−");
+}
+
+/** A track's numbers at one frame, such as "θ = (1.02, 1.97)   MSE = 0.93". */
+export function readout(track, frame, most) {
+  const text = (name) => {
+    if (name !== "theta") return written(track.columns[name][frame]);
+    const numbers = thetaOf(track)
+      .slice(0, most)
+      .map((column) => written(column[frame]));
+    return `(${numbers.join(", ")}${track.dimension > most ? ", …" : ""})`;
+  };
+  return track.readout.map(([label, name]) => `${label} = ${text(name)}`).join("\u2003");
+}

@@ -1,0 +1,48 @@
+// The dialogs that open from the top bar.
+
+import { Export } from "./export.js";
+import { icon } from "./icons.js";
+import { KEYS } from "./keys.js";
+import { Share } from "./share.js";
+import { h, update, useLayoutEffect, useRef, useStore } from "./store.js";
+
+function Keys() {
+  const row = ([keys, effect]) =>
+    h("div", { key: keys }, h("dt", null, h("kbd", null, keys)), h("dd", null, effect));
+  return h("dl", { className: "keys" }, KEYS.map(row));
+}
+
+const DIALOGS = {
+  share: ["Share this view", Share],
+  export: ["Export", Export],
+  keys: ["Keys", Keys],
+};
+
+export function Dialogs() {
+  const name = useStore((s) => s.dialog);
+  const dialog = useRef();
+  useLayoutEffect(() => dialog.current?.showModal(), [name]);
+  if (!name) return null;
+  const [title, Content] = DIALOGS[name];
+  const close = () => dialog.current.close();
+  return h(
+    "dialog",
+    {
+      ref: dialog,
+      "aria-label": title,
+      onClose: () => update({ dialog: null }),
+      onClick: (event) => event.target === dialog.current && close(),
+    },
+    h(
+      "div",
+      null,
+      h(
+        "header",
+        null,
+        h("h2", null, title),
+        h("button", { className: "icon", "aria-label": "Close", onClick: close }, icon("close")),
+      ),
+      h(Content),
+    ),
+  );
+}

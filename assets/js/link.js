@@ -1,0 +1,128 @@
+// The address holds the settings. This file keeps the two in step, and minds the history.
+
+import { state, update } from "./store.js";
+
+const VERSION = "1";
+const left = {}; // each page's settings when it was last shown
+let gesture = null;
+let pendingWrite = null;
+
+/** Counts links opened, so that the player can tell one from a moved slider. */
+export const opened = { count: 0, replay: true };
+
+export const declared = (name, page = state.page) => state.pages[page].settings[name];
+export const listed = (name) => (state.values[name] ?? "").split(",").filter(Boolean);
+export const isFixed = (name) => listed("lock").includes(name) || listed("hide").includes(name);
+
+export function address(page = state.page, values = state.values) {
+  const text = new URLSearchParams({ v: VERSION, ...values }).toString();
+  const readable = text.replace(/%2C/g, ",").replace(/%3B/g, ";").replace(/%3A/g, ":");
+  return state.root + page.slice(1) + (Object.keys(values).length ? `#${readable}` : "");
+}
+
+function write(how) {
+  clearTimeout(pendingWrite);
+  pendingWrite = null;
+  history[how](null, "", address());
+}
+
+export function flush() {
+  if (pendingWrite) write("replaceState");
+}
+
+function without(values, page, changed) {
+  const stale = (name) => declared(name, page)?.reset_by.some((cause) => changed.includes(cause));
+  const kept = Object.entries(values).filter(([name]) => !stale(name));
+  return Object.fromEntries(kept);
+}
+
+function apply(values, changes) {
+  const entries = Object.entries({ ...values, ...changes });
+  return Object.fromEntries(entries.filter(([, text]) => text !== null));
+}
+
+/**
+ * Change settings; null returns one to its default.
+ * Calls that share a `during` token, as those of one drag do, make one entry in the history.
+ */
+export function set(changes, during = null) {
+  const differs = (name) => (state.values[name] ?? null) !== changes[name];
+  const names = Object.keys(changes).filter((name) => differs(name) && !isFixed(name));
+  if (!names.length) return;
+  const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
+  for (const name of names.filter((each) => changes[each] !== null)) {
+    for (const pin of declared(name)?.pins ?? []) {
+      if (!(pin in wanted) && state.controls[pin]) wanted[pin] = state.controls[pin].value;
+    }
+  }
+  const loud = names.some((name) => !declared(name)?.quiet);
+  const push = loud && (during === null || during !== gesture);
+  if (push) flush();
+  if (loud) gesture = during;
+  const fixed = Object.entries(state.values).filter(([name]) => isFixed(name));
+  const values = apply(
+    { ...without(state.values, state.page, names), ...Object.fromEntries(fixed) },
+    wanted,
+  );
+  update(loud ? { values, complaints: [] } : { values });
+  // Browsers limit how often the address may change, so a drag writes it a few times a second.
+  if (push) write("pushState");
+  else pendingWrite ??= setTimeout(() => write("replaceState"), 350);
+}
+
+/** Take the server's corrections to a link. */
+export function correct(changes) {
+  update({ values: apply(state.values, changes) });
+  write("replaceState");
+}
+
+function show(page, values, replay) {
+  if (state.page) left[state.page] = state.values;
+  gesture = null;
+  Object.assign(opened, { count: opened.count + 1, replay: replay || page !== state.page });
+  const blank = page === state.page ? {} : { controls: {}, cards: {}, panels: {}, notices: [] };
+  document.title = `${state.pages[page].title} · Descent Lab`;
+  update({ ...blank, page, values, complaints: [], progress: null });
+}
+
+/** The settings that `page` opens with: its own as they were left, and the shared ones from here. */
+export function carriedTo(page, changes = {}) {
+  const shared = (name) => declared(name, page)?.shared;
+  const pick = (values, wanted) =>
+    Object.entries(values).filter(([name]) => !!shared(name) === wanted);
+  const before = (page === state.page ? state.values : left[page]) ?? {};
+  const here = state.values;
+  const changed = Object.keys({ ...before, ...here }).filter(
+    (name) => shared(name) && before[name] !== here[name],
+  );
+  const own = without(Object.fromEntries(pick(before, false)), page, changed);
+  const carried = { ...own, ...Object.fromEntries(pick(here, true)) };
+  const differing = Object.keys(changes).filter(
+    (name) => (carried[name] ?? null) !== changes[name],
+  );
+  return apply(without(carried, page, differing), changes);
+}
+
+/** Show a page with exactly these settings. */
+export function open(page, values) {
+  flush();
+  show(page, values, true);
+  write("pushState");
+}
+
+function readAddress() {
+  clearTimeout(pendingWrite);
+  pendingWrite = null;
+  const path = "/" + location.pathname.slice(state.root.length).replace(/\/$/, "");
+  const values = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (values.v === VERSION) delete values.v;
+  show(path in state.pages ? path : "/", values, false);
+  if (!(path in state.pages))
+    update({ complaints: ["There is no page at this address, so this is Descent."] });
+}
+
+export function followAddress() {
+  readAddress();
+  addEventListener("popstate", readAddress);
+  addEventListener("beforeunload", flush);
+}

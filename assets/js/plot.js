@@ -1,0 +1,151 @@
+// One plot: Plotly draws what stands still, and a canvas above it draws what moves.
+
+import { unpack } from "./columns.js";
+import { set } from "./link.js";
+import { moves, paintMarks } from "./marks.js";
+import { Pen } from "./pen.js";
+import { player } from "./player.js";
+import { afterSceneDraws, cameraOf, projectionOf } from "./plotly-internals.js";
+import { color, look, themed } from "./theme.js";
+
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: false,
+  plotGlPixelRatio: 1.5,
+};
+
+let webgl = null;
+
+export function hasWebGL() {
+  if (webgl === null) {
+    const context = document.createElement("canvas").getContext("webgl");
+    webgl = !!context;
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return webgl;
+}
+
+export class Plot {
+  /** Whether a start is being dragged, during which fits show the start. */
+  static placing = false;
+
+  constructor(wake) {
+    this.node = Object.assign(document.createElement("div"), { className: "plot" });
+    this.graph = this.node.appendChild(document.createElement("div"));
+    this.canvas = this.node.appendChild(
+      Object.assign(document.createElement("canvas"), { className: "overlay" }),
+    );
+    this.wake = wake;
+    this.drawn = null; // what Plotly last drew: the figure, size and theme
+    new ResizeObserver(wake).observe(this.node);
+  }
+
+  show({ figure, key, marks = [], pointer, camera }) {
+    if (figure)
+      Object.assign(this, {
+        figure,
+        key,
+        model: unpack(figure.model),
+        ownMarks: unpack(figure.marks ?? []),
+      });
+    Object.assign(this, {
+      marks: [...this.ownMarks, ...unpack(marks)],
+      pointer,
+      camera: camera?.join(","),
+      stale: true,
+    });
+    this.moving = this.marks.some(moves);
+    this.node.dataset.pointer = pointer?.mode ?? "";
+  }
+
+  /** Bring the picture up to date. Returns whether Plotly is still at work. */
+  refresh(timeMoved) {
+    if (!this.node.isConnected || !this.figure) return false;
+    const { clientWidth: width, clientHeight: height } = this.node;
+    if (width < 40 || height < 40) return false;
+    const wanted = `${this.key} ${width} ${height} ${devicePixelRatio} ${look.version}`;
+    if (!this.drawing && (wanted !== this.drawn || this.camera !== this.cameraShown)) {
+      this.drawing = this.redraw(wanted, width, height);
+    } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
+      this.paint();
+    }
+    return !!this.drawing;
+  }
+
+  async redraw(wanted, width, height) {
+    const solid = !!this.figure.layout.scene;
+    const type = {
+      family: color("font"),
+      size: (solid ? 11.5 : 12.5) * look.scale,
+      color: color("muted"),
+    };
+    const clear = "rgba(0,0,0,0)";
+    const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
+    Object.assign(layout, { width, height, font: type, showlegend: false });
+    if (solid) layout.scene.camera = this.nextCamera(layout.scene.camera, width / height);
+    [this.drawn, this.cameraShown] = [wanted, this.camera];
+    const first = !this.graph.on;
+    try {
+      await window.Plotly.react(this.graph, themed(this.figure.data), layout, CONFIG);
+      if (first && solid) this.followScene();
+      afterSceneDraws(this.graph, () => this.paint());
+      Object.assign(this.canvas, {
+        width: width * devicePixelRatio,
+        height: height * devicePixelRatio,
+      });
+    } finally {
+      this.drawing = null;
+    }
+    this.paint();
+    this.wake();
+  }
+
+  /** The link's camera if that has changed, and otherwise wherever the user has turned it. */
+  nextCamera(usual, aspect) {
+    const live = cameraOf(this.graph);
+    if (live && this.camera && this.camera === this.cameraShown) return live;
+    const away = Math.max(1, 1.45 / aspect); // a narrow card needs a step back to hold the labels
+    const [x, y, z] =
+      this.camera?.split(",").map(Number) ?? Object.values(usual.eye).map((item) => item * away);
+    return this.turned && live ? live : { ...usual, eye: { x, y, z } };
+  }
+
+  followScene() {
+    this.graph.on("plotly_relayouting", () => (this.turned = true));
+    this.graph.on("plotly_relayout", () => {
+      const { x, y, z } = cameraOf(this.graph).eye;
+      const camera = [x, y, z].map((item) => Number(item.toFixed(3))).join(",");
+      Object.assign(this, { turned: false, camera, cameraShown: camera });
+      set({ camera });
+    });
+    this.graph.on("plotly_webglcontextlost", () => {
+      window.Plotly.purge(this.graph);
+      this.drawn = null;
+      this.wake();
+    });
+  }
+
+  paintOn(context) {
+    this.projection = projectionOf(this.graph);
+    if (!this.projection) return;
+    const scene = {
+      tracks: player.tracks,
+      time: player.time,
+      model: this.model,
+      placing: Plot.placing,
+    };
+    paintMarks(new Pen(context, this.projection), this.marks, scene);
+  }
+
+  paint() {
+    if (this.drawing || !this.drawn?.startsWith(this.key) || !this.node.isConnected) return;
+    const context = this.canvas.getContext("2d");
+    context.resetTransform();
+    context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    this.paintOn(context);
+    this.stale = false;
+  }
+}

@@ -1,0 +1,86 @@
+// The only file that reads private parts of plotly.js. Browser tests hold it to within 2 px.
+//
+// A projection takes data to the unit box (`unit`), and the unit box to pixels (`pixel`).
+
+function toUnit(axis) {
+  const [low, high] = axis.range;
+  const linear =
+    axis.type === "log" ? (value) => Math.log10(Math.max(value, 1e-300)) : (value) => value;
+  return (value) => (value === null ? NaN : (linear(value) - low) / (high - low));
+}
+
+function flat({ xaxis: x, yaxis: y }) {
+  const box = { left: x._offset, top: y._offset, width: x._length, height: y._length };
+  const value = ({ range: [low, high], type }, share) => {
+    const linear = low + Math.max(0, Math.min(1, share)) * (high - low);
+    return type === "log" ? 10 ** linear : linear;
+  };
+  return {
+    box,
+    ranges: [x.range, y.range],
+    unit: [toUnit(x), toUnit(y)],
+    pixel: ([u, v]) => [box.left + u * box.width, box.top + (1 - v) * box.height],
+    data: (px, py) => [
+      value(x, (px - box.left) / box.width),
+      value(y, 1 - (py - box.top) / box.height),
+    ],
+  };
+}
+
+function times(matrix, vector) {
+  return [0, 1, 2, 3].map((row) =>
+    vector.reduce((sum, item, column) => sum + matrix[4 * column + row] * item, 0),
+  );
+}
+
+function solid(layout) {
+  const { glplot, dataScale } = layout.scene._scene;
+  const { model, view, projection } = glplot.cameraParams;
+  const axes = ["xaxis", "yaxis", "zaxis"].map((name) => layout.scene[name]);
+  const { l: left, t: top, w: width, h: height } = layout._size;
+  const clip = (point) => {
+    const scaled = axes.map(
+      ({ range: [low, high] }, k) => (low + point[k] * (high - low)) * dataScale[k],
+    );
+    return times(projection, times(view, times(model, [...scaled, 1])));
+  };
+  // The map is linear until the last division, so four corners determine it.
+  const origin = clip([0, 0, 0]);
+  const [a, b, c] = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ].map((corner) => clip(corner).map((item, k) => item - origin[k]));
+  return {
+    box: { left, top, width, height },
+    unit: axes.map(toUnit),
+    pixel([u, v, w]) {
+      const at = (k) => origin[k] + u * a[k] + v * b[k] + w * c[k];
+      const depth = 2 * Math.max(at(3), 1e-2);
+      return [left + width * (0.5 + at(0) / depth), top + height * (0.5 - at(1) / depth)];
+    },
+  };
+}
+
+const sceneOf = (graph) => graph._fullLayout?.scene?._scene;
+
+export function projectionOf(graph) {
+  if (graph._fullLayout?.scene) return sceneOf(graph)?.glplot ? solid(graph._fullLayout) : null;
+  return graph._fullLayout?.xaxis?._length ? flat(graph._fullLayout) : null;
+}
+
+export function cameraOf(graph) {
+  return sceneOf(graph)?.glplot ? sceneOf(graph).getCamera() : null;
+}
+
+/** Call `listener` whenever the 3D scene has been drawn, as it is all through a rotation. */
+export function afterSceneDraws(graph, listener) {
+  const glplot = sceneOf(graph)?.glplot;
+  if (!glplot || glplot.followed) return;
+  const original = glplot.onrender;
+  glplot.followed = true;
+  glplot.onrender = () => {
+    original?.();
+    listener();
+  };
+}

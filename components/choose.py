@@ -1,0 +1,139 @@
+"""The settings that choose data. Every page shares them."""
+
+from dash.development.base_component import Component
+
+from components import uploaded
+from components.markup import Node, button, el, link
+from components.settings import Choice, Integer, Number, Options, Text, options
+from components.values import Values
+from components.view import Blocked, Json
+from components.widgets import control, controls, group, row
+from core import drawn
+from core.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, synthetic
+from core.errors import InputError
+from core.landscapes import LANDSCAPES
+from core.notation import count
+from core.samples import Sample, Split, sample_of
+
+SOURCE = ("data", "file", "sheet")  # a change in these means another table
+COLUMNS = (*SOURCE, "x", "y")
+
+TABLES: Options = (
+    *((name, truth.title, "Synthetic") for name, truth in SYNTHETIC.items()),
+    *((name, entry.title, "Built in") for name, entry in BUNDLED.items()),
+    ("drawn", "Draw your own", "Your own"),
+    ("upload", "Your file", "Your own"),
+)
+WITHOUT_DATA: Options = (
+    *((name, landscape.title, "Landscapes") for name, landscape in LANDSCAPES.items()),
+    ("formula", "Your formula", "Landscapes"),
+)
+
+DATA = Choice("data", "Data set", "line", options=TABLES, shared=True)
+X = Choice("x", "x column", "", shared=True, reset_by=SOURCE, pins=("data",))
+Y = Choice("y", "y column", "", shared=True, reset_by=SOURCE, pins=("data",))
+SIZE = Integer("size", "Points", 100, low=5, high=100_000, log=True, shared=True, pins=("data",))
+NOISE = Number(
+    "noise",
+    "Noise",
+    1.0,
+    low=0,
+    high=100,
+    span=(0, 4),
+    step=0.05,
+    shared=True,
+    pins=("data",),
+    help="The standard deviation of y about the true function.",
+)
+DATA_SEED = Integer("draw", "Data seed", 0, low=0, high=2**32 - 1, widget="count", shared=True)
+POINTS = Text("points", "Drawn points", drawn.FIRST_POINTS, longest=4000, shared=True)
+SPLIT = Choice(
+    "split",
+    "Split",
+    "shares",
+    options=options(shares="Random shares", none="No test rows"),
+    shared=True,
+    reset_by=SOURCE,
+)
+TEST_SHARE = Integer("test", "Test share (%)", 20, low=5, high=60, shared=True)
+SEED = Integer(
+    "seed",
+    "Seed",
+    0,
+    low=0,
+    high=2**32 - 1,
+    widget="count",
+    shared=True,
+    help="Decides the split, the batches and the folds.",
+)
+
+
+def data_controls() -> list[Component]:
+    return [control(DATA), row(X, Y)]
+
+
+def more_data_controls() -> Component:
+    return group("Data", *controls(SIZE, NOISE, SPLIT, TEST_SHARE), row(DATA_SEED, SEED))
+
+
+def read_source(values: Values, default: str) -> str:
+    """The name of the chosen data set. A landscape has no rows, so `default` stands in for it."""
+    if any(values.given(DATA) == option[0] for option in WITHOUT_DATA):
+        values.controls[DATA.name] = {"value": default, "shown": default}
+        return default
+    return values.read(DATA, default=default)
+
+
+def read_dataset(values: Values, name: str) -> Dataset:
+    if name in SYNTHETIC:
+        return synthetic(name, values.read(SIZE), values.read(NOISE), values.read(DATA_SEED))
+    if name == "upload":
+        return uploaded.read_dataset(values)
+    if name != "drawn":
+        return bundled(name)
+    try:
+        return drawn.dataset(values.read(POINTS))
+    except InputError as error:
+        values.reject(POINTS, str(error))
+        return drawn.dataset(drawn.FIRST_POINTS)
+
+
+def read_split(values: Values, dataset: Dataset, default: str | None = None) -> Split:
+    offered = SPLIT.options
+    if dataset.roles is not None:
+        offered += options(tutorial="The tutorial's split")
+    kind = values.read(SPLIT, default=default or dataset.split, options=offered)
+    seed = values.read(SEED)
+    return Split(kind, values.read(TEST_SHARE) / 100, seed) if kind == "shares" else Split(kind)
+
+
+def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
+    return values.read(setting, default=default, options=options(*dataset.numeric))
+
+
+def read_sample(values: Values, dataset: Dataset, split: Split | None = None) -> Sample:
+    x, y = dataset.x, dataset.y
+    if len(dataset.numeric) < 2:
+        message = f"{dataset.title} has only one column of numbers, and a fit needs an x and a y."
+        raise Blocked(message, link("Correct the column types", "/data", kind="action"))
+    if len(dataset.frame.columns) > 2 or values.given(X) or values.given(Y) or dataset.uploaded:
+        x, y = read_column(values, X, dataset, x), read_column(values, Y, dataset, y)
+    return sample_of(dataset, x, y, split or read_split(values, dataset))
+
+
+def drawing(values: Values) -> Json | None:
+    """What the pointer does on a plot of the data: with drawn data, it edits the points."""
+    if POINTS.name not in values.controls:
+        return None
+    return {"mode": "points", "setting": POINTS.name, "least": 2, "most": drawn.MOST_POINTS}
+
+
+def data_notes(values: Values, dropped: int) -> list[Node]:
+    """What the reader of a page should know about its data."""
+    notes = []
+    if dropped:
+        notes.append(el("p.hint", f"Left out: {count(dropped, 'row')} with a missing x or y."))
+    if drawing(values):
+        hint = "Click the data plot to add a point, drag one to move it, click one to remove it. "
+        notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
+    return notes

@@ -1,0 +1,39 @@
+"""The Cost page's layout, and which view it shows."""
+
+import pandas as pd
+
+from components import choose, uploaded
+from components.cost import settings as s
+from components.cost.batches import read_trade_off, show_batches
+from components.cost.methods import counts, read_job, show_methods
+from components.page import Page
+from components.settings import declared_in
+from components.values import Values
+from components.view import View
+from components.widgets import bar, card, controls, panel, workspace
+
+LAYOUT = workspace(
+    main=[
+        *choose.data_controls(),
+        *controls(s.ROWS, s.FEATURES, s.BATCH, s.STEPS),
+        panel("measure"),
+    ],
+    more=[choose.more_data_controls()],
+    says=[panel("findings", live=True)],
+    above=bar(s.VIEW, s.ALONG),
+    cards=[card(name) for name in ("counts", "times", "updates", "reads", "noise")],
+)
+
+
+def render(values: Values, view: View) -> None:
+    (show_methods if values.read(s.VIEW) == "methods" else show_batches)(values, view)
+
+
+def table(values: Values) -> pd.DataFrame:
+    if values.read(s.VIEW) == "methods":
+        job, field, places = read_job(values)
+        return pd.DataFrame({field: places, **counts(job, field, places)})
+    return pd.DataFrame(vars(read_trade_off(values)[1]))
+
+
+PAGE = Page("/cost", "Cost", declared_in(choose, uploaded, s), LAYOUT, render, table)

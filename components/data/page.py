@@ -1,0 +1,157 @@
+"""The Data page's layout, and what it shows for given settings."""
+
+from components import choose, uploaded
+from components.config import CONFIG
+from components.markup import Node, button, cell_text, el, link, menu, table
+from components.page import Page
+from components.settings import declared_in, options
+from components.values import Values, as_json
+from components.view import Blocked, View
+from components.widgets import Widget, card, control, panel, row, workspace
+from core.cache import remember
+from core.datasets import Dataset
+from core.notation import count
+from core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TYPES, NeedsCorrection, NoNumbers, Table
+
+ROWS_SHOWN, MOST_CELLS = 15, 1500
+
+LAYOUT = workspace(
+    main=[
+        *choose.data_controls(),
+        Widget("Upload"),
+        control(uploaded.SHEET),
+        row(uploaded.SEPARATOR, uploaded.DECIMAL),
+        row(uploaded.HEADER, uploaded.ENCODING),
+        control(uploaded.MISSING),
+    ],
+    more=[choose.more_data_controls()],
+    says=[panel("file", live=True), Widget("OwnUploads"), panel("terms")],
+    cards=[card("notes"), card("preview")],
+)
+
+TERMS = (
+    f"CSV, TSV, spaced text or Excel, up to {MAX_BYTES // 2**20} MB, {MAX_ROWS:,} rows and "
+    f"{MAX_COLUMNS} columns. A file stays on this server for "
+    f"{count(CONFIG.upload_days, 'day')}, and "
+    "anyone with its link can open it. All uploads share "
+    f"{CONFIG.upload_room_mb:,} MB; when that is "
+    "full, new ones are refused."
+)
+
+
+def render(values: Values, view: View) -> None:
+    view.panel("terms", el("p.hint", TERMS))
+    name = choose.read_source(values, "tips")
+    dataset = _read_upload(values, view) if name == "upload" else choose.read_dataset(values, name)
+    if dataset is None:
+        return
+    if name != "upload":
+        _show_preview(values, view, dataset, None)
+    if len(dataset.numeric) > 1:
+        choose.read_column(values, choose.X, dataset, dataset.x)
+        choose.read_column(values, choose.Y, dataset, dataset.y)
+    chosen = {choose.DATA.name: name}
+    onward = [
+        link(title, path, chosen, "action")
+        for title, path in (
+            ("Descent", "/"),
+            ("Overfitting", "/overfitting"),
+            ("Features", "/features"),
+        )
+    ]
+    kept = uploaded.store().info(values.read(uploaded.FILE)).expires if name == "upload" else None
+    until = f" It is kept until {kept.day} {kept:%B %Y}." if kept else ""
+    view.panel(
+        "file",
+        el("p", el("strong", dataset.title), f" is ready on every page.{until}"),
+        el("div.actions", *onward),
+    )
+
+
+def _read_upload(values: Values, view: View) -> Dataset | None:
+    """Show the upload and how it was read. None if that gives no usable table."""
+    found: Table | None
+    try:
+        found, corrections = uploaded.read_table(values)
+    except Blocked as error:
+        if values.given(uploaded.FILE):
+            raise
+        view.card("notes", "Your file", el("p.absent", str(error)))
+        return None
+    except NeedsCorrection as error:
+        found = error.table if isinstance(error, NoNumbers) else None
+        undo = {each.name: None for each in declared_in(uploaded) if each is not uploaded.FILE}
+        view.card(
+            "notes",
+            "This reading gives no table to fit",
+            el("p.danger", str(error)),
+            button("Undo all corrections", undo),
+        )
+        _show_decisions(values, found, error.sheets)
+        if found:
+            _show_preview(values, view, Dataset(None, found.name, found.frame, "", ""), found)
+        return None
+    dataset = uploaded.dataset_of(values.read(uploaded.FILE), found, corrections)
+    notes = found.notes or ("Nothing was dropped, and nothing was in doubt.",)
+    view.card(
+        "notes", "What was assumed and dropped", el("ul", *(el("li", note) for note in notes))
+    )
+    _show_decisions(values, found, found.sheets)
+    _show_preview(values, view, dataset, found)
+    return dataset
+
+
+def _show_decisions(values: Values, found: Table | None, sheets: tuple[str, ...]) -> None:
+    """The controls show what the reader decided, until the user decides otherwise."""
+    if sheets:
+        values.read(
+            uploaded.SHEET, options=options(*sheets), default=(found and found.sheet) or sheets[0]
+        )
+        values.hide(uploaded.SEPARATOR, uploaded.ENCODING)
+    if found:
+        decided = {
+            uploaded.SEPARATOR: found.separator,
+            uploaded.DECIMAL: found.decimal,
+            uploaded.ENCODING: found.encoding,
+            uploaded.HEADER: str(found.header_row),
+        }
+        for setting, value in decided.items():
+            if value and not values.given(setting):
+                values.adjust(setting, value=value)
+
+
+def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | None) -> None:
+    frame = dataset.frame
+    names = [str(name) for name in frame.columns]
+    gaps = (
+        frame.isna().sum().tolist()
+        if dataset.key is None
+        else remember(("gaps", dataset.key), lambda: frame.isna().sum().tolist())
+    )
+    kinds: list[Node] = ["number" if name in dataset.numeric else "category" for name in names]
+    if found:
+        chosen = (
+            dict(uploaded.read_corrections(values).types) if values.given(uploaded.TYPES) else {}
+        )
+        kinds = [
+            menu(
+                f"Type of {name}",
+                [
+                    (label, {uploaded.TYPES.name: as_json(chosen | {name: kind})})
+                    for kind, label in TYPES.items()
+                ],
+                list(TYPES).index(chosen.get(name, read_as)),
+            )
+            for name, read_as in found.types.items()
+        ]
+    head = frame.iloc[: min(ROWS_SHOWN, MOST_CELLS // len(names))].to_numpy(object)
+    rows = [
+        ["Type", *kinds],
+        ["Missing", *(el("td.caution" if gap else "td", f"{gap:,}") for gap in gaps)],
+        *([str(number), *map(cell_text, cells)] for number, cells in enumerate(head, start=1)),
+    ]
+    title = f"The first of {count(len(frame), 'row')}, in {count(len(names), 'column')}"
+    view.card("preview", title, table(["Row", *names], rows, "The first rows"))
+
+
+PAGE = Page("/data", "Data", declared_in(choose, uploaded), LAYOUT, render)

@@ -1,0 +1,1 @@
+"""The Descent page: runs of gradient descent, played on the loss surface."""

@@ -1,0 +1,172 @@
+"""The runs as a table, and as a script in numpy or PyTorch that makes the same updates."""
+
+import inspect
+from dataclasses import asdict
+from textwrap import indent
+
+import numpy as np
+import pandas as pd
+
+from components.descent.race import Runner, read_experiment
+from components.descent.setup import Setup
+from components.page import Script
+from components.values import Values
+from core.descent import is_noisy
+from core.formula import as_python
+from core.landscapes import Landscape
+from core.optimizers import OPTIMIZERS
+
+_BATCHES = '''def batches(size, sampling, seed):
+    """The rows of each update in turn."""
+    random, n = np.random.default_rng(seed), len(y)
+    while True:
+        if size is None:
+            yield np.arange(n)
+        elif sampling == "fresh":
+            yield random.choice(n, size, replace=False)
+        else:
+            yield from np.split(random.permutation(n), range(size, n, size))'''
+
+_RATE = '''def rate_at(t, rate, schedule="constant", period=1):
+    """The learning rate after t updates."""
+    factors = {"constant": 1, "step": 0.5 ** (t // period), "inverse": 1 / (1 + t / period)}
+    return rate * factors[schedule]'''
+
+_LOOPS = {
+    "numpy": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
+    theta, memory = np.array(start), (0.0, 0.0)
+    for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
+        g = gradient(theta, rows)  # compute the gradient
+        direction, memory = optimizer(g, memory, t + 1)
+        theta = theta - rate_at(t, rate, *schedule) * direction  # update
+    return theta""",
+    "PyTorch": """\
+def descend(optimizer_for, start, rate, steps, batch=(None, None, 0), schedule=()):
+    theta = torch.tensor(start, dtype=torch.float64, requires_grad=True)
+    optimizer = optimizer_for(theta, rate)
+    for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
+        optimizer.zero_grad()
+        loss(theta, rows).backward()  # compute the loss and its gradient
+        optimizer.param_groups[0]["lr"] = rate_at(t, rate, *schedule)
+        optimizer.step()  # update
+    return theta.detach()""",
+}
+
+
+def table(values: Values) -> pd.DataFrame:
+    setup, _, _, race = read_experiment(values)
+    parts = []
+    for runner in race.runners:
+        run, test = runner.run, setup.problem.test
+        columns = {"run": runner.name, "step": np.arange(len(run.loss)), "loss": run.loss}
+        with np.errstate(all="ignore"):
+            columns |= {"test_loss": test.loss(run.theta)} if test else {}
+        columns |= {"epoch": runner.times} if race.unit == "epoch" else {}
+        parts.append(
+            pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(run.theta.T)})
+        )
+    return pd.concat(parts)
+
+
+def _landscape(landscape: Landscape, torch: bool) -> str:
+    code = (
+        "def loss(theta, rows=None):\n    return "
+        f"{as_python(landscape.tree, 'torch' if torch else 'np')}"
+    )
+    if not torch:
+        slopes = ", ".join(as_python(slope, "np") for slope in landscape.slopes)
+        code += f"\n\n\ndef gradient(theta, rows=None):\n    return np.array([{slopes}])"
+    return (
+        code + "\n\n\ndef batches(*_):\n    while True:\n        yield "
+        "None  # there is no data to sample"
+    )
+
+
+def _data(setup: Setup, torch: bool) -> tuple[str, pd.DataFrame]:
+    problem = setup.problem
+    assert problem.data
+    parts = {"train": problem.data} | ({"test": problem.test} if problem.test else {})
+    names = [*(f"phi{k}" for k in range(problem.dimension)), "y"]
+    frame = pd.concat(
+        pd.DataFrame(part.rows, columns=names).assign(role=role) for role, part in parts.items()
+    )
+    half = problem.data.weight != 1
+    array = "torch.tensor({}.to_numpy(float))" if torch else "{}.to_numpy(float)"
+    code = f"""data = pd.read_csv("data.csv", float_precision="round_trip")
+train, test = data[data.role == "train"], data[data.role == "test"]
+X, y = {array.format('train.filter(like="phi")')}, {array.format("train.y")}
+X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}
+
+
+def loss(theta, rows=slice(None), X=X, y=y):
+    return ((X[rows] @ theta - y[rows]) ** 2).mean(){" / 2" * half}"""
+    if not torch:
+        code += f"""
+
+
+def gradient(theta, rows):
+    return {"1" if half else "2"} / len(rows) * X[rows].T @ (X[rows] @ theta - y[rows])"""
+    return f"{code}\n\n\n{_BATCHES}", frame
+
+
+def _optimizer(name: str, runner: Runner, torch: bool) -> str:
+    """The optimiser with this run's tuning written in. The numpy form is the app's own function."""
+    optimizer = OPTIMIZERS[runner.method.optimizer]
+    if torch:
+        code = f"def {name}(theta, rate):\n    return torch.optim.{optimizer.torch}"
+    else:
+        body = inspect.getsource(optimizer.update).partition(":\n")[2].rstrip()
+        code = f"def {name}(g, memory, t):\n{body}"
+    for field, value in asdict(runner.method.tuning).items():
+        code = code.replace(f"tuning.{field}", repr(value))
+    return code
+
+
+def script(values: Values, library: str) -> Script:
+    setup, _, _, race = read_experiment(values)
+    problem, torch = setup.problem, library == "PyTorch"
+    imports = (
+        "import numpy as np\n"
+        + "import pandas as pd\n" * bool(problem.data)
+        + "import torch\n" * torch
+    )
+    if isinstance(problem.objective, Landscape):
+        about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
+    else:
+        columns = ", ".join(f"phi{k} = {name}" for k, name in enumerate(problem.columns[:12]))
+        about = f"The design matrix, with {setup.scaling} features: {columns}. y is {setup.target}."
+        code, data = _data(setup, torch)
+
+    names: dict[tuple[object, ...], str] = {}
+    definitions, calls = [], []
+    for runner in race.runners:
+        method = runner.method
+        used = (
+            method.optimizer,
+            *(getattr(method.tuning, field) for field in OPTIMIZERS[method.optimizer].uses),
+        )
+        if used not in names:
+            names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
+            definitions.append(_optimizer(names[used], runner, torch))
+        call = (
+            f"{names[used]}, {runner.start.tolist()}, "
+            f"rate={method.learning_rate!r}, steps={len(runner.run.loss) - 1}"
+        )
+        if is_noisy(problem.objective, method):
+            call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"
+        if method.schedule.kind != "constant":
+            call += f", schedule={(method.schedule.kind, method.schedule.period)!r}"
+        calls.append(f"({runner.name!r}, descend({call})),")
+    test = ', "test", float(loss(theta, X=X_test, y=y_test))' if problem.test else ""
+    runs = f"""runs = [
+{indent(chr(10).join(calls), "    ")}
+]
+for name, theta in runs:
+    print(name, "ends at", theta.tolist(), "with loss", float(loss(theta)){test})"""
+    cells = [
+        (about, f"{imports}\n{code}"),
+        ("The optimisers.", "\n\n\n".join([*definitions, _RATE])),
+        ("The loop.", _LOOPS[library]),
+        ("The runs, each for as many steps as it made in the app.", runs),
+    ]
+    return Script("Gradient descent", cells, data)

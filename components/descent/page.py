@@ -1,0 +1,83 @@
+"""The Descent page's layout, and what it shows for given settings."""
+
+from dash import html
+
+from components import choose, model, transport, uploaded
+from components.descent import export
+from components.descent import settings as s
+from components.descent.curves import show_curves
+from components.descent.findings import record_facts, show_findings
+from components.descent.fit import show_fit
+from components.descent.race import read_experiment
+from components.descent.terrain import read_ground, show_ground
+from components.descent.this_step import read_step, show_step
+from components.descent.tracks import track
+from components.page import Page
+from components.settings import declared_in
+from components.values import Values
+from components.view import View
+from components.widgets import card, control, controls, group, panel, row, workspace
+
+LAYOUT = workspace(
+    main=[
+        *choose.data_controls(),
+        panel("model"),
+        *controls(s.FORMULA),
+        control(s.RATE, panel("good-rate")),
+        *controls(s.BATCH, s.DEGREE),
+    ],
+    more=[
+        group("Runs", *controls(s.COMPARE, s.RUNS, s.RACE, s.OWN_RATES, s.STEPS, s.START)),
+        group("Problem", *controls(s.FEATURES, s.LOSS, s.REACH)),
+        group(
+            "Updates",
+            *controls(s.OPTIMIZER, s.MOMENTUM, s.SMOOTHING, s.BETA1, s.BETA2),
+            *controls(s.SCHEDULE, s.PERIOD, s.SAMPLING, s.EPSILON),
+        ),
+        choose.more_data_controls(),
+        group("View", control(s.EQUAL), row(s.ACROSS, s.UP)),
+    ],
+    says=[
+        html.Div([control(s.EXPLAIN), panel("step")], className="this-step"),
+        panel("verdicts", live=True),
+        panel("equation"),
+        panel("notes"),
+    ],
+    cards=[
+        card("surface"),
+        card("contour", control(s.ZOOM, bare=True)),
+        card("fit", control(s.RESIDUALS)),
+        card("curves", control(s.CHART, bare=True)),
+    ],
+    below=transport.transport(control(s.CLOCK, bare=True)),
+)
+
+
+def render(values: Values, view: View) -> None:
+    setup, plane, start, race = read_experiment(values)
+    problem = setup.problem
+    ground = read_ground(values, setup, plane, start)
+    paused_at = transport.read_playhead(values, race.length)
+
+    arrows, lit = [], None
+    if paused_at is not None:
+        runner, step = read_step(values, problem, race, paused_at)
+        arrows = show_step(view, ground, runner, step)
+        if step and step.rows is not None:
+            lit = (step.rows, runner.color)
+    show_ground(values, view, ground, race, start, arrows)
+    if problem.data:
+        show_fit(values, view, setup, race, lit)
+    show_curves(values, view, ground, race)
+    show_findings(values, view, setup, race)
+    view.panel("notes", *choose.data_notes(values, setup.sample.dropped if setup.sample else 0))
+    record_facts(view, setup, race)
+    tracks = [track(setup, plane, race, runner, paused_at) for runner in race.runners]
+    seconds = min(10.0, 0.5 * race.length)
+    view.play(tracks, end=race.length, unit=race.unit, seconds=seconds, story=setup.source)
+
+
+SETTINGS = declared_in(model, choose, uploaded, transport, s)
+PAGE = Page(
+    "/", "Descent", SETTINGS, LAYOUT, render, export.table, export.script, ("numpy", "PyTorch")
+)

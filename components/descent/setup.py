@@ -1,0 +1,126 @@
+"""From settings to the problem, the plane it is drawn in, and the start."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from components import choose, model
+from components.descent import settings as s
+from components.markup import button
+from components.values import Values
+from components.view import Blocked
+from core.arrays import Floats
+from core.cache import remember
+from core.datasets import Dataset
+from core.errors import InputError
+from core.landscapes import LANDSCAPES, typed_landscape
+from core.model_problem import model_problem
+from core.notation import rounded
+from core.plane import Plane, coefficient_plane, plane_through
+from core.problem import Problem, highest_sloped_degree, landscape_problem, polynomial_problem
+from core.samples import Sample, Split
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The problem, and where it came from."""
+
+    source: str
+    problem: Problem
+    loss_name: str = "Loss"
+    scaling: str = ""
+    dataset: Dataset | None = None
+    sample: Sample | None = None  # None for a landscape, or a model from the Features page
+    target: str = ""
+    split: Hashable = None
+
+
+def read_setup(values: Values) -> Setup:
+    source = values.read(s.DATA)
+    if source in LANDSCAPES:
+        return Setup(source, landscape_problem(LANDSCAPES[source]))
+    if source == "formula":
+        landscape = typed_landscape(values.read(s.FORMULA), values.read(s.REACH))
+        return Setup(source, landscape_problem(landscape))
+
+    dataset = choose.read_dataset(values, source)
+    weight, loss_name = (0.5, "½·MSE") if values.read(s.LOSS) == "half" else (1.0, "MSE")
+    split = choose.read_split(values, dataset)
+    modelled = values.given(model.TERMS) is not None
+    build, scaling, sample, target = (_model if modelled else _polynomial)(
+        values, dataset, split, weight
+    )
+    try:
+        problem = build()
+    except InputError as error:
+        cure = button("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
+        raise Blocked(str(error), cure) from None
+    return Setup(source, problem, loss_name, scaling, dataset, sample, target, (dataset.key, split))
+
+
+Recipe = tuple[
+    Callable[[], Problem], str, Sample | None, str
+]  # with its scaling, sample and target
+
+
+def _polynomial(values: Values, dataset: Dataset, split: Split, weight: float) -> Recipe:
+    sample = choose.read_sample(values, dataset, split)
+    degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
+    scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
+    usual = degree == 1 and scaling == "raw" and sample.names == (dataset.x, dataset.y)
+    start = dataset.start if usual else None
+    return (
+        partial(polynomial_problem, sample, degree, scaling, weight, start),
+        scaling,
+        sample,
+        sample.names[1],
+    )
+
+
+def _model(values: Values, dataset: Dataset, split: Split, weight: float) -> Recipe:
+    chosen = model.read_model(values, dataset)
+    values.hide(model.TARGET)  # the Features page is where a model is changed
+    try:
+        fit = model.fit_model(dataset, chosen, split)
+    except InputError as error:
+        raise Blocked(str(error), button("Use one x instead", {model.TERMS.name: None})) from None
+    # Dependent columns have no orthogonal form with as many parameters.
+    offered = s.FEATURES.options[: 2 if len(fit.dependences) else None]
+    scaling = values.read(s.FEATURES, options=offered, default="standardised")
+    key = ("model problem", dataset.key, chosen, split, scaling, weight)
+    return (
+        partial(remember, key, lambda: model_problem(key, fit, scaling, weight)),
+        scaling,
+        None,
+        chosen.target_title,
+    )
+
+
+def read_plane(values: Values, problem: Problem) -> Plane:
+    if problem.data is None or problem.dimension <= 2:
+        anchor = problem.minima[0] if problem.data else problem.start
+        return coefficient_plane(anchor, tuple(range(problem.dimension)))
+    named = tuple((str(index), problem.label(index)) for index in range(problem.dimension))
+    across = values.read(s.ACROSS, options=(("auto", "Through the start"), *named))
+    if across == "auto":
+        return plane_through(problem.data, problem.start)
+    others = tuple(option for option in named if option[0] != across)
+    up = values.read(s.UP, options=others, default=others[0][0])
+    return coefficient_plane(problem.minima[0], (int(across), int(up)))
+
+
+def read_start(values: Values, problem: Problem, plane: Plane) -> Floats:
+    """The typed start, moved within the plane to where it was dragged."""
+    start = np.array(values.read(s.START, default=tuple(problem.start), length=problem.dimension))
+    place = values.read(s.DRAGGED, default=tuple(plane.project(start)), length=len(plane.axes))
+    if values.given(s.DRAGGED) is not None:
+        start = plane.move(start, np.array(place))
+        values.adjust(s.START, shown=s.START.text(tuple(rounded(value, 6) for value in start)))
+    with np.errstate(all="ignore"):
+        usable = abs(problem.objective.loss(start)) < 1e200
+    if not usable:
+        cure = button("Use the usual start", {s.START.name: None, s.DRAGGED.name: None})
+        raise Blocked("The loss has no finite value at this start.", cure)
+    return start

@@ -1,0 +1,53 @@
+"""Runs as the browser plays them: thinned to a few hundred frames."""
+
+import numpy as np
+
+from components.descent.race import Race, Runner
+from components.descent.setup import Setup
+from components.view import Json, pack
+from core.arrays import Rows
+from core.plane import Plane
+
+MOST_FRAMES = 500
+MOST_NUMBERS = 2500  # of θ in one track, so that many parameters get fewer frames
+
+
+def frames(steps: int, most: int) -> Rows:
+    """Which of the steps 0…`steps` to send: all the early ones, where most happens, then fewer."""
+    if steps < most:
+        return np.arange(steps + 1)
+    early, spread = np.geomspace(1, steps, most // 2), np.linspace(0, steps, most // 2)
+    return np.unique(np.append(early, spread).round().astype(int))
+
+
+def place_columns(plane: Plane) -> list[str]:
+    """The track columns that hold a run's place in the plane."""
+    return [f"theta{index}" for index in plane.coefficients] or ["across", "up"]
+
+
+def track(setup: Setup, plane: Plane, race: Race, runner: Runner, paused_at: int | None) -> Json:
+    problem, run = setup.problem, runner.run
+    last = len(run.loss) - 1
+    sent = frames(last, max(60, min(MOST_FRAMES, MOST_NUMBERS // problem.dimension)))
+    if paused_at is not None:  # the step shown, and the next, are always exact
+        sent = np.union1d(sent, np.minimum(runner.step_at(paused_at) + np.arange(2), last))
+    theta = run.theta[sent]
+    columns = {f"theta{index}": pack(column) for index, column in enumerate(theta.T)}
+    columns |= {"step": pack(sent, "f4"), "train": pack(run.loss[sent])}
+    if race.unit == "epoch":
+        columns["time"] = pack(runner.times[sent])
+    with np.errstate(all="ignore"):
+        if problem.test:
+            columns["test"] = pack(problem.test.loss(theta))
+        if problem.dimension == 1:
+            columns["slope"] = pack(problem.objective.gradient(theta)[:, 0])
+    if not plane.coefficients:
+        columns["across"], columns["up"] = map(pack, plane.project(theta).T)
+    return {
+        "name": runner.name,
+        "color": runner.color,
+        "shape": runner.shape,
+        "dimension": problem.dimension,
+        "readout": [("θ", "theta"), (setup.loss_name, "train")],
+        "columns": columns,
+    }

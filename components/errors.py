@@ -1,0 +1,74 @@
+"""How errors are measured and charted, alike on the Overfitting and Validation pages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from components import charts, marks
+from components.settings import Choice, options
+from components.values import Values
+from components.view import Json
+from core.arrays import Floats
+from core.notation import show
+
+METRIC = Choice(
+    "metric",
+    "Error",
+    "mse",
+    options=options(mse="MSE", rmse="RMSE"),
+    widget="segments",
+    shared=True,
+)
+SCALE = Choice(
+    "scale", "Error axis", "linear", options=options(linear="Linear", log="Log"), widget="segments"
+)
+
+
+@dataclass(frozen=True)
+class Meter:
+    name: str
+    log: bool
+
+    def __call__(self, mse: ArrayLike) -> Floats:
+        mse = np.asarray(mse, float)
+        return np.sqrt(np.maximum(mse, 0)) if self.name == "RMSE" else mse
+
+    def text(self, mse: float) -> str:
+        return show(float(self(mse)))
+
+    def axis(self, mse: ArrayLike, usual: float, from_zero: bool = True) -> Json:
+        """An axis for these errors. Those far above `usual` run off it, and are marked there."""
+        found = np.asarray(mse, float)
+        found, usual = found[np.isfinite(found)], usual or 1.0
+        found = found if found.size else np.array([usual])
+        top = min(found.max(), (1e3 if self.log else 1.5) * usual) or usual
+        if self.log:
+            bottom = max(found[found > 0].min(initial=top), 1e-7 * top)
+            return charts.axis(self.name, (float(self(bottom)) / 1.2, float(self(top)) * 1.3), True)
+        low, high = charts.padded(self([0 if from_zero else min(found.min(), top), top]), 0.1)
+        return charts.axis(self.name, (max(low, 0.0), high))
+
+    def curve(
+        self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True
+    ) -> list[Json]:
+        """A line for "train", "test" or "validation" error, with a dot to hover at each x."""
+        x, y = np.asarray(x, float), self(mse)
+        found = [marks.line(x, y, role, dash=role == "test")]
+        if dots:
+            texts = [
+                f"{noun} {show(at)}: {role} {self.name} {show(v)}"
+                for at, v in zip(x, y, strict=True)
+            ]
+            found.append(marks.dots(x, y, color=role, size=3.2, hover=texts))
+        return found
+
+
+def read_meter(values: Values, log: bool = False, metric: str = "mse") -> Meter:
+    scale = values.read(SCALE, default="log" if log else "linear")
+    return Meter(values.read(METRIC, default=metric).upper(), scale == "log")
+
+
+def degree_axis(lowest: int, highest: int) -> Json:
+    step = 1 if highest - lowest <= 14 else 2
+    return charts.axis("polynomial degree", (lowest - 0.5, highest + 0.5), dtick=step, tick0=0)

@@ -1,0 +1,177 @@
+"""How well the model does, what is wrong with it, and what can be done next."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from components import choose
+from components import model as m
+from components.features import settings as s
+from components.features.builder import swapped
+from components.features.tables import another_solution
+from components.markup import Node, button, el, link, table
+from components.values import Values, as_json
+from components.view import View
+from core.arrays import Floats
+from core.datasets import Dataset
+from core.errors import InputError
+from core.notation import show, sum_of_terms
+from core.regression import Regression
+from core.samples import Split
+from core.terms import Model, parse_terms
+
+MOST_EXPLAINED = 3
+
+
+def show_dependence(view: View, fit: Regression) -> None:
+    if not len(fit.dependences):
+        return
+    design = fit.design
+    matrix = design.matrix_of(design.train[:2000])
+    gap = float(np.abs(matrix @ (another_solution(fit) - fit.summary.estimates)).max())
+    full = [e for e in design.encoders if e.levels and not e.dropped]
+    trapped = len(full) + design.model.intercept > 1
+    cures = []
+    if trapped:
+        cures = [
+            button(
+                f"Drop {e.names[0]}",
+                swapped(design.model, e.term, replace(e.term, option=e.levels[0])),
+            )
+            for e in full
+        ]
+        cures += [button("Remove the intercept", {m.INTERCEPT.name: "0"})] * design.model.intercept
+    heading = "The dummy-variable trap." if trapped else "Some columns are dependent."
+    if len(design.train) < len(design.names):
+        heading = "There are more columns than training rows."
+    hidden = len(fit.dependences) - MOST_EXPLAINED
+    view.facts["relation"] = _relation(design.names, fit.dependences[0])
+    view.panel(
+        "trap",
+        el("p", el("strong.danger", heading), " In every training row,"),
+        *(
+            el("p.formula", _relation(design.names, row))
+            for row in fit.dependences[:MOST_EXPLAINED]
+        ),
+        el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
+        el(
+            "p",
+            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and "
+            "no inverse. The two solutions in "
+            f"the table predict the same: they differ by at most {show(gap, 1)}"
+            f"{', which is rounding' if gap else ''}.",
+        ),
+        el("div.actions", *cures)
+        if cures
+        else el("p.hint", "Remove one of the underlined columns."),
+    )
+
+
+def _relation(names: tuple[str, ...], dependence: Floats) -> str:
+    first, *rest = np.flatnonzero(dependence)
+    titles = ["intercept" if name == "1" else name for name in names]
+    shown = rest[:6]
+    text = sum_of_terms((-dependence[shown]).tolist(), [titles[k] for k in shown]) if rest else "0"
+    text = f" {text}".replace(" 1·", " ").replace("−1·", "−")
+    return f"{titles[first]} ={text}" + (f" + {len(rest) - 6} more" if len(rest) > 6 else "")
+
+
+def _read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression | None:
+    try:
+        match values.read_json(s.PINNED, list):
+            case []:
+                return None
+            case [str(target), terms, bool(intercept), bool(log)] if target in dataset.numeric:
+                return m.fit_model(
+                    dataset, Model(target, parse_terms(terms, dataset), intercept, log), split
+                )
+        raise InputError("the link has damaged it")
+    except InputError as error:
+        values.reject(s.PINNED, str(error).rstrip("."))
+        return None
+
+
+def show_scores(
+    values: Values, view: View, dataset: Dataset, fit: Regression, split: Split
+) -> None:
+    model, pinned = fit.design.model, _read_pinned(values, dataset, split)
+    fits = [fit, *([pinned] if pinned else [])]
+    errors = [each.errors(own_units=True) for each in fits]
+    rows = [
+        ["Columns", *(str(len(each.design.names)) for each in fits)],
+        ["Train RMSE", *(show(np.sqrt(train)) for train, _ in errors)],
+        [
+            "Test RMSE",
+            *("no test rows" if test is None else show(np.sqrt(test)) for _, test in errors),
+        ],
+        ["Train R²", *(show(each.summary.r_squared, 3) for each in fits)],
+    ]
+    view.facts.update(train=errors[0][0], test=errors[0][1], r_squared=fit.summary.r_squared)
+    if errors[0][1] is not None:
+        view.shows_test_error((dataset.key, split))
+    parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
+    if any(each.design.model.log_target for each in fits):
+        parts.append(
+            el(
+                "p.hint",
+                "For a logged target, RMSE is in the target's own units and R² is of its log.",
+            )
+        )
+    if pinned:
+        parts += _comparison(view, fit, pinned, errors)
+
+    pin = as_json(
+        [model.target, [term.as_list() for term in model.terms], model.intercept, model.log_target]
+    )
+    handed = {
+        choose.DATA.name: values.controls[choose.DATA.name]["value"],
+        choose.SPLIT.name: split.kind,
+        m.TARGET.name: model.target,
+        m.TERMS.name: m.terms_text(model.terms),
+        m.INTERCEPT.name: m.INTERCEPT.text(model.intercept),
+        m.LOG_TARGET.name: m.LOG_TARGET.text(model.log_target),
+        "features": None,
+    }
+    actions = el(
+        "div.actions",
+        link("Descend on this model", "/", handed, "primary"),
+        button("Pin", {s.PINNED.name: pin}, title="Keep this model, to compare it with the next"),
+        button("Unpin", {s.PINNED.name: None}) if pinned else None,
+    )
+    view.panel("scores", *parts, actions)
+
+
+def _comparison(
+    view: View, fit: Regression, pinned: Regression, errors: list[tuple[float, float | None]]
+) -> list[Node]:
+    old = pinned.design.model
+    terms = ["intercept"] * old.intercept + [term.title for term in old.terms]
+    parts = [el("p.hint", f"Pinned: {old.target_title} on {', '.join(terms)}.")]
+    (train, test), (old_train, old_test) = errors
+    view.facts.update(pinned_train=old_train, pinned_test=old_test)
+    same_rows = all(
+        np.array_equal(getattr(fit.design, part), getattr(pinned.design, part))
+        for part in ("train", "test")
+    )
+    if old.target != fit.design.model.target or not same_rows:
+        text = (
+            "The two models differ in their target or their rows, so "
+            "their errors do not compare fairly."
+        )
+    else:
+        new, before, role = (
+            (test, old_test, "test")
+            if test is not None and old_test is not None
+            else (train, old_train, "training")
+        )
+        relation = (
+            "the same"
+            if np.isclose(new, before, rtol=1e-9, atol=0)
+            else "a lower"
+            if new < before
+            else "a higher"
+        )
+        text = f"This model has {relation} {role} error."
+        if role == "training" and relation == "a lower":
+            text += " More columns always lower that; hold out test rows to see if they help."
+    return [*parts, el("p", text)]

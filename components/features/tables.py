@@ -1,0 +1,164 @@
+"""The raw rows beside the design matrix, ΦᵀΦ, and the coefficients."""
+
+import numpy as np
+
+from components.charts import shortened
+from components.features import settings as s
+from components.features.builder import tints
+from components.markup import Node, cell_text, el, table
+from components.values import Values
+from components.view import View
+from core.arrays import Floats, Rows
+from core.datasets import Dataset
+from core.design import Design
+from core.notation import show, sum_of_terms
+from core.readings import readings
+from core.regression import Regression
+
+ROWS_SHOWN = 7
+MOST_GRAM = 14  # columns of ΦᵀΦ that are written out
+MOST_IN_FORMULA = 12
+
+
+def _classes(fit: Regression) -> list[str]:
+    """Each design column's tint, and whether it is dependent."""
+    tint = tints(fit.design.model)
+    return [
+        f".{tint[owner.term.column] if owner else 'tint0'}{'.dependent' if dependent else ''}"
+        for owner, dependent in zip(fit.design.owners, fit.dependent, strict=True)
+    ]
+
+
+def _heads(fit: Regression, scope: str) -> list[Node]:
+    return [
+        el(f"th{classes}", "intercept" if name == "1" else shortened(name, 36), scope=scope)
+        for name, classes in zip(fit.design.names, _classes(fit), strict=True)
+    ]
+
+
+def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -> None:
+    design = fit.design
+    columns, rows = len(design.names), len(design.train)
+    facts = (
+        f"Φ is {rows:,} × {columns}, of rank {fit.rank}, with "
+        f"condition number {show(fit.condition, 3)}"
+    )
+    view.facts.update(rows=rows, columns=columns, rank=fit.rank, condition=fit.condition)
+    content = _gram(fit) if values.read(s.MATRIX) == "gram" else _rows(dataset, fit)
+    view.card("matrix", facts, *content)
+
+
+def _telling_rows(design: Design) -> Rows:
+    """A few training rows: one for each of the first levels, and others from all over."""
+    head = design.train[:5000]
+    firsts = [
+        np.unique(
+            encoder.level_of[design.source[encoder.term.column, True][head]], return_index=True
+        )[1]
+        for encoder in design.encoders
+        if encoder.level_of is not None
+    ]
+    spread = np.linspace(0, len(design.train) - 1, ROWS_SHOWN).astype(int)
+    wanted = dict.fromkeys(np.concatenate([*firsts, spread]).tolist())
+    return design.train[sorted(list(wanted)[:ROWS_SHOWN])]
+
+
+def _rows(dataset: Dataset, fit: Regression) -> list[Node]:
+    design, tint = fit.design, tints(fit.design.model)
+    some = _telling_rows(design)
+    raw = {name: dataset.frame[name].iloc[some].tolist() for name in tint}
+    left = table(
+        ["X row", *(el(f"th.{tint[name]}", shortened(name, 36), scope="col") for name in raw)],
+        (
+            [f"{row + 1:,}", *(el(f"td.{tint[name]}", cell_text(raw[name][k])) for name in raw)]
+            for k, row in enumerate(some)
+        ),
+        "Some rows of the data",
+    )
+    classes = _classes(fit)
+    right = table(
+        ["Φ row", *_heads(fit, "col")],
+        (
+            [
+                f"{row + 1:,}",
+                *(
+                    el(f"td{kind}", show(value))
+                    for kind, value in zip(classes, line.tolist(), strict=True)
+                ),
+            ]
+            for row, line in zip(some, design.matrix_of(some), strict=True)
+        ),
+        "The same rows of the design matrix",
+    )
+    return [el("div.becomes", left, el("b", "→", **{"aria-hidden": True}), right)]
+
+
+def _gram(fit: Regression) -> list[Node]:
+    size, lost = len(fit.gram), len(fit.dependences)
+    if lost:
+        text = (
+            f"ΦᵀΦ is {size} × {size} but has rank {fit.rank}. Its underlined columns obey the same "
+            "relation as those of Φ, so its determinant is 0 and it has no inverse."
+        )
+    else:
+        text = (
+            f"ΦᵀΦ is {size} × {size} and has full rank, so its inverse "
+            "gives one solution: θ = (ΦᵀΦ)⁻¹Φᵀy."
+        )
+    shown, classes = min(size, MOST_GRAM), _classes(fit)
+    lengths = np.sqrt(np.diag(fit.gram))
+    gram = np.where(np.abs(fit.gram) < 1e-12 * np.outer(lengths, lengths), 0.0, fit.gram)
+    rows = (
+        [
+            head,
+            *(
+                el(f"td{kind}", show(value, 6))
+                for kind, value in zip(classes, line[:shown], strict=False)
+            ),
+        ]
+        for head, line in zip(_heads(fit, "row")[:shown], gram, strict=False)
+    )
+    part = f" Its first {shown} rows and columns are shown." if shown < size else ""
+    return [el("p", text + part), table(["ΦᵀΦ", *_heads(fit, "col")[:shown]], rows, "ΦᵀΦ")]
+
+
+def another_solution(fit: Regression) -> Floats:
+    """Other coefficients with the same predictions: the fit's, moved along every dependence."""
+    estimates = fit.summary.estimates
+    stride = 10.0 ** np.ceil(np.log10(np.abs(estimates[fit.dependent]).max() or 1.0))
+    return estimates + stride * (
+        fit.dependences / np.abs(fit.dependences).max(axis=1, keepdims=True)
+    ).sum(axis=0)
+
+
+def show_coefficients(view: View, fit: Regression) -> None:
+    design, found = fit.design, fit.summary
+    names = list(design.names[:MOST_IN_FORMULA])
+    formula = sum_of_terms(found.estimates[: len(names)].tolist(), names)
+    more = len(design.names) - len(names)
+    formula = f"{design.model.target_title} ≈ {formula}" + (f" + {more} more terms" if more else "")
+    head = [
+        "Column",
+        "Coefficient",
+        "Std. error",
+        el("th.words", "Reading, all else equal", scope="col"),
+    ]
+    columns = [
+        _heads(fit, "row"),
+        [_decimals(value) for value in found.estimates],
+        ["none" if np.isnan(error) else show(error, 3) for error in found.standard_errors],
+        [el("td.words", text) for text in readings(fit)],
+    ]
+    if len(fit.dependences):
+        head[1:2] = ["One solution", "Another"]
+        columns.insert(2, [_decimals(value) for value in another_solution(fit)])
+    view.facts.update(formula=formula, coefficients=tuple(found.estimates))
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    view.card(
+        "coefficients", "Coefficients", el("p.formula", formula), table(head, rows, "Coefficients")
+    )
+
+
+def _decimals(value: float) -> str:
+    """Six decimals for everyday sizes, as pandas prints them."""
+    return f"{value:.6f}".replace("-", "−") if 0.01 <= abs(value) < 100 else show(value, 6)

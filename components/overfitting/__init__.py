@@ -1,0 +1,1 @@
+"""The Overfitting page: complexity, variance, more data and regularisation."""

@@ -1,0 +1,124 @@
+"""The Many samples view: fifty fits at once, and where their error comes from."""
+
+import numpy as np
+
+from components import charts, marks
+from components.errors import METRIC, Meter, degree_axis
+from components.markup import el, figures
+from components.overfitting import settings as s
+from components.overfitting.study import Study, truth_marks
+from components.values import Values
+from components.view import View
+from core.cache import remember
+from core.complexity import MAX_DEGREE
+from core.notation import count, show
+from core.samples import thin
+from core.variance import SAMPLES, Spread, spread_about_truth, spread_of_rows
+
+GRID = 97
+
+
+def spread_of(study: Study) -> Spread:
+    dataset, size, number, grid = study.dataset, study.size, study.number, study.scatter.grid(GRID)
+
+    def compute() -> Spread:
+        if dataset.truth:
+            return spread_about_truth(dataset.truth, dataset.noise, size, number, grid)
+        return spread_of_rows(study.whole, size, number, grid)
+
+    return remember(("spread", study.whole.key, size, number), compute)
+
+
+def show_samples(values: Values, view: View, study: Study) -> None:
+    values.hide(METRIC)  # the parts add up only as squares
+    spread, scatter = spread_of(study), study.scatter
+    degree = min(study.degree, len(spread.variance) - 1)
+    grid, curves = scatter.grid(GRID), spread.curves[degree]
+    truth, legend = truth_marks(study)
+    some = thin(*spread.first, 300)
+    overlay = [
+        marks.lines(grid, curves, "model", width=1, alpha=0.2),
+        marks.dots(*(column[some] for column in spread.first), color="train", size=3.2, alpha=0.8),
+        marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
+        *truth,
+    ]
+    if study.dataset.truth:
+        how = "The x values are fixed and evenly spaced; each sample redraws only the noise."
+    else:
+        replacement = " with replacement" if spread.resampled else ""
+        how = f"Each sample draws {count(study.size, 'training row')}{replacement}."
+    view.plot(
+        "fit",
+        f"{SAMPLES} fits of degree {degree}",
+        (scatter.names, scatter.x_span, scatter.y_span),
+        scatter.frame,
+        marks=overlay,
+        legend=[marks.key("one sample", "train", "circle"), marks.key("mean fit", "run2"), *legend],
+        caption=how + (" 300 points of one are drawn." if len(some) < study.size else ""),
+        summary=f"Their variance is {show(spread.variance[degree])}.",
+    )
+    _show_parts(view, study, spread, degree)
+
+
+def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
+    degrees, variance = np.arange(len(spread.variance)), spread.variance
+    parts = [("variance", variance, "model", False)]
+    if spread.bias_squared is None:
+        sentence = (
+            f"From sample to sample, degree {degree}'s predictions have a variance of "
+            f"{show(variance[degree])}. The rest of its error is bias² and noise. Real data cannot "
+            "tell those two apart: both are measured from the true function, which is unknown."
+        )
+        caption = f"The variance of the {SAMPLES} fits' predictions, averaged over the data's x."
+    else:
+        parts = [
+            ("bias²", spread.bias_squared, "run2", False),
+            *parts,
+            ("noise", np.full(len(degrees), spread.noise), "muted", False),
+            ("expected error", spread.expected_error, "test", True),
+        ]
+        best, bias = int(spread.expected_error.argmin()), spread.bias_squared[degree]
+        larger = (
+            "Bias outweighs variance: even the mean fit misses the truth."
+            if bias > variance[degree]
+            else "Variance outweighs bias: the mean fit is nearer the truth than most single fits."
+            if bias < variance[degree]
+            else "There is neither bias nor variance."
+        )
+        sentence = f"{larger} The expected error is lowest at degree {best}."
+        caption = "Computed exactly for these x, not estimated from the samples. The parts add up."
+        view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
+    view.facts.update(variance=variance[degree], degree=degree)
+
+    overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
+    for name, series, color, dash in parts:
+        texts = [f"Degree {k}: {name} {show(value)}" for k, value in enumerate(series)]
+        overlay.append(marks.line(degrees, series, color, dash=dash))
+        if name != "noise":
+            overlay.append(marks.dots(degrees, series, color=color, size=3, hover=texts))
+    usual = study.whole.y.var()
+    shown = np.concatenate([series for _, series, _, _ in parts])
+    meter = Meter("squared error", study.meter.log)
+    axes = degree_axis(0, MAX_DEGREE), meter.axis(np.maximum(shown, variance[0] / 20), usual)
+    view.plot(
+        "errors",
+        "Variance" if spread.bias_squared is None else "Error in parts",
+        repr(axes),
+        lambda: charts.figure(*axes),
+        marks=overlay,
+        legend=[marks.key(name, color, dash=dash) for name, _, color, dash in parts],
+        caption=caption,
+        summary=sentence,
+        pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
+    )
+    capped = el(
+        "p",
+        el("strong.caution", f"Degree {study.degree} is not determined."),
+        f" Some samples have too few distinct x for more than degree {degree}, which is shown.",
+    )
+    view.panel(
+        "findings",
+        capped if degree < study.degree else None,
+        el("p", sentence),
+        figures((name.capitalize(), show(series[degree])) for name, series, _, _ in parts),
+    )

@@ -1,0 +1,104 @@
+"""How the app travels: its first document, compression, caching and headers."""
+
+import posixpath
+import re
+from hashlib import blake2b
+from pathlib import Path
+
+from dash import Dash
+from dash.fingerprint import check_fingerprint
+from flask import Flask, Response, request
+from flask_compress import Compress
+
+from components.config import CONFIG
+
+ASSETS = Path(__file__).parent.parent / "assets"
+STYLES = ("theme", "layout", "controls", "content", "pages", "phone")
+YEAR = 365 * 24 * 3600
+
+
+def assets_path() -> str:
+    """An address that changes with the files, so that browsers may keep them for good."""
+    files = sorted(path for path in ASSETS.rglob("*") if path.is_file())
+    return "assets/" + blake2b(b"".join(map(Path.read_bytes, files)), digest_size=6).hexdigest()
+
+
+def index_page(app: Dash) -> str:
+    url = app.get_asset_url
+    links = [
+        f'<link rel="icon" href="{url("icon.svg")}">',
+        f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
+        *(f'<link rel="stylesheet" href="{url(f"css/{name}.css")}">' for name in STYLES),
+        *(
+            f'<link rel="modulepreload" href="{url(f"js/{path.name}")}">'
+            for path in sorted(ASSETS.glob("js/*.js"))
+        ),
+    ]
+    return (
+        "<!DOCTYPE html><html "
+        f'lang="en"><head>{{%metas%}}<title>{{%title%}}</title>{"".join(links)}'
+        "</head><body><noscript>Descent Lab needs JavaScript to draw.</noscript>{%app_entry%}"
+        f'{{%config%}}{{%scripts%}}<script type="module" src="{url("js/main.js")}"></script>'
+        "{%renderer%}</body></html>"
+    )
+
+
+def _is_static() -> bool:
+    """Whether every visitor gets the same reply, from a fixed set of files."""
+    return (request.url_rule.rule if request.url_rule else "").endswith(
+        ("<path:fingerprinted_path>", "<path:filename>")
+    )
+
+
+def _file_key(_: object) -> str:
+    """The file behind a static address, whatever fingerprint the address carries."""
+    return posixpath.normpath(check_fingerprint(request.path)[0]) if _is_static() else ""
+
+
+class _CompressedFiles(dict[str, bytes]):
+    """Flask-Compress's cache, for static files only. Its keys are "encoding;file"."""
+
+    def set(self, key: str, content: bytes) -> None:
+        if not key.endswith(";"):
+            self[key] = content
+
+
+def warm_up(server: Flask) -> None:
+    """Compress the static files now, and not once for each of a class's first visitors."""
+    client = server.test_client()
+    for address in re.findall(r'(?:src|href)="([^"]+)"', client.get(CONFIG.prefix).text):
+        client.get(address, headers={"Accept-Encoding": "gzip"})
+
+
+def serve_well(app: Dash) -> None:
+    server: Flask = app.server
+    server.config.update(
+        COMPRESS_ALGORITHM=["gzip"],  # the one that browsers accept over plain http too
+        COMPRESS_LEVEL=6,
+        COMPRESS_CACHE_BACKEND=_CompressedFiles,
+        COMPRESS_CACHE_KEY=_file_key,
+        COMPRESS_STREAMS=False,
+        COMPRESS_REGISTER=False,
+    )
+    compress = Compress(server)
+    policy = (
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
+        "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    if CONFIG.frame_ancestors:
+        policy += f"; frame-ancestors {CONFIG.frame_ancestors}"
+
+    @server.after_request
+    def finish(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = policy
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "no-referrer"
+        response.headers["Permissions-Policy"] = "camera=(), microphone=(), geolocation=()"
+        if _is_static() and response.status_code == 200:
+            response.headers["Cache-Control"] = f"public, max-age={YEAR}, immutable"
+            response.direct_passthrough = False
+            response.make_sequence()
+        else:
+            response.headers.setdefault("Cache-Control", "no-store")
+        return compress.after_request(response)

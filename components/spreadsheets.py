@@ -1,0 +1,19 @@
+"""CSV files in which users' text stays text when a spreadsheet opens them."""
+
+import pandas as pd
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    return (
+        "'" + text
+        if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] in ("\t", "\r")
+        else text
+    )
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    words = frame.select_dtypes(exclude=["number", "bool"]).columns
+    safe = frame.assign(**{name: frame[name].map(as_text, na_action="ignore") for name in words})
+    # The byte-order mark tells Excel that the file is UTF-8.
+    return safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")

@@ -1,0 +1,1 @@
+"""What helps an instructor: lessons, links for a room, and exports."""

@@ -1,0 +1,82 @@
+"""A page's experiment as a file: a CSV table, or a script or notebook zipped with its data."""
+
+import io
+import zipfile
+from textwrap import fill
+
+import orjson
+
+from components.page import Page, Script
+from components.spreadsheets import to_csv
+from components.values import Values
+from core.errors import InputError
+
+
+def download(page: Page, values: Values, kind: object, library: object) -> tuple[str, bytes]:
+    """The file's name and content."""
+    stem = f"descent-lab-{page.title.lower()}"
+    if kind == "table" and page.table:
+        return f"{stem}.csv", to_csv(page.table(values))
+    if not (page.script and kind in ("script", "notebook") and library in page.libraries):
+        raise InputError(f"The {page.title} page has no such export.")
+    script, archive = page.script(values, str(library)), io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
+        if kind == "script":
+            files.writestr("experiment.py", _as_python(script))
+        else:
+            files.writestr("experiment.ipynb", _as_notebook(script))
+        if script.data is not None:
+            files.writestr("data.csv", to_csv(script.data))
+    return f"{stem}-{kind}.zip", archive.getvalue()
+
+
+def _commented(script: Script) -> list[str]:
+    """Each cell under its description, which may quote column names and so is only a comment."""
+    return [
+        fill(
+            "".join(c if c.isprintable() else " " for c in about),
+            96,
+            initial_indent="# ",
+            subsequent_indent="# ",
+        )
+        + f"\n{code}"
+        for about, code in script.cells
+    ]
+
+
+def _introduction(script: Script) -> str:
+    beside = " Run it in the folder that holds data.csv." if script.data is not None else ""
+    return f"An experiment exported from Descent Lab.{beside}"
+
+
+def _as_python(script: Script) -> str:
+    return (
+        "\n\n\n".join([f'"""{script.title}.\n\n{_introduction(script)}\n"""', *_commented(script)])
+        + "\n"
+    )
+
+
+def _as_notebook(script: Script) -> bytes:
+    heading = {
+        "cell_type": "markdown",
+        "metadata": {},
+        "source": f"# {script.title}\n\n{_introduction(script)}",
+    }
+    cells: list[object] = [
+        {
+            "cell_type": "code",
+            "metadata": {},
+            "source": code,
+            "outputs": [],
+            "execution_count": None,
+        }
+        for code in _commented(script)
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 4,
+        "metadata": {"kernelspec": kernel},
+        "cells": [heading, *cells],
+    }
+    return orjson.dumps(notebook, option=orjson.OPT_INDENT_2)

@@ -1,0 +1,1 @@
+"""The Validation page: choosing a model without the test set."""

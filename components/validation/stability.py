@@ -1,0 +1,81 @@
+"""The degree that each method picks, over many reshuffles. The browser asks for them in pieces."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from components import charts
+from components.charts import paint
+from components.errors import degree_axis
+from components.markup import el
+from components.validation.settings import METHODS
+from components.validation.study import Study
+from components.view import Json, View
+from core.cache import remember
+from core.notation import count
+from core.validation import validate
+
+RESHUFFLES = 50
+PIECE = 150_000  # rows read in one request, counting each fold's overhead as 200 more
+
+
+def picks(study: Study, reshuffle: int) -> list[int]:
+    """The degree that each method picks. Only the folds change: the test rows stay sealed."""
+
+    def pick(method: str, seed: int) -> int:
+        scheme = replace(study.scheme, method=method, seed=seed % 2**32)
+        key = ("pick", study.sample.key, study.folds.degree, scheme)
+        return remember(key, lambda: validate(study.folds, scheme.splitter()).best(study.first))
+
+    return [
+        pick(method, 0 if method == "loo" else study.scheme.seed + reshuffle) for method in METHODS
+    ]
+
+
+def _carried(carry: Any, highest: int) -> list[list[int]]:
+    def sound(row: Any) -> bool:
+        whole = isinstance(row, list) and len(row) == len(METHODS)
+        return whole and all(type(degree) is int and 0 <= degree <= highest for degree in row)
+
+    return (
+        carry
+        if isinstance(carry, list) and len(carry) < RESHUFFLES and all(map(sound, carry))
+        else []
+    )
+
+
+def show_stability(view: View, study: Study) -> None:
+    highest, scheme = study.folds.degree, study.scheme
+    done = _carried(view.carry, highest)
+    cost = (scheme.repeats + 2) * (len(study.sample.x) + 200 * scheme.folds)
+    until = min(RESHUFFLES, len(done) + max(1, PIECE // cost))
+    done = done + [picks(study, reshuffle) for reshuffle in range(len(done), until)]
+    if until < RESHUFFLES:
+        view.unfinished(until, RESHUFFLES, done)
+
+    lines = []
+    for method, chosen in zip(METHODS, np.transpose(done), strict=True):
+        tally = np.bincount(chosen, minlength=highest + 1)
+        name = study.name_of(method)
+        sentence = (
+            f"picks {count(len(set(chosen)), 'degree')}; most often {tally.argmax()}, "
+            f"{tally.max()} of {len(done)} times."
+        )
+        if method == "loo":
+            sentence = f"always picks {tally.argmax()}: shuffling cannot change its folds."
+        lines.append(el("p", el("strong", name), f" {sentence}"))
+        view.facts |= {f"{method}_kinds": np.count_nonzero(tally), f"{method}_most": tally.max()}
+
+        def figure(tally: np.ndarray = tally) -> Json:
+            bars = {"type": "bar", "y": tally, "marker": {"color": paint("validation")}}
+            up = charts.axis("times picked", (0, RESHUFFLES))
+            return charts.figure(degree_axis(study.first, highest) | {"showgrid": False}, up, bars)
+
+        view.plot(method, name, (study.first, *tally.tolist()), figure, summary=f"It {sentence}")
+    view.facts["reshuffles"] = len(done)
+    note = (
+        f"The same rows, dealt into folds {len(done)} times. A method that always agrees with "
+        "itself may still pick another degree on other data."
+    )
+    view.panel("findings", *lines, el("p.hint", note))

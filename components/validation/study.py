@@ -1,0 +1,169 @@
+"""From settings to a finished cross-validation and the model that the student is looking at."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components import choose
+from components.errors import Meter, read_meter
+from components.validation import settings as s
+from components.values import Values
+from core.arrays import Floats
+from core.cache import remember
+from core.datasets import Dataset
+from core.folds import Folds
+from core.notation import count, rounded, show
+from core.problem import highest_degree
+from core.regularisation import RIDGE_SPAN
+from core.samples import Sample, Split
+from core.validation import CrossValidation, Scheme, validate
+
+# From the strongest penalty to the weakest, as candidates go from simple to flexible.
+STRENGTHS = np.array([rounded(value, 2) for value in np.geomspace(*RIDGE_SPAN, 45)[::-1]])
+MOST_RIDGE_ROWS = 10_000  # for leave-one-out, which then rescales and solves once for each row
+MOST_PASSES = 1_000_000  # rows × repeats
+
+
+@dataclass(frozen=True)
+class Model:
+    degree: int
+    strength: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return f"{self.degree},{self.strength!r}" if self.strength else str(self.degree)
+
+    @property
+    def name(self) -> str:
+        return f"degree {self.degree}" + (f", λ = {show(self.strength)}" if self.strength else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    view: str
+    dataset: Dataset
+    split: Split
+    sample: Sample
+    scheme: Scheme
+    fixed: np.ndarray | None  # the tutorial's validation rows, while they are not reshuffled
+    folds: Folds
+    result: CrossValidation
+    first: int  # the simplest candidate on offer
+    last: int  # the last one that every fold determines
+    candidate: int
+    meter: Meter
+    limits: list[str]  # what could not be done as asked
+
+    @property
+    def ridge(self) -> bool:
+        return self.folds.strengths is not None
+
+    @property
+    def places(self) -> Floats:
+        """Each candidate's degree or λ."""
+        return STRENGTHS if self.ridge else np.arange(self.folds.candidates, dtype=float)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (self.sample.key, self.scheme, self.fixed is None)
+
+    def name_of(self, method: str) -> str:
+        return s.METHODS[method].replace("k-", f"{self.scheme.folds}-")
+
+    def model(self, candidate: int) -> Model:
+        if self.ridge:
+            return Model(self.folds.degree, float(STRENGTHS[candidate]))
+        return Model(candidate)
+
+
+def read_study(values: Values) -> Study:
+    view = values.read(s.VIEW)
+    dataset = choose.read_dataset(values, choose.read_source(values, "houses"))
+    split = choose.read_split(values, dataset, "shares" if dataset.split == "none" else None)
+    sample = choose.read_sample(values, dataset, split)
+    limits: list[str] = []
+    ridge = view != "stability" and values.read(s.TUNE) == "ridge"
+    scheme, fixed = _read_scheme(values, dataset, split, sample, view, limits)
+
+    determined = highest_degree(sample, s.DEGREE.high) if ridge else 0
+    if ridge and determined == 0:
+        ridge = False
+        limits.append(f"{sample.names[0]} is constant, so ridge has nothing to shrink.")
+    if ridge:
+        degree = values.read(s.DEGREE, low=1, high=determined, default=min(13, determined))
+    else:
+        degree = values.read(s.HIGHEST)
+    if ridge and scheme.method == "loo" and len(sample.x) > MOST_RIDGE_ROWS:
+        scheme = replace(scheme, method="kfold", folds=s.FOLDS.high)
+        limits.append(
+            "Leave-one-out with ridge refits for every row, and "
+            f"stops at {MOST_RIDGE_ROWS:,} rows. "
+            f"This is {scheme.folds}-fold instead."
+        )
+    folds = remember(
+        ("folds", sample.key, degree, ridge),
+        lambda: Folds.of(sample.x, sample.y, degree, STRENGTHS if ridge else None),
+    )
+    result = remember(
+        ("validation", sample.key, degree, ridge, scheme, fixed is None),
+        lambda: validate(folds, scheme.splitter(fixed)),
+    )
+
+    last = int(np.isfinite(result.mse).cumprod().sum()) - 1
+    first = 0 if ridge else min(1, last)
+    if not ridge and last < degree:
+        limits.append(
+            f"Degree {last + 1} needs {last + 2} distinct values of {sample.names[0]}, and the "
+            f"training rows of some fold have fewer. Degrees above {last} are left out."
+        )
+    candidate = result.best(first)
+    if ridge:
+        wanted = values.read(s.STRENGTH, default=float(STRENGTHS[candidate]))
+        candidate = int(np.abs(np.log(STRENGTHS / wanted)).argmin())
+        values.adjust(s.STRENGTH, shown=s.STRENGTH.text(STRENGTHS[candidate]))
+    elif view != "stability":
+        candidate = values.read(s.DEGREE, low=first, high=last, default=candidate)
+    meter = Meter("RMSE", False) if view == "stability" else read_meter(values, metric="rmse")
+    return Study(
+        view,
+        dataset,
+        split,
+        sample,
+        scheme,
+        fixed,
+        folds,
+        result,
+        first,
+        last,
+        candidate,
+        meter,
+        limits,
+    )
+
+
+def _read_scheme(
+    values: Values, dataset: Dataset, split: Split, sample: Sample, view: str, limits: list[str]
+) -> tuple[Scheme, np.ndarray | None]:
+    rows, every = len(sample.x), view == "stability"
+    method = "kfold" if every else values.read(s.METHOD)
+    shuffle = values.read(s.SHUFFLE)
+    folds, repeats, held_out, fixed = 0, 1, 0, None
+    if method in ("kfold", "repeated"):
+        folds = values.read(s.FOLDS)
+        if folds > rows:
+            limits.append(
+                f"{folds} folds need at least {folds} rows, and there are {count(rows, 'row')} to "
+                f"validate on. This is {rows}-fold, the same as leave-one-out."
+            )
+            folds = rows
+    if method == "repeated" or every:
+        most = max(2, min(s.REPEATS.high, MOST_PASSES // rows))
+        repeats = values.read(s.REPEATS, high=most, default=min(s.REPEATS.default, most))
+    if method == "holdout" or every:
+        share = values.read(s.SHARE)
+        held_out = min(max(1, round((rows + len(sample.x_test)) * share / 100)), rows - 1)
+        untouched = not every and not shuffle and values.given(s.SHARE) is None
+        if split.kind == "tutorial" and dataset.roles is not None and untouched:
+            fixed = dataset.roles[sample.rows] == "validation"
+    seed = (values.read(choose.SEED) + shuffle + 1) % 2**32
+    return Scheme(method, folds, repeats, held_out, seed), fixed
