@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint format bench
+
+run: .venv/ready
+	$(BIN)/python cli.py $(ARGS)
+
+test: .venv/ready-to-test
+	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/ready-to-test node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx eslint assets benchmarks
+	npx prettier --check "assets/**/*.{js,css}"
+
+format: .venv/ready-to-test node_modules/.package-lock.json
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	npx prettier --log-level warn --write "assets/**/*.{js,css}"
+
+bench: .venv/ready-to-test
+	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/ready: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or later.")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/ready-to-test: requirements-dev.txt .venv/ready
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
