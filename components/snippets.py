@@ -8,7 +8,7 @@ from core.samples import Sample
 LOAD = """import numpy as np
 import pandas as pd
 
-data = pd.read_csv("data.csv", float_precision="round_trip")
+data = pd.read_csv("data.csv")
 train, test = data[data.role == "train"], data[data.role == "test"]"""
 
 POLYNOMIAL = '''from numpy.polynomial.chebyshev import chebvander

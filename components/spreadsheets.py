@@ -13,7 +13,8 @@ def as_text(text: str) -> str:
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    words = frame.select_dtypes(exclude=["number", "bool"]).columns
-    safe = frame.assign(**{name: frame[name].map(as_text, na_action="ignore") for name in words})
+    safe = frame.copy()
+    for name in frame.select_dtypes(exclude=["number", "bool"]).columns:
+        safe[name] = frame[name].map(as_text, na_action="ignore").to_numpy()
     # The byte-order mark tells Excel that the file is UTF-8.
     return safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")

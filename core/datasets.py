@@ -107,7 +107,7 @@ BUNDLED = {
 @cache
 def bundled(name: str) -> Dataset:
     entry = BUNDLED[name]
-    frame = pd.read_csv(FOLDER / entry.file, float_precision="round_trip", dtype={"zipcode": str})
+    frame = pd.read_csv(FOLDER / entry.file, dtype={"zipcode": str})
     roles = None
     if entry.split_file:
         split = pd.read_csv(FOLDER / entry.split_file)

@@ -36,7 +36,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _NAMES: dict[str, Tree] = {"t0": ("theta", 0), "t1": ("theta", 1), "pi": np.pi, "e": np.e}
 _SPELLINGS = str.maketrans(
-    {"₀": "0", "₁": "1", "−": "-", "·": "*", "×": "*", "^": "**", "π": "pi", "√": "sqrt"}
+    {"₀": "0", "₁": "1", "−": "-", "·": "*", "×": "*", "^": "**", "π": " pi ", "√": "sqrt"}
 )
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)"

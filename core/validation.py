@@ -33,11 +33,12 @@ class CrossValidation:
     @property
     def standard_error(self) -> Floats:
         """Of one round of k folds. Repeats reuse the same rows, so they do not shrink it."""
-        if self.row_error is not None:
-            return self.row_error
-        rounds = self.fold_mse.reshape(self.repeats, -1, len(self.mse))
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.sqrt(rounds.var(axis=1, ddof=1).mean(axis=0) / rounds.shape[1])
+        error = self.row_error
+        if error is None:
+            rounds = self.fold_mse.reshape(self.repeats, -1, len(self.mse))
+            with np.errstate(over="ignore", invalid="ignore"):
+                error = np.sqrt(rounds.var(axis=1, ddof=1).mean(axis=0) / rounds.shape[1])
+        return np.where(np.isinf(error), np.nan, error)
 
     def best(self, first: int = 0) -> int:
         """The candidate with the lowest error, from `first` on; of equals, the simplest."""

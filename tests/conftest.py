@@ -1,4 +1,13 @@
+import os
+import tempfile
+
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+# The app reads its settings on import, and must not touch the real uploads.
+_uploads = tempfile.TemporaryDirectory()
+for _name in [name for name in os.environ if name.startswith("DESCENT_LAB_")]:
+    del os.environ[_name]
+os.environ["DESCENT_LAB_UPLOADS"] = _uploads.name

@@ -92,7 +92,7 @@ def _data(setup: Setup, torch: bool) -> tuple[str, pd.DataFrame]:
     )
     half = problem.data.weight != 1
     array = "torch.tensor({}.to_numpy(float))" if torch else "{}.to_numpy(float)"
-    code = f"""data = pd.read_csv("data.csv", float_precision="round_trip")
+    code = f"""data = pd.read_csv("data.csv")
 train, test = data[data.role == "train"], data[data.role == "test"]
 X, y = {array.format('train.filter(like="phi")')}, {array.format("train.y")}
 X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}

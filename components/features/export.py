@@ -16,7 +16,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
 categories = {categories!r}
-data = pd.read_csv("data.csv", dtype=categories, na_filter=False, float_precision="round_trip")
+data = pd.read_csv("data.csv", dtype=categories, na_filter=False)
 train = data[{role!r}] == "train"
 y = {target}"""
 

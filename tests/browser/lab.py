@@ -1,0 +1,95 @@
+"""The app in a browser, driven as a user would."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+SETTLED = """() => window.lab && Object.keys(lab.state.controls).length > 0
+    && !('waiting' in document.body.dataset) && !('drawing' in document.body.dataset)"""
+TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+class Lab:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+
+    def visit(self, address):
+        self.page.goto(self.url + address)
+        return self.settle()
+
+    def settle(self):
+        for _ in range(2):  # a reply can resize a card, which then draws again
+            self.page.evaluate(TWO_FRAMES)
+            self.page.wait_for_function(SETTLED)
+        return self
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+        return self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_role("textbox", name=label)
+        box.fill(text)
+        box.press("Enter")
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+        return self.settle()
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        return self.settle()
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        self.page.mouse.up()
+        return self.settle()
+
+    def slide(self, label, start, end):
+        """Drag a slider between two shares of its length."""
+        box = self.page.get_by_role("slider", name=label).bounding_box()
+        return self.drag(
+            *(
+                (box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+                for share in (start, end)
+            )
+        )
+
+    def plot(self, name, expression, argument=None):
+        """Evaluate JavaScript with `plot` bound to a card's plot."""
+        return self.page.evaluate(
+            "(argument) => "
+            f"{{ const plot = lab.plots[lab.state.page].{name}; return {expression}; }}",
+            argument,
+        )
+
+    def pixel(self, name, *point):
+        """Where on the screen the overlay of a plot puts a point of the data."""
+        x, y = self.plot(
+            name,
+            "plot.projection.pixel(plot.projection.unit.map((unit, k) => unit(argument[k])))",
+            point,
+        )
+        box = self.page.locator(f"[data-card={name}] .plot").bounding_box()
+        return box["x"] + x, box["y"] + y
+
+    def ink(self, name):
+        """The overlay's pixels, for telling whether it has changed."""
+        return self.plot(name, "plot.canvas.toDataURL()")
+
+    def text(self, selector=".app"):
+        return self.page.locator(selector).first.inner_text()
+
+    def link(self):
+        """The settings in the address, once it has caught up with them."""
+        self.page.wait_for_function(
+            "() => [...Object.entries(lab.state.values)].sort().join()"
+            " === [...new "
+            "URLSearchParams(location.hash.slice(1))].filter(([name]) => name !== 'v').sort().join()"
+        )
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
+
+    @property
+    def time(self):
+        return self.page.evaluate("lab.player.time")

@@ -1,0 +1,57 @@
+"""The overlay rests on private parts of plotly.js, so it is compared with a real marker."""
+
+import base64
+
+import pytest
+
+POINT = (4.0, 0.5, 30.0)
+ADD_MARKER = """Plotly.addTraces(plot.graph, {type: argument.length === 3 ? 'scatter3d' : 'scatter',
+    mode: 'markers', x: [argument[0]], y: [argument[1]], z: [argument[2]],
+    marker: {color: '#00ff00', size: 6}}).then(() => null)"""
+CENTRE_OF_GREEN = """async (png) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const {data} = context.getImageData(0, 0, image.width, image.height);
+    let [x, y, count] = [0, 0, 0];
+    for (let at = 0; at < data.length; at += 4) {
+        if (data[at + 1] < 200 || data[at] > 90 || data[at + 2] > 90) continue;
+        x += (at / 4) % image.width + 0.5;
+        y += Math.floor(at / 4 / image.width) + 0.5;
+        count++;
+    }
+    return [x / count / devicePixelRatio, y / count / devicePixelRatio];
+}"""
+
+
+def assert_aligned(lab, name, point):
+    lab.plot(name, ADD_MARKER, point)
+    lab.settle()
+    picture = lab.page.screenshot(style=".overlay { visibility: hidden }")
+    marker = lab.page.evaluate(CENTRE_OF_GREEN, base64.b64encode(picture).decode())
+    assert lab.pixel(name, *point) == pytest.approx(marker, abs=2)
+    lab.plot(name, "Plotly.deleteTraces(plot.graph, -1).then(() => null)")
+
+
+@pytest.mark.parametrize("ratio", [1, 2])
+def test_the_overlay_stays_on_a_real_marker(visit, ratio):
+    lab = visit(device_scale_factor=ratio)
+    assert_aligned(lab, "surface", POINT)
+    assert_aligned(lab, "contour", POINT[:2])
+    x, y = before = lab.pixel("surface", *POINT)
+    assert_aligned(lab.drag((x, y), (x - 40, y + 25)), "surface", POINT)
+    turned = lab.pixel("surface", *POINT)
+    lab.page.mouse.wheel(0, 200)
+    lab.page.wait_for_timeout(400)
+    assert_aligned(lab.settle(), "surface", POINT)
+    assert len({before, turned, lab.pixel("surface", *POINT)}) == 3
+    lab.page.set_viewport_size({"width": 1100, "height": 900})
+    assert_aligned(lab.settle(), "surface", POINT)
+    assert_aligned(lab.visit("/#equal=1"), "contour", POINT[:2])
+
+
+def test_changing_page_fifty_times_leaves_the_surface_alive(visit):
+    lab = visit()
+    for _ in range(25):
+        lab.click("Cost", "link").click("Descent", "link")
+    assert_aligned(lab, "surface", POINT)

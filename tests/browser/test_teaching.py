@@ -1,0 +1,63 @@
+import base64
+import zipfile
+
+from playwright.sync_api import expect
+
+COUNT_COLOUR = """async ([png, color]) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const {data} = context.getImageData(0, image.height / 5, image.width, image.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += color.every((c, k) => Math.abs(data[at + k] - c) < 12);
+    return count;
+}"""
+
+
+def test_a_lesson_sets_up_asks_lets_the_student_try_and_explains(visit):
+    lab = visit("/cost").click("Lessons").click("Too small, too large", "link")
+    assert lab.link()["data"] == "tutorial" and "Drag the learning rate" not in lab.text(".drawer")
+    assert "Drag the learning rate" in lab.click("Run out of steps on the way").text(".drawer")
+    lab.type("Learning rate", "0.01").click("Explain", "link")
+    assert "You predicted it" in lab.text(".drawer") and "still 7.815" in lab.text(".drawer")
+    assert lab.link()["rate"] == "0.002"
+    assert "Step 2 of 2" in lab.press("PageDown").text(".drawer")
+
+
+def test_a_shared_link_holds_the_playhead_and_its_locks(visit):
+    lab = visit("/#at=7&rate=0.02").click("Share")
+    assert "works on this computer only" in lab.text("dialog")
+    expect(lab.page.get_by_alt_text("QR code of the link")).to_be_visible()
+    lab.page.get_by_text("Lock or hide controls").click()
+    for label, limit in (("Learning rate", "Locked"), ("Batch size", "Hidden")):
+        lab.page.locator("dialog").get_by_label(label).select_option(label=limit)
+    assert "Copied" in lab.click("Copy link").text("dialog")
+    student = visit(lab.page.get_by_label("Link", exact=True).input_value().removeprefix(lab.url))
+    assert student.time == 7 and student.ink("contour") == lab.ink("contour")
+    assert student.page.get_by_role("slider", name="Learning rate").is_disabled()
+    assert student.page.get_by_role("slider", name="Batch size").count() == 0
+    assert student.type("Polynomial degree", "2").link()["rate"] == "0.02"
+
+
+def test_presenter_mode_the_theme_and_the_keys(visit):
+    lab = visit(color_scheme="dark")
+    size, theme = "plot.graph.layout.font.size", "document.documentElement.dataset.theme"
+    usual = lab.plot("fit", size)
+    assert lab.press("p").plot("fit", size) > 1.25 * usual
+    assert lab.press("2").page.locator(".card").count() == 1
+    assert lab.press("Escape").page.locator(".card").count() == 4
+    assert lab.page.evaluate(theme) == "dark" and lab.press("t").page.evaluate(theme) == "light"
+    assert "Play or pause" in lab.press("?").text("dialog")
+
+
+def test_saved_pictures_include_the_paths(visit):
+    lab = visit().click("Export")
+    for title in ("Loss surface", "Contour"):
+        with lab.page.expect_download() as download:
+            lab.page.locator("dialog").get_by_role("button", name=title).click()
+        png = base64.b64encode(download.value.path().read_bytes()).decode()
+        assert lab.page.evaluate(COUNT_COLOUR, [png, [0xC9, 0x25, 0x7A]]) > 300
+        assert lab.page.evaluate(COUNT_COLOUR, [png, [0x98, 0xCB, 0xC7]]) > 3000
+    with lab.page.expect_download() as download:
+        lab.click("PyTorch notebook")
+    assert zipfile.ZipFile(download.value.path()).namelist() == ["experiment.ipynb", "data.csv"]

@@ -1,0 +1,61 @@
+"""Asking the callback for a view, and reading the reply as the browser would."""
+
+import base64
+from urllib.parse import parse_qsl
+
+import numpy as np
+import orjson
+
+from components.respond import FAILED, respond
+
+
+def settings_of(address):
+    page, _, fragment = address.partition("#")
+    return {"page": page, "settings": dict(parse_qsl(fragment, keep_blank_values=True))}
+
+
+def ask(address, **request):
+    """The reply for a link such as "/#rate=0.1", after any long work. A crash fails the test."""
+    while True:
+        reply = respond(settings_of(address) | request)
+        reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
+        assert FAILED not in said(reply), address
+        if not reply.get("progress"):
+            return reply
+        request["carry"] = reply["progress"]["carry"]
+
+
+def text_of(node):
+    if not isinstance(node, list):
+        return node or ""
+    return ("" if node[0] in ("p", "h3") else " ").join(map(text_of, node[2:]))
+
+
+def said(reply):
+    """Every sentence and table of a reply."""
+    nodes = [node for panel in reply["panels"].values() for node in panel]
+    nodes += [
+        card.get(part)
+        for card in reply["cards"].values()
+        for part in ("title", "content", "caption")
+    ]
+    return " ".join(
+        [*map(text_of, nodes), *reply["complaints"], *(n["text"] for n in reply["notices"])]
+    )
+
+
+def find(node, tag):
+    """Every element with this tag, inside a node or a list of nodes."""
+    if not isinstance(node, list):
+        return []
+    return [node] * (node[:1] == [tag]) + [found for child in node for found in find(child, tag)]
+
+
+def column(packed):
+    if isinstance(packed, dict):
+        return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+    return np.array(packed, float)
+
+
+def marks(reply, card, **wanted):
+    return [mark for mark in reply["cards"][card]["marks"] if wanted.items() <= mark.items()]

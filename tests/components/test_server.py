@@ -1,0 +1,121 @@
+import gzip
+import re
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from app import server
+from tests.components.replies import ask, said
+from tests.servers import callback_body
+
+CSV = (
+    b"age;height\n" + b"".join(b"%d;%d,5\n" % (k, 80 + 6 * k) for k in range(2, 12)) + b"13;-200\n"
+)
+
+
+@pytest.fixture
+def client():
+    return server.test_client()
+
+
+def upload(client, data=CSV, name="kids.csv"):
+    return client.post("/upload", data=data, headers={"X-File-Name": name})
+
+
+def test_a_first_visit_is_small_cached_and_from_this_host_alone(client):
+    page = client.get("/")
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    assert "unsafe-eval" not in page.headers["Content-Security-Policy"]
+    files = [
+        client.get(address, headers={"Accept-Encoding": "gzip"})
+        for address in re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    ]
+    assert all(
+        file.status_code == 200 and "immutable" in file.headers["Cache-Control"] for file in files
+    )
+    assert sum(len(file.data) for file in files) < 1_950_000
+    assert not re.search(r'(?:src|href)="(?:https?:)?//', page.text)
+
+
+def test_compressed_replies_are_never_served_to_the_next_visitor(client):
+    replies = [
+        gzip.decompress(
+            client.post(
+                "/_dash-update-component",
+                json=callback_body(page, {}),
+                headers={"Accept-Encoding": "gzip"},
+            ).data
+        )
+        for page in ("/cost", "/features")
+    ]
+    assert b"Cheapest" in replies[0] and b"Cheapest" not in replies[1]
+
+
+@pytest.mark.parametrize("route", ["_dash-update-component", "export", "qr", "delete", "upload"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"{",
+        b"[]",
+        b"null",
+        b'{"output": 1, "inputs": 7, "link": 1, "page": {}}',
+        b" " * 300_000,
+    ],
+)
+def test_a_damaged_request_is_refused_with_a_sentence(client, route, body):
+    reply = client.post(f"/{route}", data=body, content_type="application/json")
+    assert reply.status_code < 500 and "Traceback" not in reply.text
+    assert reply.json == {} or reply.json["message"].endswith(".")
+
+
+def test_an_upload_works_on_every_page_and_takes_corrections_from_the_link(client):
+    link = f"#data=upload&file={upload(client).json['key']}&split=none"
+    assert "The decimal mark is a comma" in said(ask("/data" + link))
+    for page in ("/", "/overfitting", "/features"):
+        assert "80.5 + 6·age" in said(
+            ask(f"{page}{link}&missing=-200" + "&degree=1" * (page != "/features"))
+        )
+    assert "picks degree 1" in said(ask(f"/validation{link}&missing=-200"))
+    assert "Left out: 1 row" in said(ask(f"/cost{link}&missing=-200&view=batches"))
+    assert ask(f"/data{link}&header=first&missing=-200")["corrected"] == {"header": None}
+
+
+def test_only_the_token_deletes_an_upload_and_its_link_then_keeps_its_settings(client):
+    sent = upload(client).json
+    assert (
+        client.post("/delete", json={"key": sent["key"], "token": sent["key"]}).status_code == 400
+    )
+    assert not ask(f"/#data=upload&file={sent['key']}").get("blocked")
+    assert client.post("/delete", json=sent).status_code == 200
+    gone = ask(f"/#data=upload&file={sent['key']}&x=age&rate=0.01")
+    assert "expired or was deleted" in said(gone) and gone["corrected"] == {}
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (b"", "empty"),
+        (b"\x89PNG\0\0\x01\x02" * 9, "binary"),
+        (b"a,b\nx,y\n", "only text"),
+        (b"1" * (25 * 2**20 + 1), "25 MB"),
+    ],
+    ids=range(4),
+)
+def test_unusable_files_are_refused_with_their_cause(client, data, cause):
+    assert cause in upload(client, data).json["message"]
+
+
+def test_the_health_check_answers(client):
+    assert client.get("/healthz").text == "ok"
+
+
+def test_the_command_says_plainly_when_the_port_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = subprocess.run(
+            [sys.executable, "cli.py", "--port", port], capture_output=True, text=True
+        )
+    assert result.returncode == 1 and result.stderr.startswith(f"Port {port} is already in use.")

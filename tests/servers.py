@@ -1,0 +1,82 @@
+"""Real servers on loopback, for the browser tests, the checks and the benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+GUNICORN = [
+    sys.executable,
+    "-m",
+    "gunicorn",
+    "--bind",
+    "127.0.0.1:{port}",
+    "--graceful-timeout",
+    "1",
+]
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def callback_body(page, settings, **more):
+    """What the browser posts to the Dash callback."""
+    return {
+        "output": "wire.reply",
+        "outputs": {"id": "wire", "property": "reply"},
+        "inputs": [
+            {
+                "id": "wire",
+                "property": "request",
+                "value": {"page": page, "settings": settings, **more},
+            }
+        ],
+        "changedPropIds": ["wire.request"],
+    }
+
+
+class Server:
+    """Runs `command`, by default the app under gunicorn, for the length of a `with` block."""
+
+    def __init__(
+        self,
+        command=(*GUNICORN, "app:server"),
+        folder=ROOT,
+        port=None,
+        health="/healthz",
+        **environment,
+    ):
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [str(part).replace("{port}", str(self.port)) for part in command]
+        self.folder, self.health = folder, health
+        self.environment = os.environ | {name: str(value) for name, value in environment.items()}
+
+    def start(self):
+        quiet = self.environment | {"GUNICORN_CMD_ARGS": "--log-level error"}
+        self.process = subprocess.Popen(
+            self.command, cwd=self.folder, env=quiet, stdout=subprocess.DEVNULL
+        )
+        for _ in range(900):
+            if self.process.poll() is not None:
+                break
+            try:
+                fetch(self.url + self.health, timeout=30).close()
+                return self
+            except OSError:
+                time.sleep(0.1)
+        self.stop()
+        raise RuntimeError(f"{self.command} did not start")
+
+    def stop(self, *_):
+        self.process.terminate()
+        self.process.wait(30)
+
+    __enter__, __exit__ = start, stop
