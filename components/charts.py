@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from components.view import Json
 from core.arrays import Floats
+from core.datasets import date_of, years_of
 from core.notation import show
 
 Span = tuple[float, float]
@@ -60,6 +61,23 @@ def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
         labels = [tick_label(tick) for tick in ticks]
         spec.update(type="log", range=np.log10(span).tolist(), tickvals=ticks, ticktext=labels)
     return spec | more
+
+
+def column_axis(name: str, span: Span, dates: tuple[str, ...]) -> Json:
+    """An axis for a column of the data. A date counts in years, but is labelled as a date."""
+    if name not in dates or span[1] - span[0] > 4:
+        return axis(name, span)
+    ends = np.array([date_of(end) for end in span])
+    for unit in "MDhms":
+        first, last = ends.astype(f"datetime64[{unit}]")
+        moments = np.append(np.arange(first, last), last)[1:]
+        if len(moments) >= 3:
+            break
+    moments = moments[:: len(moments) // 4 + 1]
+    texts = [f"{moment}{':00' * (unit == 'h')}".replace("T", "<br>") for moment in moments]
+    return axis(
+        name, span, tickvals=years_of(moments.astype("datetime64[s]")).tolist(), ticktext=texts
+    )
 
 
 def even_ticks(span: Span, most: int) -> list[float]:

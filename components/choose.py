@@ -9,7 +9,7 @@ from components.values import Values
 from components.view import Blocked, Json
 from components.widgets import control, controls, group, row
 from core import drawn
-from core.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, synthetic
+from core.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, date_note, synthetic
 from core.errors import InputError
 from core.landscapes import LANDSCAPES
 from core.notation import count
@@ -111,14 +111,25 @@ def read_column(values: Values, setting: Choice, dataset: Dataset, default: str)
     return values.read(setting, default=default, options=options(*dataset.numeric))
 
 
-def read_sample(values: Values, dataset: Dataset, split: Split | None = None) -> Sample:
-    x, y = dataset.x, dataset.y
+def read_columns(values: Values, dataset: Dataset) -> tuple[str, str]:
+    """x and y. One that the user has not chosen keeps clear of one that they have."""
     if len(dataset.numeric) < 2:
         message = f"{dataset.title} has only one column of numbers, and a fit needs an x and a y."
         raise Blocked(message, link("Correct the column types", "/data", kind="action"))
-    if len(dataset.frame.columns) > 2 or values.given(X) or values.given(Y) or dataset.uploaded:
-        x, y = read_column(values, X, dataset, x), read_column(values, Y, dataset, y)
-    return sample_of(dataset, x, y, split or read_split(values, dataset))
+    x = read_column(values, X, dataset, dataset.y if values.given(Y) == dataset.x else dataset.x)
+    y = read_column(values, Y, dataset, dataset.x if x == dataset.y else dataset.y)
+    if len(dataset.frame.columns) == 2 and not dataset.uploaded and (x, y) == ("x", "y"):
+        values.hide(X, Y)
+    return x, y
+
+
+def read_sample(values: Values, dataset: Dataset, split: Split | None = None) -> Sample:
+    return sample_of(dataset, *read_columns(values, dataset), split or read_split(values, dataset))
+
+
+def same_data(values: Values) -> dict[str, str | None]:
+    """What a link to another page must set, since each page has its own default data."""
+    return {DATA.name: values.controls[DATA.name]["value"]}
 
 
 def drawing(values: Values) -> Json | None:
@@ -128,11 +139,17 @@ def drawing(values: Values) -> Json | None:
     return {"mode": "points", "setting": POINTS.name, "least": 2, "most": drawn.MOST_POINTS}
 
 
-def data_notes(values: Values, dropped: int) -> list[Node]:
+def data_notes(values: Values, sample: Sample | None) -> list[Node]:
     """What the reader of a page should know about its data."""
     notes = []
-    if dropped:
-        notes.append(el("p.hint", f"Left out: {count(dropped, 'row')} with a missing x or y."))
+    if sample:
+        if sample.dropped:
+            notes.append(
+                el("p.hint", f"Left out: {count(sample.dropped, 'row')} with a missing x or y.")
+            )
+        if sample.names[0] == sample.names[1]:
+            notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
+        notes += [el("p.hint", date_note(name)) for name in sample.dates]
     if drawing(values):
         hint = "Click the data plot to add a point, drag one to move it, click one to remove it. "
         notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))

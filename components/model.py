@@ -42,6 +42,7 @@ def read_model(values: Values, dataset: Dataset) -> Model:
             terms = parse_terms(items, dataset)
         except InputError as error:
             values.reject(TERMS, str(error))
+    values.adjust(TERMS, value=terms_text(terms))
     return Model(target, terms, values.read(INTERCEPT, default=not tips), values.read(LOG_TARGET))
 
 

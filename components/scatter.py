@@ -31,13 +31,15 @@ class Scatter:
     y_span: charts.Span
     by_hand: bool  # drawn points are marks, so that dragging one redraws nothing else
     unused: Points | None = None
+    dates: tuple[str, ...] = ()
 
     def grid(self, points: int = 161) -> Floats:
         """Where curves are evaluated."""
         return np.linspace(*self.x_span, points)
 
     def frame(self, *traces: Json) -> Json:
-        x, y = charts.axis(self.names[0], self.x_span), charts.axis(self.names[1], self.y_span)
+        spans = zip(self.names, (self.x_span, self.y_span), strict=True)
+        x, y = (charts.column_axis(name, span, self.dates) for name, span in spans)
         return charts.figure(x, y, *traces)
 
     def figure(self) -> Json:
@@ -92,6 +94,8 @@ def scatter_of(dataset: Dataset, sample: Sample, unused: Points | None = None) -
                 "drawn", sample.names, rows, train, test, total, square, square, True, rest
             )
         spans = charts.padded(x, 0.03), charts.padded(y, 0.12)
-        return Scatter(sample.key, sample.names, rows, train, test, total, *spans, False, rest)
+        return Scatter(
+            sample.key, sample.names, rows, train, test, total, *spans, False, rest, sample.dates
+        )
 
     return remember(("scatter", sample.key), build)

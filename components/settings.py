@@ -25,6 +25,7 @@ class Setting(Generic[T]):
     shared: bool = False  # carries from page to page
     reset_by: tuple[str, ...] = ()  # returns to its default when one of these changes
     pins: tuple[str, ...] = ()  # changing it keeps these at the values now shown
+    part_of: str = ""  # locking or hiding that setting locks this one too
     quiet: bool = False  # changing it makes no entry in the browser's history
 
     def parse(self, text: str) -> T:

@@ -43,7 +43,7 @@ def render_shell(values: Values, view: View, page: Page) -> None:
 
 def _declaration(page: Page) -> Json:
     """What the browser needs to know about a page before any reply."""
-    limitable = {*_named(page, "Control"), "from", "points", "terms"}
+    limitable = {*_named(page, "Control"), "points", "terms"}
     settings = {
         setting.name: {**vars(setting), "limitable": setting.name in limitable, "default": None}
         for setting in (*page.settings, *SETTINGS)
@@ -73,7 +73,7 @@ def layout(icon: str) -> Component:
             ),
             html.Aside(panel("lesson"), className="drawer"),
             Widget("Dialogs"),
-            Widget("Wire", id="wire", request=None, reply=None, busy=None),
+            Widget("Wire", id="wire", request=None, reply=None),
         ],
         className="app",
     )

@@ -9,6 +9,7 @@ from scipy.linalg import blas
 
 from core.arrays import Floats
 
+BAND = 2**15
 WIDEST = 12  # with more parameters, forming each Hₜ costs more than the Python loop saves
 
 
@@ -19,6 +20,11 @@ def solve_updates(batches: Floats, scales: Floats, start: Floats) -> Floats:
     (1, b, d + 1). `scales` holds each update's 2·rate/b.
     """
     updates, d = len(scales), len(start)
+    if updates > 1 and updates * d * d > BAND:  # in halves, so that the band stays in the cache
+        half, shared = updates // 2, len(batches) == 1
+        first = solve_updates(batches if shared else batches[:half], scales[:half], start)
+        rest = solve_updates(batches if shared else batches[half:], scales[half:], first[-1])
+        return np.concatenate([first, rest])
     if batches.shape[1] == 1:
         products = batches[:, 0, :d, None] * batches
     else:

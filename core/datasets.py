@@ -13,6 +13,21 @@ from core.arrays import Floats
 FOLDER = Path(__file__).parent / "data"
 
 
+MILLENNIUM, YEAR_SECONDS = np.datetime64("2000-01-01", "s"), 365.2425 * 86400
+
+
+def years_of(dates: np.ndarray) -> Floats:
+    return 2000 + (dates - MILLENNIUM) / np.timedelta64(1, "s") / YEAR_SECONDS
+
+
+def date_of(years: float) -> np.datetime64:
+    return MILLENNIUM + np.timedelta64(round((years - 2000) * YEAR_SECONDS), "s")
+
+
+def date_note(name: str) -> str:
+    return f"{name} is a date, and counts in years: mid-2024 is 2024.5, and one unit is a year."
+
+
 @dataclass(frozen=True)
 class Truth:
     """What synthetic data is drawn from: y = function(x) + noise, with x uniform in `span`."""
@@ -46,19 +61,24 @@ class Dataset:
         """The columns that can serve as x or y."""
         return tuple(name for name, kind in self.frame.dtypes.items() if kind != "category")  # type: ignore[misc]
 
+    @cached_property
+    def dates(self) -> tuple[str, ...]:
+        return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind.kind == "M")
+
     def column(self, name: str) -> Floats:
         """A column as numbers, NaN where missing. A date counts in years, such as 2024.5."""
         column = self.frame[name]
         if column.dtype.kind == "M":
-            days = (column.to_numpy() - np.datetime64("2000-01-01")) / np.timedelta64(1, "D")
-            return 2000 + days / 365.2425
+            return years_of(column.to_numpy())
         return column.to_numpy(float)
 
 
 SYNTHETIC = {
     "line": Truth("Noisy line", lambda x: 1 + 2 * x, (-1.0, 3.0), start=(-3.5, 7.0)),
-    "curve": Truth("Noisy curve", lambda x: 2 - 2 * x + 0.5 * x**2 + x**3, (-2.0, 2.0)),
-    "wave": Truth("Noisy wave", lambda x: 4 * np.sin(2 * x) + x, (-3.0, 3.0)),
+    "curve": Truth(
+        "Noisy curve", lambda x: 2 - 2 * x + 0.5 * x**2 + x**3, (-2.0, 2.0), (-2.0, 3.0)
+    ),
+    "wave": Truth("Noisy wave", lambda x: 4 * np.sin(2 * x) + x, (-3.0, 3.0), (-6.0, 4.0)),
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats, Rows
-from core.datasets import Dataset
+from core.datasets import Dataset, date_note
 from core.errors import InputError
 from core.notation import count, power_name
 from core.polynomial import centre_and_spread
@@ -110,6 +110,9 @@ def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
             else:
                 source[name, False] = dataset.column(name)
     y = dataset.column(model.target)
+    notes += [
+        date_note(name) for name in dataset.dates if (name, False) in source or name == model.target
+    ]
     usable = _usable_rows(model, terms, source, y, notes)
     held_out = test_rows(dataset, split)
     train = np.flatnonzero(usable & ~held_out)

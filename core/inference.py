@@ -38,8 +38,8 @@ def summarise(
         errors = np.sqrt(variance) * spreads
         t = estimates / errors if variance > 0 else np.full(len(estimates), np.nan)
         f = (total - left) / (rank - 1) / variance if rank > 1 and variance > 0 else np.nan
-        r_squared = 1 - left / total if total else np.nan
-        adjusted = 1 - variance * (n - 1) / total if total else np.nan
+        r_squared = round(1 - left / total, 12) if total else np.nan
+        adjusted = round(1 - variance * (n - 1) / total, 12) if total else np.nan
     return Summary(
         estimates,
         errors,

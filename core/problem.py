@@ -10,7 +10,7 @@ from core.cache import remember
 from core.errors import InputError
 from core.landscapes import Landscape
 from core.loss import SquaredError
-from core.notation import subscript
+from core.notation import rounded, subscript
 from core.polynomial import orthonormal_basis
 from core.samples import Sample
 from core.scaling import PolynomialColumns, polynomial_columns
@@ -90,6 +90,9 @@ def polynomial_problem(
         if len(sample.x_test):
             test = SquaredError.of(columns.at(sample.x_test), sample.y_test, weight)
         first = np.zeros(degree + 1) if start is None else np.array(start)
+        if start is None and train.loss(first) < 3 * train.lowest:
+            # Zero is already nearly the best, so there would be no descent to see.
+            first[0] = rounded(sample.y.mean() - 3 * sample.y.std(), 1)
         return Problem(key, train, first, columns.names, test, columns)
 
     return remember(key, build)

@@ -14,6 +14,7 @@ from core.notation import rounded
 from core.optimizers import OPTIMIZERS
 from core.problem import Problem
 
+NARROW = 200  # a Hessian condition number at which descent visibly crawls
 MOST_UPDATES = 20_000
 MOST_NUMBERS = 20_000_000  # that the batches of one run may hold
 MOST_OPERATIONS = 1_000_000  # of a formula's gradient, in one run
@@ -65,9 +66,11 @@ def good_steps(problem: Problem, rate: float) -> int:
     objective = problem.objective
     if isinstance(objective, Landscape):
         return objective.steps
-    needed = 5 / max(rate * _gentlest(objective), 1e-9)
-    # Where no watchable run would arrive, a short one shows the crawl just as well.
-    return next((steps for steps in (120, 200, 300, 500, 1000, 2000) if steps >= needed), 300)
+    gentlest = _gentlest(objective)
+    if objective.curvatures[0] > NARROW * gentlest:
+        return 300  # no watchable run would arrive, and a short one shows the crawl as well
+    lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
+    return next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
 
 
 def _gentlest(objective: SquaredError) -> float:

@@ -22,7 +22,7 @@ class Working:
 
     design: Design
     bases: dict[int, Basis]  # by the first column of each run
-    constant: bool
+    ones: Floats  # Φ·ones = 1 in every row; all zero where the model has no constant
     mixing: Floats
 
     @classmethod
@@ -51,13 +51,13 @@ class Working:
             if whole:
                 mixing[:, run] = np.outer(ones, in_x[0, 1:])
             mixing[run, run] = in_x[1:, 1:] if whole else in_x
-        return cls(design, bases, bool(whole), mixing)
+        return cls(design, bases, ones, mixing)
 
     def matrix(self, source: Source, size: int) -> Floats:
         matrix = self.design.matrix(source, size)
         for first, basis in self.bases.items():
             x = matrix[:, first].copy()
-            columns = basis.at(x)[:, 1:] if self.constant else basis.at(x) * x[:, None]
+            columns = basis.at(x)[:, 1:] if self.ones.any() else basis.at(x) * x[:, None]
             matrix[:, first : first + columns.shape[1]] = columns
         return matrix
 

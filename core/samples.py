@@ -24,6 +24,11 @@ class Split:
     test_share: float = 0.2
     seed: int = 0
 
+    @property
+    def family(self) -> tuple[str, int]:
+        """With one seed, a larger test share holds a smaller one: seeing either spoils both."""
+        return self.kind, self.seed
+
 
 def test_rows(dataset: Dataset, split: Split) -> np.ndarray:
     """Whether each row of the data set is a test row. It is the same on every page."""
@@ -52,6 +57,7 @@ class Sample:
     y_test: Floats
     rows: Rows  # where in the data set each training point stands
     dropped: int
+    dates: tuple[str, ...] = ()  # those of the names that are dates
 
 
 def sample_of(dataset: Dataset, x_name: str, y_name: str, split: Split) -> Sample:
@@ -69,8 +75,11 @@ def sample_of(dataset: Dataset, x_name: str, y_name: str, split: Split) -> Sampl
             )
         check_magnitude(x_name, x[complete])
         check_magnitude(y_name, y[complete])
+        dates = tuple(name for name in dataset.dates if name in (x_name, y_name))
         dropped = int((~complete).sum())
-        return Sample(key, (x_name, y_name), x[train], y[train], x[test], y[test], train, dropped)
+        return Sample(
+            key, (x_name, y_name), x[train], y[train], x[test], y[test], train, dropped, dates
+        )
 
     return remember(key, build)
 

@@ -14,6 +14,7 @@ from sklearn.model_selection import (
 )
 
 from core.arrays import Floats, Rows
+from core.complexity import without_rounding
 from core.errors import InputError
 from core.folds import Folds
 from core.polynomial import checked_points
@@ -52,8 +53,7 @@ class CrossValidation:
         mse = self.mse[first:]
         if np.isnan(mse).all():
             return 0
-        rounding = 1e-20 * np.nan_to_num(self.mse[0], posinf=0)
-        return first + int(np.argmax(mse <= np.nanmin(mse) * (1 + 1e-9) + rounding + margin))
+        return first + int(np.argmax(mse <= np.nanmin(mse) * (1 + 1e-9) + margin))
 
 
 def cross_validate(
@@ -66,7 +66,7 @@ def cross_validate(
 def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> CrossValidation:
     n = len(folds.x)
     if isinstance(splitter, LeaveOneOut) and n > 1:
-        errors = folds.leave_one_out()
+        errors = without_rounding(folds.leave_one_out(), folds.y)
         return CrossValidation(errors, errors.mean(axis=0))
     found: list[Floats] = []
     waiting: list[Rows] = []
@@ -90,7 +90,7 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
     solve_waiting()
     if not found:
         raise InputError("The splitter holds no rows out.")
-    errors, row_error = np.concatenate(found), None
+    errors, row_error = without_rounding(np.concatenate(found), folds.y), None
     if len(errors) == 1:
         with np.errstate(over="ignore", invalid="ignore"):
             squares = (folds.direct(train, folds.x[test]) - folds.y[test, None]) ** 2

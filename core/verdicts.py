@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.descent import Method, Run, is_noisy
 from core.landscapes import Landscape
 from core.loss import SquaredError
@@ -69,19 +70,37 @@ def judge(problem: Problem, method: Method, run: Run) -> Verdict:
             f"The rate has decayed to {show(method.rates[-1], 2)}, leaving it {above(gap[-1])}."
         )
         return Verdict("stalled", "Stalled.", detail)
-    earlier, later = np.array_split(gap[last // 2 :], 2)
-    rises = np.mean(np.diff(gap[last // 2 :]) >= -1e-12 * gap[-1])
-    # Hovering: the loss often rises, and any downward trend is small beside its own jitter.
-    if last >= 8 and rises > 0.2 and earlier.mean() - later.mean() < 2 * later.std() + tolerance:
-        cause = "Batch noise keeps it" if noisy else "It keeps overshooting, and stays"
-        return Verdict("hovering", "Hovering.", f"{cause} about {above(later.mean())}.")
+    if _is_stuck(problem, run):
+        return Verdict("stalled", "Stalled.", f"The gradient is zero here, {above(gap[-1])}.")
+    limit = stable_limit(problem, method)
+    if limit and method.learning_rate >= limit * (1 - 1e-9):
+        detail = "The rate is exactly at the stable limit, so it bounces for ever at one height."
+        return Verdict("hovering", "Hovering.", detail)
+    if _hovers(gap, noisy):
+        cause = "Batch noise keeps it" if noisy else "Overshooting keeps it"
+        return Verdict("hovering", "Hovering.", f"{cause} {above(gap[last * 3 // 4 :].mean())}.")
     if gap[-1] > gap[0]:
         return Verdict(
             "hovering", "Not settled.", f"It ends higher than it began, {above(gap[-1])}."
         )
-    if gap[-1] == gap[last // 2] and not objective.gradient(run.theta[-1]).any():
-        return Verdict("stalled", "Stalled.", f"The gradient is zero here, {above(gap[-1])}.")
     return Verdict("descending", "Still descending.", f"It ends {above(gap[-1])}.")
+
+
+def _hovers(distance: Floats, noisy: bool) -> bool:
+    """Whether some measure of the way left to go keeps rising and falling, without shrinking."""
+    recent = distance[len(distance) // 2 :]
+    if len(recent) < 5 or np.mean(np.diff(recent) > 0) < 0.15:
+        return False
+    earlier, later = np.array_split(recent, 2)
+    if not noisy:
+        return bool(later.max() >= 0.9 * earlier.max())
+    # Its jitter must be a real part of the gap, and outweigh any downward trend.
+    return bool(later.std() > max(0.1 * later.mean(), (earlier.mean() - later.mean()) / 2))
+
+
+def _is_stuck(problem: Problem, run: Run) -> bool:
+    still = (run.theta[-1] == run.theta[len(run.theta) // 2 - 1]).all()
+    return bool(still and not problem.objective.gradient(run.theta[-1]).any())
 
 
 def _lowest_nearby(problem: Problem, run: Run) -> float:
@@ -106,7 +125,13 @@ def _unbounded(problem: Problem, run: Run) -> Verdict | None:
         return None
     final = show(run.loss[-1], 3)
     if problem.objective.unbounded:
-        detail = f"There is no minimum to find, at any rate. The loss ends at {final}."
+        if _is_stuck(problem, run):
+            fate = "This run rests on the saddle point, where the gradient is zero."
+        elif run.loss[-1] > run.loss[0]:
+            fate = f"This run also overshoots across the steep direction, up to a loss of {final}."
+        else:
+            fate = f"The loss ends at {final}."
+        detail = f"There is no minimum to find, at any rate. {fate}"
         return Verdict("unbounded", "Unbounded below.", detail)
     if run.ending == "runaway" and run.loss[-1] < 0:
         detail = f"The loss fell to {final} with no floor in sight, so the run was stopped."
@@ -152,6 +177,6 @@ def _without_known_minimum(landscape: Landscape, run: Run) -> Verdict:
     if run.ending == "epsilon":
         detail = f"The loss changed by less than ε, at {final}, though the ground still slopes."
         return Verdict("stalled", f"Stalled at step {last:,}.", detail, last)
-    if np.mean(np.diff(run.loss[last // 2 :]) >= 0) > 0.2:
+    if _hovers(run.loss - run.loss.min(), noisy=False):
         return Verdict("hovering", "Hovering.", f"It keeps overshooting, and ends at loss {final}.")
     return Verdict("descending", "Still descending.", f"It ends at loss {final}.")

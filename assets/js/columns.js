@@ -44,7 +44,7 @@ export function written(number) {
   ).replace(/-/g, "−");
 }
 
-/** A track's numbers at one frame, such as "θ = (1.02, 1.97)   MSE = 0.93". */
+/** A track's numbers at one frame, such as ["MSE = 0.93", "θ = (1.02, 1.97)"]. */
 export function readout(track, frame, most) {
   const text = (name) => {
     if (name !== "theta") return written(track.columns[name][frame]);
@@ -53,5 +53,5 @@ export function readout(track, frame, most) {
       .map((column) => written(column[frame]));
     return `(${numbers.join(", ")}${track.dimension > most ? ", …" : ""})`;
   };
-  return track.readout.map(([label, name]) => `${label} = ${text(name)}`).join("\u2003");
+  return track.readout.map(([label, name]) => `${label} = ${text(name)}`);
 }

@@ -54,6 +54,10 @@ function taken({ target, key }) {
 }
 
 export function followKeys() {
+  // A clicked button would keep the focus, and Space would then repeat it instead of playing.
+  addEventListener("click", ({ target, detail }) => {
+    if (detail && !target.closest("dialog")) target.closest("button, summary")?.blur();
+  });
   addEventListener("keydown", (event) => {
     const entry = KEYS.find(([, , keys]) => keys.includes(event.key));
     if (!entry || event.ctrlKey || event.metaKey || event.altKey || taken(event)) return;

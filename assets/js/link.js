@@ -12,7 +12,13 @@ export const opened = { count: 0, replay: true };
 
 export const declared = (name, page = state.page) => state.pages[page].settings[name];
 export const listed = (name) => (state.values[name] ?? "").split(",").filter(Boolean);
-export const isFixed = (name) => listed("lock").includes(name) || listed("hide").includes(name);
+export const isFixed = (name) =>
+  [...listed("lock"), ...listed("hide")].some(
+    (each) => each === name || each === declared(name)?.part_of,
+  );
+
+/** Whether a value can stand whatever else changes. A list of parameters depends on the model. */
+export const isLasting = (name) => !declared(name)?.length;
 
 export function address(page = state.page, values = state.values) {
   const text = new URLSearchParams({ v: VERSION, ...values }).toString();
@@ -59,7 +65,7 @@ export function set(changes, during = null) {
   const push = loud && (during === null || during !== gesture);
   if (push) flush();
   if (loud) gesture = during;
-  const fixed = Object.entries(state.values).filter(([name]) => isFixed(name));
+  const fixed = Object.entries(state.values).filter(([name]) => isFixed(name) && isLasting(name));
   const values = apply(
     { ...without(state.values, state.page, names), ...Object.fromEntries(fixed) },
     wanted,

@@ -1,11 +1,11 @@
 // One plot: Plotly draws what stands still, and a canvas above it draws what moves.
 
+import { Camera } from "./camera.js";
 import { unpack } from "./columns.js";
-import { set } from "./link.js";
 import { moves, paintMarks } from "./marks.js";
 import { Pen } from "./pen.js";
 import { player } from "./player.js";
-import { afterSceneDraws, cameraOf, projectionOf } from "./plotly-internals.js";
+import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
 import { color, look, themed } from "./theme.js";
 
 const CONFIG = {
@@ -38,11 +38,13 @@ export class Plot {
       Object.assign(document.createElement("canvas"), { className: "overlay" }),
     );
     this.wake = wake;
+    this.camera = new Camera(this.graph);
     this.drawn = null; // what Plotly last drew: the figure, size and theme
     new ResizeObserver(wake).observe(this.node);
   }
 
-  show({ figure, key, marks = [], pointer, camera }) {
+  show({ figure, key, marks = [], pointer, camera }, link) {
+    if (camera !== undefined) this.camera.offer(camera, link);
     if (figure)
       Object.assign(this, {
         figure,
@@ -53,7 +55,6 @@ export class Plot {
     Object.assign(this, {
       marks: [...this.ownMarks, ...unpack(marks)],
       pointer,
-      camera: camera?.join(","),
       stale: true,
     });
     this.moving = this.marks.some(moves);
@@ -66,7 +67,7 @@ export class Plot {
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
     const wanted = `${this.key} ${width} ${height} ${devicePixelRatio} ${look.version}`;
-    if (!this.drawing && (wanted !== this.drawn || this.camera !== this.cameraShown)) {
+    if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
       this.drawing = this.redraw(wanted, width, height);
     } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
       this.paint();
@@ -78,19 +79,22 @@ export class Plot {
     const solid = !!this.figure.layout.scene;
     const type = {
       family: color("font"),
-      size: (solid ? 11.5 : 12.5) * look.scale,
+      size: 12.5 * look.scale,
       color: color("muted"),
     };
     const clear = "rgba(0,0,0,0)";
     const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
-    Object.assign(layout, { width, height, font: type, showlegend: false });
-    if (solid) layout.scene.camera = this.nextCamera(layout.scene.camera, width / height);
-    [this.drawn, this.cameraShown] = [wanted, this.camera];
+    Object.assign(layout, { width, height, font: type, showlegend: false, separators: "." });
+    if (solid) layout.scene.camera = this.camera.next(layout.scene.camera, width / height);
+    this.drawn = wanted;
     const first = !this.graph.on;
     try {
       await window.Plotly.react(this.graph, themed(this.figure.data), layout, CONFIG);
-      if (first && solid) this.followScene();
-      afterSceneDraws(this.graph, () => this.paint());
+      if (first && solid) this.recoverContext();
+      afterSceneDraws(this.graph, () => {
+        this.paint();
+        this.camera.watch();
+      });
       Object.assign(this.canvas, {
         width: width * devicePixelRatio,
         height: height * devicePixelRatio,
@@ -102,24 +106,7 @@ export class Plot {
     this.wake();
   }
 
-  /** The link's camera if that has changed, and otherwise wherever the user has turned it. */
-  nextCamera(usual, aspect) {
-    const live = cameraOf(this.graph);
-    if (live && this.camera && this.camera === this.cameraShown) return live;
-    const away = Math.max(1, 1.45 / aspect); // a narrow card needs a step back to hold the labels
-    const [x, y, z] =
-      this.camera?.split(",").map(Number) ?? Object.values(usual.eye).map((item) => item * away);
-    return this.turned && live ? live : { ...usual, eye: { x, y, z } };
-  }
-
-  followScene() {
-    this.graph.on("plotly_relayouting", () => (this.turned = true));
-    this.graph.on("plotly_relayout", () => {
-      const { x, y, z } = cameraOf(this.graph).eye;
-      const camera = [x, y, z].map((item) => Number(item.toFixed(3))).join(",");
-      Object.assign(this, { turned: false, camera, cameraShown: camera });
-      set({ camera });
-    });
+  recoverContext() {
     this.graph.on("plotly_webglcontextlost", () => {
       window.Plotly.purge(this.graph);
       this.drawn = null;

@@ -53,7 +53,7 @@ const NO_WEBGL = [
 ];
 
 /** Hand a reply's cards to their plots, and return what the cards' frames need. */
-export function showPlots(page, cards) {
+export function showPlots({ page, link }, cards) {
   document.body.dataset.drawing = "";
   const frames = Object.entries(cards).map(([name, card]) => {
     const { title, caption, legend, summary, content } = card;
@@ -61,7 +61,7 @@ export function showPlots(page, cards) {
     if (card.figure?.layout.scene && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
     plots[page] ??= {};
     plots[page][name] ??= followPointer(new Plot(wake));
-    plots[page][name].show(card);
+    plots[page][name].show(card, link);
     return [name, { title, caption, legend, summary }];
   });
   return Object.fromEntries(frames);

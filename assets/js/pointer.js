@@ -39,7 +39,7 @@ function describe(plot, at) {
     if (row < 0) return [];
     const shown = test ? { ...track, readout: [...track.readout, ["test", "test"]] } : track;
     const heading = `${track.name}, ${track.counts ?? "step"} ${step[row].toLocaleString("en")}`;
-    return [{ distance, text: `${heading}\n${readout(shown, row, 4).replaceAll("\u2003", "\n")}` }];
+    return [{ distance, text: `${heading}\n${readout(shown, row, 4).join("\n")}` }];
   });
   return found.sort((a, b) => a.distance - b.distance)[0]?.text;
 }

@@ -1,6 +1,6 @@
 // A link to this view, as text and as a QR code, with some controls locked or hidden if wanted.
 
-import { address, declared, isFixed } from "./link.js";
+import { address, declared, isFixed, isLasting } from "./link.js";
 import { player } from "./player.js";
 import { post } from "./request.js";
 import { h, state, useEffect, useRef, useState } from "./store.js";
@@ -12,6 +12,8 @@ function sharedLink(at, limits) {
   if (at !== null) values.at = at;
   for (const kind of ["lock", "hide"]) {
     const names = Object.keys(limits).filter((name) => limits[name] === kind);
+    // A default can follow other settings, so what is fixed is written out.
+    for (const name of names.filter(isLasting)) values[name] ??= state.controls[name].value;
     if (names.length) values[kind] = [values[kind], ...names].filter(Boolean).join(",");
   }
   return location.origin + address(state.page, values);

@@ -8,31 +8,45 @@ import { Swatch } from "./swatch.js";
 
 const usePlayer = (select) => window.React.useSyncExternalStore(watchPlayer, () => select(player));
 
+const lead = (p) => p.tracks[(!p.playing && p.clock?.lead) || 0];
+
+/** Two lines of short items. An item that does not fit wraps out of sight whole, never in part. */
+function describe(now, text) {
+  const track = lead(player);
+  const { time, step: steps } = track.columns;
+  const stopped =
+    now > time.at(-1) + 1e-9 && `stopped after ${steps.at(-1).toLocaleString("en")} updates`;
+  return [
+    [text, stopped || (player.tracks.length > 1 && track.name)].filter(Boolean),
+    readout(track, frameAt(time, now).frame, 2),
+  ];
+}
+
+function writeItems(line, items) {
+  const span = (textContent) => Object.assign(document.createElement("span"), { textContent });
+  line.replaceChildren(...items.map(span));
+}
+
 export function Transport({ children }) {
   const playing = usePlayer((p) => p.playing);
   const end = usePlayer((p) => p.clock?.end ?? 0);
-  const color = usePlayer((p) => p.tracks[0]?.color);
-  const shape = usePlayer((p) => p.tracks[0]?.shape);
+  const color = usePlayer((p) => lead(p)?.color);
+  const shape = usePlayer((p) => lead(p)?.shape);
   const present = useStore((s) => "speed" in s.controls || !Object.keys(s.controls).length);
-  const [scrubber, clock, numbers] = [useRef(), useRef(), useRef()];
+  const [scrubber, first, second] = [useRef(), useRef(), useRef()];
 
   useEffect(() => {
-    let shown = null;
-    let shownTracks = null;
+    let shown = [];
     const write = () => {
       const now = Math.floor(player.time + 1e-9);
-      if (!player.clock || !scrubber.current || (now === shown && player.tracks === shownTracks))
+      if (!player.clock || !scrubber.current || (now === shown[0] && lead(player) === shown[1]))
         return;
-      [shown, shownTracks] = [now, player.tracks];
-      const text = `${player.clock.unit} ${now.toLocaleString("en")} of ${player.clock.end.toLocaleString("en")}`;
+      shown = [now, lead(player)];
+      const text = `${player.clock.unit} ${now.toLocaleString("en")} of ${end.toLocaleString("en")}`;
       scrubber.current.value = now;
       scrubber.current.setAttribute("aria-valuetext", text);
-      scrubber.current.style.setProperty("--filled", now / player.clock.end);
-      clock.current.textContent = text;
-      const [track] = player.tracks;
-      numbers.current.textContent = track
-        ? readout(track, frameAt(track.columns.time, now).frame, 2)
-        : "";
+      scrubber.current.style.setProperty("--filled", now / end);
+      describe(now, text).forEach((items, k) => writeItems([first, second][k].current, items));
     };
     write();
     return watchPlayer(write);
@@ -65,8 +79,8 @@ export function Transport({ children }) {
     h(
       "div",
       { className: "readout" },
-      h("b", { ref: clock }),
-      h("span", null, color && h(Swatch, { color, shape }), h("span", { ref: numbers })),
+      color && h(Swatch, { color, shape }),
+      h("div", null, h("p", { ref: first }), h("p", { ref: second })),
     ),
     children,
   );

@@ -64,7 +64,7 @@ function show(reply, request) {
   // A blocked page keeps what it showed, so that the control at fault can still be reached.
   const kept = (part, fresh) =>
     keepSame(state[part], reply.blocked ? { ...state[part], ...fresh } : fresh);
-  const cards = showPlots(request.page, reply.cards);
+  const cards = showPlots(request, reply.cards);
   if (!reply.blocked) load(reply.tracks, reply.clock, request);
   update({
     controls: kept("controls", reply.controls),
@@ -90,19 +90,25 @@ function receive(reply) {
   else delete document.body.dataset.waiting;
 }
 
-export function Wire({ reply, busy, setProps }) {
+/** Dash does not tell a component that its request has failed, so the request itself is watched. */
+function watchForFailure() {
+  const original = window.fetch;
+  window.fetch = (url, ...options) => {
+    const response = original(url, ...options);
+    const request = String(url).includes("_dash-update-component") && flight;
+    const failed = () => request && request === flight && fail();
+    response.then(({ ok }) => ok || failed(), failed);
+    return response;
+  };
+}
+
+export function Wire({ reply, setProps }) {
   post = (request) => setProps({ request });
   useEffect(() => {
+    watchForFailure();
     sendIfChanged();
     return subscribe(sendIfChanged);
   }, []);
   useLayoutEffect(() => void (reply && receive(reply)), [reply]);
-  // Dash reports a failed request only by ending it with no reply.
-  useEffect(() => {
-    const waiting = flight;
-    if (busy !== false || !waiting) return undefined;
-    const check = setTimeout(() => flight === waiting && fail(), 400);
-    return () => clearTimeout(check);
-  }, [busy]);
   return null;
 }

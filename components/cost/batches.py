@@ -17,11 +17,16 @@ from core.tradeoff import DOUBLINGS, TradeOff, moments_of, trade_off
 
 def read_trade_off(values: Values) -> tuple[Sample, TradeOff, TradeOff]:
     """The trade-off over many batch sizes, and at the chosen one."""
-    dataset = choose.read_dataset(values, choose.read_source(values, "mpg"))
+    dataset = choose.read_dataset(values, choose.read_source(values, "line"))
     sample = choose.read_sample(values, dataset)
     rows = len(sample.x)
-    size = values.read(s.BATCH, high=rows, default=min(s.BATCH.default, rows))
-    problem = polynomial_problem(sample, highest_sloped_degree(sample, 1), "standardised", 1.0)
+    size = values.read(s.BATCH, high=rows, default=min(8, rows))
+    problem = polynomial_problem(
+        sample,
+        highest_sloped_degree(sample, 1),
+        values.read(s.SCALING, default=dataset.scaling),
+        1.0,
+    )
     data = problem.data
     assert data
     moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))
@@ -93,8 +98,7 @@ def show_batches(values: Values, view: View) -> None:
         reads=needed * size,
         noise=here.noise[0],
         rows=rows,
-        single_updates=curve.updates[0],
-        single_noise=curve.noise[0],
+        full_reads=reads[-1],
     )
     view.panel(
         "findings",
@@ -113,10 +117,10 @@ def show_batches(values: Values, view: View) -> None:
         ),
         el(
             "p.hint",
-            f"For a line on standardised {sample.names[0]}, from θ = "
-            "(0, 0), each size at its own best "
-            "constant rate. The loss is the exact average over all the "
-            "fresh batches that could be drawn.",
+            "For a line on "
+            f"{values.controls[s.SCALING.name]['value']} {sample.names[0]}, each size at "
+            "its own best constant rate. The loss is the exact average over all the fresh batches "
+            "that could be drawn.",
         ),
-        *choose.data_notes(values, sample.dropped),
+        *choose.data_notes(values, sample),
     )

@@ -88,6 +88,9 @@ def show_methods(values: Values, view: View) -> None:
         "findings",
         el("p", el("strong", f"Cheapest here: {' and '.join(tied)}."), f" {crossing}"),
         table(["Method", "Cost", "Here"], rows, "Operations"),
+        el("p.hint", "A batch cannot hold more than all n rows, so b counts as n.")
+        if job.batch > job.rows
+        else None,
         el(
             "p.hint",
             "The normal equation ends exact. T steps of descent may not "

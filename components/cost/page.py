@@ -15,7 +15,7 @@ from components.widgets import bar, card, controls, panel, workspace
 LAYOUT = workspace(
     main=[
         *choose.data_controls(),
-        *controls(s.ROWS, s.FEATURES, s.BATCH, s.STEPS),
+        *controls(s.ROWS, s.FEATURES, s.BATCH, s.STEPS, s.SCALING),
         panel("measure"),
     ],
     more=[choose.more_data_controls()],

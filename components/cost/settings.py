@@ -1,5 +1,6 @@
 """The Cost page's own settings."""
 
+from components.choose import SOURCE
 from components.settings import Choice, Integer, options
 
 VIEW = Choice(
@@ -19,6 +20,14 @@ ALONG = Choice(
     "features",
     options=options(rows="vary n", features="d", batch="b", steps="T"),
     widget="segments",
+)
+SCALING = Choice(
+    "features",
+    "Features",
+    "raw",
+    options=options(raw="Raw", standardised="Standardised"),
+    widget="segments",
+    reset_by=SOURCE,
 )
 MEASURE = Integer(
     "measure", "Measure", 0, low=0, high=10**9, reset_by=("n", "d", "b", "t", "along")

@@ -48,9 +48,8 @@ def render(values: Values, view: View) -> None:
     if name != "upload":
         _show_preview(values, view, dataset, None)
     if len(dataset.numeric) > 1:
-        choose.read_column(values, choose.X, dataset, dataset.x)
-        choose.read_column(values, choose.Y, dataset, dataset.y)
-    chosen = {choose.DATA.name: name}
+        choose.read_columns(values, dataset)
+    chosen = choose.same_data(values)
     onward = [
         link(title, path, chosen, "action")
         for title, path in (
@@ -63,7 +62,7 @@ def render(values: Values, view: View) -> None:
     until = f" It is kept until {kept.day} {kept:%B %Y}." if kept else ""
     view.panel(
         "file",
-        el("p", el("strong", dataset.title), f" is ready on every page.{until}"),
+        el("p", el("strong", dataset.title), f" is ready.{until} Open it in:"),
         el("div.actions", *onward),
     )
 

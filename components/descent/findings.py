@@ -9,8 +9,7 @@ from components.values import Values, as_json
 from components.view import View
 from core.descent import is_noisy
 from core.notation import count, show
-
-SLOW = 200  # a Hessian condition number at which descent visibly crawls
+from core.rates import NARROW
 
 
 def show_findings(values: Values, view: View, setup: Setup, race: Race) -> None:
@@ -39,7 +38,12 @@ def _verdict(race: Race, runner: Runner) -> Node:
         action = button("Unpin", {s.PINS.name: as_json(others)}, "quiet")
     elif len(race.runners) < MOST_RUNS:
         pins = {s.PINS.name: as_json([*race.pinned, pin_of(runner)])}
-        action = button("Pin", pins, "quiet", title="Keep this run while you change the settings")
+        action = button(
+            "Pin",
+            pins,
+            "quiet",
+            title="Keep this run while you change how the others descend on this same surface",
+        )
     else:
         action = None
     verdict = runner.verdict
@@ -70,7 +74,7 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
         )
         return [*advice, el("p.hint", text)]
     condition = data.curvatures[0] / max(data.curvatures[-1], 1e-300)
-    if condition > SLOW and kinds != {"converged"} and setup.scaling != "orthogonal":
+    if condition > NARROW and kinds != {"converged"} and setup.scaling != "orthogonal":
         times = show(condition, 3) if condition < 1e24 else "over 10²⁴"
         text = (
             f"This bowl is {times} times steeper across than along. A rate that is safe across "

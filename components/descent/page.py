@@ -59,9 +59,10 @@ def render(values: Values, view: View) -> None:
     ground = read_ground(values, setup, plane, start)
     paused_at = transport.read_playhead(values, race.length)
 
-    arrows, lit = [], None
+    arrows, lit, lead = [], None, 0
     if paused_at is not None:
         runner, step = read_step(values, problem, race, paused_at)
+        lead = race.runners.index(runner)
         arrows = show_step(view, ground, runner, step)
         if step and step.rows is not None:
             lit = (step.rows, runner.color)
@@ -70,11 +71,13 @@ def render(values: Values, view: View) -> None:
         show_fit(values, view, setup, race, lit)
     show_curves(values, view, ground, race)
     show_findings(values, view, setup, race)
-    view.panel("notes", *choose.data_notes(values, setup.sample.dropped if setup.sample else 0))
+    view.panel("notes", *choose.data_notes(values, setup.sample))
     record_facts(view, setup, race)
     tracks = [track(setup, plane, race, runner, paused_at) for runner in race.runners]
     seconds = min(10.0, 0.5 * race.length)
-    view.play(tracks, end=race.length, unit=race.unit, seconds=seconds, story=setup.source)
+    view.play(
+        tracks, end=race.length, unit=race.unit, seconds=seconds, story=setup.source, lead=lead
+    )
 
 
 SETTINGS = declared_in(model, choose, uploaded, transport, s)

@@ -84,7 +84,12 @@ CLOCK = Choice("clock", "Clock", "steps", options=options("steps", "epochs"))
 STEPS = Integer("steps", "Steps", 120, low=1, high=MOST_UPDATES, log=True, reset_by=_DATA)
 START = Numbers("start", "Start θ", (0.0, 0.0), length=2, reset_by=_PARAMETERS)
 DRAGGED = Numbers(
-    "from", "Dragged start", (0.0, 0.0), length=2, reset_by=(*_PARAMETERS, "start", "across", "up")
+    "from",
+    "Dragged start",
+    (0.0, 0.0),
+    length=2,
+    reset_by=(*_PARAMETERS, "start", "across", "up"),
+    part_of="start",
 )
 FEATURES = Choice(
     "features",
@@ -133,4 +138,4 @@ CHART = Choice(
 EXPLAIN = Choice(
     "explain", "Run explained", "0", reset_by=("runs", "race", "compare", "data", "pins")
 )
-CAMERA = Numbers("camera", "Camera", (1.0, 1.0, 1.0), length=3, largest=100, quiet=True)
+CAMERA = Numbers("camera", "Camera", (0.0,) * 6, length=6, largest=1e6, quiet=True)

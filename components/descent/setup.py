@@ -57,7 +57,9 @@ def read_setup(values: Values) -> Setup:
     except InputError as error:
         cure = button("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
         raise Blocked(str(error), cure) from None
-    return Setup(source, problem, loss_name, scaling, dataset, sample, target, (dataset.key, split))
+    return Setup(
+        source, problem, loss_name, scaling, dataset, sample, target, (dataset.key, split.family)
+    )
 
 
 Recipe = tuple[

@@ -110,7 +110,7 @@ def show_ground(
         marks=[_labels(ground), *overlay(True)],
         legend=legend,
         summary=summary,
-        camera=camera if values.given(s.CAMERA) and any(camera) else None,
+        camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
         caption=_surface_caption(ground.setup),
     )
     equal = values.read(s.EQUAL)

@@ -48,6 +48,6 @@ def track(setup: Setup, plane: Plane, race: Race, runner: Runner, paused_at: int
         "color": runner.color,
         "shape": runner.shape,
         "dimension": problem.dimension,
-        "readout": [("θ", "theta"), (setup.loss_name, "train")],
+        "readout": [(setup.loss_name, "train"), ("θ", "theta")],
         "columns": columns,
     }

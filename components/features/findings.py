@@ -108,7 +108,7 @@ def show_scores(
     ]
     view.facts.update(train=errors[0][0], test=errors[0][1], r_squared=fit.summary.r_squared)
     if errors[0][1] is not None:
-        view.shows_test_error((dataset.key, split))
+        view.shows_test_error((dataset.key, split.family))
     parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
     if any(each.design.model.log_target for each in fits):
         parts.append(
@@ -124,7 +124,7 @@ def show_scores(
         [model.target, [term.as_list() for term in model.terms], model.intercept, model.log_target]
     )
     handed = {
-        choose.DATA.name: values.controls[choose.DATA.name]["value"],
+        **choose.same_data(values),
         choose.SPLIT.name: split.kind,
         m.TARGET.name: model.target,
         m.TERMS.name: m.terms_text(model.terms),
@@ -172,6 +172,6 @@ def _comparison(
             else "a higher"
         )
         text = f"This model has {relation} {role} error."
-        if role == "training" and relation == "a lower":
-            text += " More columns always lower that; hold out test rows to see if they help."
+        if role == "training" and set(pinned.design.names) < set(fit.design.names):
+            text += " Adding columns can never raise that; hold out test rows to see if they help."
     return [*parts, el("p", text)]

@@ -11,13 +11,14 @@ from components.view import View
 from core.arrays import Floats, Rows
 from core.datasets import Dataset
 from core.design import Design
-from core.notation import show, sum_of_terms
+from core.equation import model_equation
+from core.notation import show
 from core.readings import readings
 from core.regression import Regression
 
 ROWS_SHOWN = 7
 MOST_GRAM = 14  # columns of ΦᵀΦ that are written out
-MOST_IN_FORMULA = 12
+MOST_IN_FORMULA = 24
 
 
 def _classes(fit: Regression) -> list[str]:
@@ -75,18 +76,21 @@ def _rows(dataset: Dataset, fit: Regression) -> list[Node]:
         ),
         "Some rows of the data",
     )
-    classes = _classes(fit)
+    classes, matrix = _classes(fit), design.matrix_of(some)
+    # A column such as a date varies only in its later digits.
+    sizes, spreads = np.abs(matrix).max(axis=0), np.ptp(matrix, axis=0)
+    digits = [4 + (int(np.log10(a / b)) if b else 0) for a, b in zip(sizes, spreads, strict=True)]
     right = table(
         ["Φ row", *_heads(fit, "col")],
         (
             [
                 f"{row + 1:,}",
                 *(
-                    el(f"td{kind}", show(value))
-                    for kind, value in zip(classes, line.tolist(), strict=True)
+                    el(f"td{kind}", show(value, min(needed, 12)))
+                    for kind, value, needed in zip(classes, line.tolist(), digits, strict=True)
                 ),
             ]
-            for row, line in zip(some, design.matrix_of(some), strict=True)
+            for row, line in zip(some, matrix, strict=True)
         ),
         "The same rows of the design matrix",
     )
@@ -133,10 +137,12 @@ def another_solution(fit: Regression) -> Floats:
 
 def show_coefficients(view: View, fit: Regression) -> None:
     design, found = fit.design, fit.summary
-    names = list(design.names[:MOST_IN_FORMULA])
-    formula = sum_of_terms(found.estimates[: len(names)].tolist(), names)
-    more = len(design.names) - len(names)
-    formula = f"{design.model.target_title} ≈ {formula}" + (f" + {more} more terms" if more else "")
+    formula = (
+        f"{design.model.target_title} ≈ the sum of "
+        f"{len(design.names)} columns, each times its coefficient"
+    )
+    if len(design.names) <= MOST_IN_FORMULA:
+        formula = model_equation(fit)
     head = [
         "Column",
         "Coefficient",

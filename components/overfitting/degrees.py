@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components import charts, marks
+from components import charts, choose, marks
 from components.errors import degree_axis
 from components.markup import Node, el, link
 from components.overfitting import settings as s
@@ -45,7 +45,7 @@ def show_degrees(values: Values, view: View, study: Study) -> None:
         view.facts.update(best=best, best_test=errors.test[best])
     axes = degree_axis(0, MAX_DEGREE), meter.axis(every, usual)
     verdict = _verdict(study, errors, degree)
-    view.facts["verdict"] = diagnose(errors, degree)
+    view.facts["verdict"] = diagnose(errors, degree, study.size)
     view.plot(
         "errors",
         "Error: click a degree",
@@ -60,12 +60,14 @@ def show_degrees(values: Values, view: View, study: Study) -> None:
         else "",
         pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
     )
-    tone = {"fits": "good", "untested": "plain"}.get(view.facts["verdict"], "caution")
+    tone = {"fits": "good", "close": "good", "untested": "plain"}.get(
+        view.facts["verdict"], "caution"
+    )
     spent = el(
         "p.hint",
         "Choosing the degree by its test error spends the test "
         "set: that error is then too hopeful. ",
-        link("Validation chooses without it.", "/validation"),
+        link("Validation chooses without it.", "/validation", choose.same_data(values)),
     )
     view.panel(
         "findings",
@@ -81,7 +83,7 @@ def _top(axis: Json) -> float:
 
 
 def _verdict(study: Study, errors: Errors, degree: int) -> tuple[str, str]:
-    kind, best, text = diagnose(errors, degree), errors.best, study.meter.text
+    kind, best, text = diagnose(errors, degree, study.size), errors.best, study.meter.text
     if errors.test is None or best is None:
         return (
             "No test rows.",
@@ -93,6 +95,13 @@ def _verdict(study: Study, errors: Errors, degree: int) -> tuple[str, str]:
         gap = float(study.meter(test[degree]) / study.meter(test[best]) - 1) if test[best] else 0
         near = f"within {percent(gap)} of the lowest, at degree {best}" if gap else "the lowest"
         return f"Degree {degree} fits well.", f"Its test error is {near}."
+    if kind == "close":
+        return (
+            f"Degree {degree} is a fair choice.",
+            f"Degree {best} has a lower test error, {text(test[best])} against "
+            f"{text(test[degree])}, but the training rows do not back that up. With "
+            f"{count(len(study.sample.x_test), 'test row')}, it may be luck.",
+        )
     if kind == "underfits":
         return (
             f"Degree {degree} underfits.",
@@ -134,10 +143,12 @@ def show_learning(values: Values, view: View, study: Study) -> None:
             f"the training {meter.name} from "
             f"{meter.text(train[few])} to {meter.text(train[many])}. "
         )
-        if test[many] > 1.25 * train[many]:
+        if test[known[-2]] > 1.1 * test[many]:
+            sentence += "The test error is still falling, so more rows should help."
+        elif test[many] > 1.25 * train[many]:
             sentence += "A gap remains between the two, so more rows could still help."
         else:
-            sentence += "The gap has closed, so more rows would do little for this degree."
+            sentence += "The test error has levelled off, so more rows would do little here."
         view.facts.update(test_few=test[few], test_many=test[many])
     else:
         sentence = f"This data has too few rows to trace a learning curve at degree {degree}."

@@ -37,7 +37,7 @@ def render(values: Values, view: View) -> None:
     study = read_study(values)
     view.panel("new", new_sample_button(values, study))
     VIEWS[study.view](values, view, study)
-    view.panel("notes", *choose.data_notes(values, study.whole.dropped))
+    view.panel("notes", *choose.data_notes(values, study.whole))
 
 
 SETTINGS = declared_in(choose, uploaded, errors, s)

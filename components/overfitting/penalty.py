@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components import charts, marks
+from components import charts, choose, marks
 from components.markup import el, link
 from components.overfitting import settings as s
 from components.overfitting.degrees import legend, show_degrees
@@ -104,13 +104,17 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
         if here.test[0] <= 1.05 * path.test[best]:
             effect += f" The test error is near its lowest, {there}."
         elif strength < path.strengths[best]:
-            effect += f" It still overfits: a stronger penalty lowers the test error to {there}."
+            effect += f" A stronger penalty lowers the test error to {there}."
         else:
-            effect += f" It underfits: a weaker penalty lowers the test error to {there}."
+            effect += f" A weaker penalty lowers the test error to {there}."
         advice = el(
             "p.hint",
             "Choosing λ by its test error spends the test set. ",
-            link("Validation chooses without it.", "/validation", {"tune": "ridge"}),
+            link(
+                "Validation chooses without it.",
+                "/validation",
+                choose.same_data(values) | {"tune": "ridge"},
+            ),
         )
     in_z = columns.to_z @ np.append(problem.intercept, coefficients)
     view.facts.update(kept=kept, strength=strength, degree=study.degree)
@@ -119,7 +123,10 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
         el("p", effect),
         scores(view, study, here.train[0], None if here.test is None else here.test[0]),
         advice,
-        el("p.hint", equation(in_z, columns.mean, columns.sd, sample.x, sample.names)),
+        el(
+            "p.hint",
+            equation(in_z, columns.mean, columns.sd, sample.x, sample.names, always_z=True),
+        ),
     )
 
 

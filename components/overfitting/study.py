@@ -114,10 +114,10 @@ def scores(view: View, study: Study, train: float, test: float | None) -> Node:
     pairs = []
     for role, mse, y in (("Train", train, sample.y), ("Test", test, sample.y_test)):
         if mse is not None:
-            explained = show(1 - mse / y.var(), 3) if np.ptp(y) else "undefined"
+            explained = show(round(1 - mse / y.var(), 12), 3) if np.ptp(y) else "undefined"
             pairs += [(f"{role} {meter.name}", meter.text(mse)), (f"{role} R²", explained)]
     if test is not None:
-        view.shows_test_error((study.dataset.key, study.split))
+        view.shows_test_error((study.dataset.key, study.split.family))
     return figures(pairs)
 
 

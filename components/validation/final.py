@@ -66,23 +66,19 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
         cure = button("Hold some out", {choose.SPLIT.name: "shares"}, "quiet")
         view.panel("seal", el("p.hint", "There are no test rows for a final check. ", cure))
         return
-    split = (study.dataset.key, study.split)
+    split = (study.dataset.key, study.split.family)
     seen = view.test_error_seen(split)
     commit = button(f"Commit to {current.name}", {s.COMMIT.name: current.text}, "primary")
     parts: list[Node] = []
     if committed is None:
         rows = count(len(sample.x_test), "test row")
-        parts = [
-            el(
-                "p",
-                el("strong", "The test set is sealed."),
-                f" Its {rows} stay unseen until you commit.",
-            ),
-            commit,
-        ]
+        sealed = el(
+            "p", el("strong", "The test set is sealed."), f" Commit to a model to open its {rows}."
+        )
+        parts = [None if seen else sealed, commit]
     else:
         error = test_error(sample, committed)
-        mine = f"{sample.names} {committed.text}"
+        mine = f"{sample.names} {study.split} {committed.text}"
         seen.discard(fingerprint(mine))
         view.shows_test_error(split, fingerprint(mine))
         view.facts.update(test=error, committed=committed.degree)
@@ -99,10 +95,7 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
             "error, so the test set has been seen. "
         )
     elif seen:
-        text = (
-            "This test set has already been seen, with another "
-            "model. Its verdict is now too hopeful. "
-        )
+        text = "This test set has been seen before, so any choice made now may lean on it. "
     if seen:
         fresh = {choose.SPLIT.name: "shares", choose.SEED.name: str((study.split.seed + 1) % 2**32)}
         parts.append(el("p.caution", text, button("Draw another split", fresh, "quiet")))

@@ -61,7 +61,7 @@ def render(values: Values, view: View) -> None:
     sample = study.sample
     view.panel("deal", _dealing(values, study))
     view.panel("limits", *(el("p.caution", text) for text in study.limits))
-    view.panel("notes", *choose.data_notes(values, sample.dropped))
+    view.panel("notes", *choose.data_notes(values, sample))
     if study.view == "stability":
         show_stability(view, study)
         return

@@ -59,11 +59,12 @@ def show_stability(view: View, study: Study) -> None:
         tally = np.bincount(chosen, minlength=highest + 1)
         name = study.name_of(method)
         sentence = (
-            f"picks {count(len(set(chosen)), 'degree')}; most often {tally.argmax()}, "
+            f"picks {count(len(set(chosen)), 'different degree')}; "
+            f"most often degree {tally.argmax()}, "
             f"{tally.max()} of {len(done)} times."
         )
         if method == "loo":
-            sentence = f"always picks {tally.argmax()}: shuffling cannot change its folds."
+            sentence = f"always picks degree {tally.argmax()}: shuffling cannot change its folds."
         lines.append(el("p", el("strong", name), f" {sentence}"))
         view.facts |= {f"{method}_kinds": np.count_nonzero(tally), f"{method}_most": tally.max()}
 

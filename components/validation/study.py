@@ -161,7 +161,13 @@ def _read_scheme(
         repeats = values.read(s.REPEATS, high=most, default=min(s.REPEATS.default, most))
     if method == "holdout" or every:
         share = values.read(s.SHARE)
-        held_out = min(max(1, round((rows + len(sample.x_test)) * share / 100)), rows - 1)
+        held_out = max(1, round((rows + len(sample.x_test)) * share / 100))
+        if held_out > max(1, rows - 2):
+            held_out = rows // 2
+            limits.append(
+                "These shares leave too few rows to train on, so half of the rows "
+                "outside the test set are held out instead."
+            )
         untouched = not every and not shuffle and values.given(s.SHARE) is None
         if split.kind == "tutorial" and dataset.roles is not None and untouched:
             fixed = dataset.roles[sample.rows] == "validation"

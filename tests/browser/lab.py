@@ -1,10 +1,31 @@
 """The app in a browser, driven as a user would."""
 
+import base64
 from urllib.parse import parse_qsl, urlsplit
 
 SETTLED = """() => window.lab && Object.keys(lab.state.controls).length > 0
     && !('waiting' in document.body.dataset) && !('drawing' in document.body.dataset)"""
 TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+ADDRESS_IS_CURRENT = """() => {
+    const text = (entries) => entries.filter(([name]) => name !== "v").sort().join();
+    const written = [...new URLSearchParams(location.hash.slice(1))];
+    return text(Object.entries(lab.state.values)) === text(written);
+}"""
+PIXELS_OF_COLOUR = """async ([png, color, tolerance]) => {
+    const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
+    const image = await createImageBitmap(new Blob([bytes]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const {data} = context.getImageData(0, 0, image.width, image.height);
+    const found = [];
+    for (let at = 0; 4 * at < data.length; at++) {
+        if (color.some((part, k) => Math.abs(data[4 * at + k] - part) > tolerance)) continue;
+        found.push([at % image.width + 0.5, Math.floor(at / image.width) + 0.5]);
+    }
+    return found;
+}"""
 
 
 class Lab:
@@ -78,16 +99,18 @@ class Lab:
         """The overlay's pixels, for telling whether it has changed."""
         return self.plot(name, "plot.canvas.toDataURL()")
 
+    def pixels(self, png, color, tolerance):
+        """Where a picture has this colour."""
+        return self.page.evaluate(
+            PIXELS_OF_COLOUR, [base64.b64encode(png).decode(), color, tolerance]
+        )
+
     def text(self, selector=".app"):
         return self.page.locator(selector).first.inner_text()
 
     def link(self):
         """The settings in the address, once it has caught up with them."""
-        self.page.wait_for_function(
-            "() => [...Object.entries(lab.state.values)].sort().join()"
-            " === [...new "
-            "URLSearchParams(location.hash.slice(1))].filter(([name]) => name !== 'v').sort().join()"
-        )
+        self.page.wait_for_function(ADDRESS_IS_CURRENT)
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
 
     @property

@@ -18,7 +18,7 @@ def test_reduced_motion_shows_the_finished_runs_instead(visit):
 
 
 def test_the_transport_answers_buttons_keys_and_scrubbing(visit):
-    lab = visit("/#data=tutorial")
+    lab = visit("/#data=tutorial&runs=batch&rate=0.05")
     assert (
         lab.click("Rewind").click("Step forward").click("Step forward").click("Step back").time == 1
     )
@@ -33,13 +33,14 @@ def test_the_transport_answers_buttons_keys_and_scrubbing(visit):
 def test_sliders_keep_the_playhead_and_the_camera(visit):
     lab = visit("/#at=9")
     x, y = lab.pixel("surface", 1, 2, 20)
-    camera = lab.drag((x, y), (x + 70, y + 20)).link()["camera"]
+    lab.drag((x, y), (x + 70, y + 20)).page.wait_for_url("**camera=*")
+    camera = lab.link()["camera"]
     lab.slide("Learning rate", 0.5, 0.3).slide("Batch size", 0.4, 0.7).slide(
         "Polynomial degree", 0.02, 0.35
     )
     assert lab.link().keys() == {"v", "at", "camera", "rate", "batch", "degree"} and lab.time == 9
     eye = lab.plot("surface", "Object.values(plot.graph.layout.scene.camera.eye)")
-    assert eye == pytest.approx([float(part) for part in camera.split(",")], abs=1e-3)
+    assert eye == pytest.approx([float(part) for part in camera.split(",")[:3]], abs=1e-3)
 
 
 def test_a_slider_repaints_while_it_is_still_held(visit):
@@ -67,10 +68,10 @@ def test_the_start_and_its_residuals_follow_a_drag_on_the_contour(visit):
 
 
 def test_hovering_a_path_gives_its_step_parameters_and_loss(visit):
-    lab = visit("/#data=tutorial&runs=batch")
+    lab = visit("/#data=tutorial&runs=batch&rate=0.05")
     for name, point in (("contour", (3.697, 0.4189)), ("surface", (3.697, 0.4189, 26.27))):
         lab.page.mouse.move(*lab.pixel(name, *point))
-        assert lab.text(".tip") == "Batch, step 1\nθ = (3.697, 0.4189)\nMSE = 26.27"
+        assert lab.text(".tip") == "Batch, step 1\nMSE = 26.27\nθ = (3.697, 0.4189)"
 
 
 def test_reloading_the_address_returns_the_same_picture(visit):

@@ -14,10 +14,14 @@ PAGES = [
     "/data#lesson=all",
 ]
 # Plot labels that leave their plot, and headings or readouts that do not fit.
-CLIPPED = """() => [...document.querySelectorAll(".plot text, .card > header > *, .readout span span")].filter((node) => {
-    const [inner, outer] = [node, node.closest(".plot, .card, .readout")].map((each) => each.getBoundingClientRect());
-    return inner.width && (inner.left < outer.left - 1 || inner.right > outer.right + 1 || inner.bottom > outer.bottom + 2);
-}).map((node) => node.textContent)"""
+CLIPPED = """() => [...document.querySelectorAll(".plot text, .card > header > *, .readout span")]
+    .filter((node) => {
+        const inner = node.getBoundingClientRect();
+        const outer = node.closest(".plot, .card, .transport").getBoundingClientRect();
+        const beyond = Math.max(outer.left - inner.left, inner.right - outer.right);
+        const below = node.matches("text") && inner.bottom > outer.bottom + 2;
+        return inner.width && (beyond > 1 || below);
+    }).map((node) => node.textContent)"""
 OVERFLOW = (
     "() => [document.documentElement.scrollWidth - innerWidth, "
     "document.documentElement.scrollHeight - innerHeight]"
@@ -102,4 +106,4 @@ def test_touch_sets_the_start_scrolls_and_rotates(visit):
     lab.page.locator("[data-card=surface]").evaluate(
         "(node) => node.scrollIntoView({block: 'center'})"
     )
-    assert "camera" in swipe(*lab.settle().pixel("surface", 1, 2, 20), 90, 0).link()
+    swipe(*lab.settle().pixel("surface", 1, 2, 20), 90, 0).page.wait_for_url("**camera=*")

@@ -1,34 +1,21 @@
 """The overlay rests on private parts of plotly.js, so it is compared with a real marker."""
 
-import base64
-
+import numpy as np
 import pytest
 
 POINT = (4.0, 0.5, 30.0)
 ADD_MARKER = """Plotly.addTraces(plot.graph, {type: argument.length === 3 ? 'scatter3d' : 'scatter',
     mode: 'markers', x: [argument[0]], y: [argument[1]], z: [argument[2]],
     marker: {color: '#00ff00', size: 6}}).then(() => null)"""
-CENTRE_OF_GREEN = """async (png) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const {data} = context.getImageData(0, 0, image.width, image.height);
-    let [x, y, count] = [0, 0, 0];
-    for (let at = 0; at < data.length; at += 4) {
-        if (data[at + 1] < 200 || data[at] > 90 || data[at + 2] > 90) continue;
-        x += (at / 4) % image.width + 0.5;
-        y += Math.floor(at / 4 / image.width) + 0.5;
-        count++;
-    }
-    return [x / count / devicePixelRatio, y / count / devicePixelRatio];
-}"""
 
 
 def assert_aligned(lab, name, point):
     lab.plot(name, ADD_MARKER, point)
     lab.settle()
     picture = lab.page.screenshot(style=".overlay { visibility: hidden }")
-    marker = lab.page.evaluate(CENTRE_OF_GREEN, base64.b64encode(picture).decode())
+    marker = np.mean(lab.pixels(picture, (0, 255, 0), 70), axis=0) / lab.page.evaluate(
+        "devicePixelRatio"
+    )
     assert lab.pixel(name, *point) == pytest.approx(marker, abs=2)
     lab.plot(name, "Plotly.deleteTraces(plot.graph, -1).then(() => null)")
 

@@ -45,7 +45,7 @@ def test_pasted_cells_and_their_corrections_travel_in_the_link(visit):
     lab = visit("/data")
     lab.page.get_by_label("Pasted cells").fill("a\tb\tc\n1\t2\t1\n2\t-200\t1\n4\t8\t2\n5\t10\t2")
     lab.page.get_by_role("button", name="Use these cells").click()
-    lab.page.get_by_text("is ready on every page. It is kept").wait_for()
+    lab.page.get_by_text("is ready. It is kept").wait_for()
     lab.type("Codes for “missing”", "-200").choose("Type of c", "category").link()
     friend = visit(lab.page.url.removeprefix(lab.url))
     assert friend.text("[data-card=preview]") == lab.text("[data-card=preview]")

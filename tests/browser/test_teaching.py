@@ -1,17 +1,6 @@
-import base64
 import zipfile
 
 from playwright.sync_api import expect
-
-COUNT_COLOUR = """async ([png, color]) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const {data} = context.getImageData(0, image.height / 5, image.width, image.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += color.every((c, k) => Math.abs(data[at + k] - c) < 12);
-    return count;
-}"""
 
 
 def test_a_lesson_sets_up_asks_lets_the_student_try_and_explains(visit):
@@ -55,9 +44,10 @@ def test_saved_pictures_include_the_paths(visit):
     for title in ("Loss surface", "Contour"):
         with lab.page.expect_download() as download:
             lab.page.locator("dialog").get_by_role("button", name=title).click()
-        png = base64.b64encode(download.value.path().read_bytes()).decode()
-        assert lab.page.evaluate(COUNT_COLOUR, [png, [0xC9, 0x25, 0x7A]]) > 300
-        assert lab.page.evaluate(COUNT_COLOUR, [png, [0x98, 0xCB, 0xC7]]) > 3000
+        png = download.value.path().read_bytes()
+        stochastic, ground = (0xC9, 0x25, 0x7A), (0x98, 0xCB, 0xC7)
+        assert sum(y > 150 for _, y in lab.pixels(png, stochastic, 12)) > 300  # below the legend
+        assert len(lab.pixels(png, ground, 8)) > 1000
     with lab.page.expect_download() as download:
         lab.click("PyTorch notebook")
     assert zipfile.ZipFile(download.value.path()).namelist() == ["experiment.ipynb", "data.csv"]

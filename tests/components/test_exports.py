@@ -152,6 +152,9 @@ def test_the_code_for_stability_makes_the_same_picks(run, monkeypatch):
     "address",
     [
         "/features",
+        "/features#intercept=1",
+        '/features#data=mpg&terms=[["powers","model_year",10],["onehot","origin"]]&intercept=0',
+        '/features#data=houses&terms=[["powers","yr_built",8]]&intercept=0',
         '/features#data=mpg&logy=1&terms=[["log","weight"],["std","acceleration"],["onehot","cylinders","4"],["product","weight","horsepower"]]',
         '/features#data=houses&terms=[["powers","sqft_living",5],["sqrt","sqft_lot"]]',
     ],

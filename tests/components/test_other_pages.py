@@ -21,6 +21,9 @@ def test_overfitting_draws_the_house_curves_of_the_tutorials_split():
     "address, expected",
     [
         ("/overfitting#degree=1", "underfits"),
+        ("/overfitting#data=line&noise=0&degree=5", "y = 1 + 2·x "),
+        ("/overfitting#data=tips&y=total_bill&degree=1", "·tip"),
+        ("/validation#data=line&noise=0", "RMSE is 0."),
         ("/overfitting#degree=7", "fits well"),
         ("/overfitting#degree=20", "overfits"),
         ("/overfitting#data=mpg&rows=6&degree=5", "passes through every training point"),
@@ -64,6 +67,10 @@ def test_a_test_set_that_has_been_seen_is_called_so():
     assert "been seen" not in said(ask("/validation#degree=9&commit=9", seen=[opened["saw"]]))
     assert "been seen" in said(ask("/validation#degree=5&commit=9"))
     assert "been seen" in said(ask("/validation#degree=5&commit=5", seen=[opened["saw"]]))
+    wider = said(
+        ask("/validation#data=mpg&test=21", seen=[ask("/validation#data=mpg&commit=2")["saw"]])
+    )
+    assert "been seen" in wider and "is sealed" not in wider
     elsewhere = [ask("/overfitting#data=houses")["saw"]]
     assert "Another page" in said(ask("/validation", seen=elsewhere))
     assert "Another page" not in said(ask("/validation#split=shares", seen=elsewhere))

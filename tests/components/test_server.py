@@ -83,6 +83,14 @@ def test_an_upload_works_on_every_page_and_takes_corrections_from_the_link(clien
     assert ask(f"/data{link}&header=first&missing=-200")["corrected"] == {"header": None}
 
 
+def test_dates_serve_as_x_and_are_labelled_as_dates(client):
+    text = "when,y\n" + "".join(f"{day}/03/2024,{2 * day}\n" for day in range(1, 29))
+    key = upload(client, text.encode()).json["key"]
+    reply = ask(f"/overfitting#data=upload&degree=1&file={key}")
+    assert "when is a date, and counts in years" in said(reply)
+    assert reply["cards"]["fit"]["figure"]["layout"]["xaxis"]["ticktext"][0].startswith("2024-03-0")
+
+
 def test_only_the_token_deletes_an_upload_and_its_link_then_keeps_its_settings(client):
     sent = upload(client).json
     assert (

@@ -1,16 +1,22 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 from numpy.testing import assert_allclose
 
-from core.equation import equation
+from core.datasets import Dataset
+from core.design import build_design
+from core.equation import equation, model_equation
 from core.errors import InputError
 from core.polynomial import fit_polynomials
+from core.regression import regress
+from core.samples import Split
 from core.scaling import SCALINGS, polynomial_columns
+from core.terms import Model, Term
 from tests.facts import VALUES, bundled, columns
 
 
@@ -76,6 +82,16 @@ def test_every_scaling_describes_the_same_curve(scaling):
     features = polynomial_columns(x / 100, 4, scaling)
     theta = np.linalg.lstsq(features.at(x / 100), y)[0]
     assert_allclose(features.to_z @ theta, fit_polynomials(x, y, 4).in_z(4), rtol=1e-8)
+
+
+@pytest.mark.parametrize("degree, in_z", [(1, False), (4, True), (10, True)])
+def test_a_feature_models_printed_formula_gives_its_fit(degree, in_z):
+    years = bundled("mpg").column("model_year")
+    data = Dataset(None, "", pd.DataFrame({"x": years, "y": columns("mpg")[1]}), "x", "y")
+    fit = regress(build_design(data, Model("y", (Term("powers", "x", degree),)), Split("none")))
+    text = model_equation(fit).replace("≈", "=")
+    assert ("where z" in text) == in_z
+    assert_allclose(evaluate(text, years), fit.fitted, atol=0.03)
 
 
 def evaluate(text, x):

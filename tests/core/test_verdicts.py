@@ -98,6 +98,26 @@ def test_the_saddle_is_unbounded_below_at_any_rate(rate):
     assert verdict(landscape_problem(LANDSCAPES["saddle"]), Method(rate, 100)).kind == "unbounded"
 
 
+@pytest.mark.parametrize(
+    "name, start, rate, expected",
+    [
+        ("dips", [0.0], 0.04, "The gradient is zero"),
+        ("saddle", [0.0, 0.0], 0.04, "rests on the saddle point"),
+        ("saddle", None, 0.2, "also overshoots"),
+        ("valley", None, 0.05, "bounces for ever"),
+    ],
+)
+def test_special_fates_are_named(name, start, rate, expected):
+    assert expected in verdict(landscape_problem(LANDSCAPES[name]), Method(rate, 100), start).detail
+
+
+def test_neither_a_crawl_nor_a_dying_swing_is_called_hovering():
+    assert verdict(problem_on("tutorial"), Method(1e-9, 120, batch_size=1)).kind == "descending"
+    assert (
+        verdict(problem_on("tutorial"), Method(0.05, 50, optimizer="momentum")).kind == "descending"
+    )
+
+
 def test_a_local_minimum_is_called_local():
     problem = landscape_problem(LANDSCAPES["dips"])
     assert "only local" in verdict(problem, Method(0.04, 100)).detail
