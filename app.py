@@ -29,7 +29,7 @@ app.scripts.append_script(
 app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
 app.index_string = serving.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
-app.callback(Output("wire", "reply"), Input("wire", "request"), prevent_initial_call=True)(respond)
+app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(respond)
 
 server = app.server
 add_routes(server)

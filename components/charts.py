@@ -47,7 +47,6 @@ def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
     spec: Json = {
         "title": {"text": plain(title), "standoff": 6},
         "range": list(span),
-        "fixedrange": True,
         "automargin": True,
         "zeroline": False,
         "showline": True,
@@ -104,7 +103,7 @@ def tick_label(value: float) -> str:
 
 def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
     margin = {"l": 52, "r": 14, "t": 6, "b": 40}
-    frame = {"xaxis": x, "yaxis": y, "margin": margin, "dragmode": False, "hovermode": False}
+    frame = {"xaxis": x, "yaxis": y, "margin": margin}
     return {"data": list(traces), "layout": frame | layout}
 
 

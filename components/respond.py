@@ -34,7 +34,7 @@ def _text(value: object) -> str:
 
 def respond(request: Any) -> Json:
     fields = request if isinstance(request, dict) else {}
-    have, seen, number = fields.get("have"), fields.get("seen"), fields.get("id")
+    have, seen = fields.get("have"), fields.get("seen")
     view = View(
         have if isinstance(have, dict) else {},
         fields.get("carry"),
@@ -51,7 +51,6 @@ def respond(request: Any) -> Json:
         logging.getLogger(__name__).exception("A page failed to render")
         _block(view, FAILED, el("a.action", "Start afresh", to="/", exactly={}))
     return view.reply | {
-        "id": number if isinstance(number, int) and abs(number) < 2**53 else None,
         "controls": values.controls,
         "corrected": values.corrected,
         "complaints": values.complaints,

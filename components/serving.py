@@ -14,6 +14,7 @@ from components.config import CONFIG
 
 ASSETS = Path(__file__).parent.parent / "assets"
 STYLES = ("theme", "layout", "controls", "content", "pages", "phone")
+ENCODINGS = ["zstd", "gzip"]  # over a room's plain http, browsers accept only the second
 YEAR = 365 * 24 * 3600
 
 
@@ -67,13 +68,15 @@ def warm_up(server: Flask) -> None:
     """Compress the static files now, and not once for each of a class's first visitors."""
     client = server.test_client()
     for address in re.findall(r'(?:src|href)="([^"]+)"', client.get(CONFIG.prefix).text):
-        client.get(address, headers={"Accept-Encoding": "gzip"})
+        for encoding in ENCODINGS:
+            client.get(address, headers={"Accept-Encoding": encoding})
 
 
 def serve_well(app: Dash) -> None:
     server: Flask = app.server
     server.config.update(
-        COMPRESS_ALGORITHM=["gzip"],  # the one that browsers accept over plain http too
+        COMPRESS_ALGORITHM=ENCODINGS,
+        COMPRESS_ZSTD_LEVEL=5,
         COMPRESS_LEVEL=6,
         COMPRESS_CACHE_BACKEND=_CompressedFiles,
         COMPRESS_CACHE_KEY=_file_key,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from components.page import Page
@@ -73,7 +73,8 @@ def layout(icon: str) -> Component:
             ),
             html.Aside(panel("lesson"), className="drawer"),
             Widget("Dialogs"),
-            Widget("Wire", id="wire", request=None, reply=None),
+            dcc.Store("request"),
+            dcc.Store("reply"),
         ],
         className="app",
     )

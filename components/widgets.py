@@ -1,7 +1,7 @@
 """The Dash components that the pages are built from. assets/js/main.js registers their code.
 
-They wrap the browser's own inputs, and read the reply directly: a change costs one round trip
-through Dash's store, however many controls and plots it touches.
+They wrap the browser's own inputs, and read the reply directly: a change costs one request,
+however many controls and plots it touches.
 """
 
 from typing import Any

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
+from core.cache import remember
 
 FOLDER = Path(__file__).parent / "data"
 
@@ -84,6 +85,10 @@ SYNTHETIC = {
 
 def synthetic(name: str, size: int, noise: float, seed: int) -> Dataset:
     """Draw `size` points. Changing the size or the noise keeps the points already drawn."""
+    return remember((name, size, noise, seed), lambda: _draw(name, size, noise, seed))
+
+
+def _draw(name: str, size: int, noise: float, seed: int) -> Dataset:
     truth = SYNTHETIC[name]
     places, errors = np.random.default_rng(seed).spawn(2)
     x = places.uniform(*truth.span, size)

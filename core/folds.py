@@ -3,7 +3,7 @@
 In a basis Q that is orthonormal on all rows, a fold's normal equations are those of all rows less
 the held-out rows' share. The basis is only a choice of coordinates: the curve that results is the
 one that the fold's training rows give alone. Where the subtraction would lose digits, as when the
-fold holds out an extreme x, the fold is fitted directly.
+fold holds out an extreme x, the fold is solved again, or fitted directly.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from core.regularisation import Penalised, ridge_coefficients
 
 # A direction that keeps less than this share of its weight has lost too many digits.
 LEAST_KEPT = 1e-7
+LEAST_MENDED = 1e-12  # down to here, a second attempt wins them back
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +34,10 @@ class Folds:
 
     @classmethod
     def of(cls, x: Floats, y: Floats, degree: int, strengths: Floats | None = None) -> "Folds":
-        basis, values = orthonormal_basis(x, degree)
-        table = np.zeros((basis.degree + 2, len(x) + 1))
-        table[:-1, :-1], table[-1, :-1] = values.T, y - y.mean()
+        table = np.empty((degree + 2, len(x) + 1))
+        basis, _ = orthonormal_basis(x, degree, out=table[:, :-1])
+        table = table[: basis.degree + 2]
+        table[-1, :-1], table[:, -1] = y - y.mean(), 0.0
         return cls(x, y, degree, strengths, basis, table.T, table @ table.T)
 
     @property
@@ -45,21 +47,37 @@ class Folds:
     def errors(self, held_out: Sequence[Rows] | Rows) -> Floats:
         """(folds, candidates): each fold's held-out MSE, NaN for a degree it cannot determine."""
         rows, sizes = self._gather(held_out)
-        weights, trusted = self._solve(rows, sizes)
+        weights, kept, inverse = self._solve(self.moments - rows.mT @ rows, sizes)
+        mse = self._score(rows, sizes, weights)
+        for fold in np.flatnonzero(kept < LEAST_KEPT).tolist():
+            if self.strengths is None and kept[fold] > LEAST_MENDED:
+                mse[fold] = self._mended_error(held_out[fold], inverse[fold])
+            else:
+                mse[fold] = self.direct_error(self._others(held_out[fold]), held_out[fold])
+        return mse
+
+    def _score(self, rows: Floats, sizes: Rows, weights: Floats) -> Floats:
         residuals = rows[:, :, :-1] @ weights
         residuals -= rows[:, :, -1:]
         mse = np.full((len(sizes), self.candidates), np.nan)
         mse[:, : weights.shape[2]] = np.einsum("fic,fic->fc", residuals, residuals) / sizes[:, None]
-        for fold in np.flatnonzero(~trusted).tolist():
-            mse[fold] = self.direct_error(self._others(held_out[fold]), held_out[fold])
         return mse
+
+    def _mended_error(self, held_out: Rows, inverse: Floats) -> Floats:
+        """Solve again with no subtraction, in the nearly orthonormal basis of the first attempt."""
+        turn = np.eye(len(inverse) + 1)
+        turn[:-1, :-1] = inverse
+        table, sizes = turn @ self.table.T, np.array([len(held_out)])
+        rows, table[:, held_out] = table[:, held_out].T, 0.0
+        return self._score(rows[None], sizes, self._solve((table @ table.T)[None], sizes)[0])[0]
 
     def weights(self, held_out: Sequence[Rows] | Rows, candidate: int) -> Floats:
         """(folds, basis.degree + 1): each fold's fit, in the basis."""
-        weights, trusted = self._solve(*self._gather(held_out))
+        rows, sizes = self._gather(held_out)
+        weights, kept, _ = self._solve(self.moments - rows.mT @ rows, sizes)
         found = weights[:, :, candidate].copy()
         found[:, 0] += self.y.mean()
-        for fold in np.flatnonzero(~trusted).tolist():
+        for fold in np.flatnonzero(kept < LEAST_KEPT).tolist():
             curve = self.direct(self._others(held_out[fold]), self.x)[:, candidate]
             found[fold] = curve @ self.table[:-1, :-1] / len(self.x)
         return found
@@ -105,26 +123,27 @@ class Folds:
         padded[np.arange(sizes.max()) < sizes[:, None]] = np.concatenate(held_out)
         return self.table.T.take(padded, axis=1).transpose(1, 2, 0), sizes
 
-    def _solve(self, rows: Floats, sizes: Rows) -> tuple[Floats, np.ndarray]:
-        """Weights (folds, basis, candidates) that predict y − ȳ, and which folds can be trusted."""
+    def _solve(self, moments: Floats, sizes: Rows) -> tuple[Floats, Floats, Floats]:
+        """From the training rows' moments: weights (folds, basis, candidates) that predict y − ȳ,
+        about the least share that any direction keeps, and the inverse Cholesky factors."""
         n, width = len(self.x), self.basis.degree + 1
-        moments = (self.moments - rows.mT @ rows) / n
+        moments = moments / n
         gram, pull = moments[:, :-1, :-1], moments[:, :-1, -1:]
         try:
             lower = np.linalg.cholesky(gram)
         except np.linalg.LinAlgError:  # some fold has lost a direction altogether
-            lost = np.linalg.eigvalsh(gram)[:, 0] < LEAST_KEPT / 10
-            gram[lost] = np.eye(width) * LEAST_KEPT / 10
+            lost = np.linalg.eigvalsh(gram)[:, 0] < LEAST_MENDED / 10
+            gram[lost] = np.eye(width) * LEAST_MENDED / 10
             lower = np.linalg.cholesky(gram)
         inverse = np.linalg.inv(lower)
-        trusted = np.einsum("fij,fij->f", inverse, inverse) < 1 / LEAST_KEPT
+        kept = 1 / np.einsum("fij,fij->f", inverse, inverse)
         # Q·L⁻ᵀ is orthonormal on the fold's training rows, so the degrees again simply add up.
         projections = inverse @ pull
         if self.strengths is None:
-            return np.cumsum(inverse.mT * projections.mT, axis=2), trusted
+            return np.cumsum(inverse.mT * projections.mT, axis=2), kept, inverse
         if self.basis.degree < self.degree:
-            return np.zeros((len(sizes), width, self.candidates)), np.zeros(len(sizes), bool)
-        return self._ridge(lower, projections[:, :, 0], np.sqrt((n - sizes) / n)), trusted
+            return np.zeros((len(sizes), width, self.candidates)), 0 * kept, inverse
+        return self._ridge(lower, projections[:, :, 0], np.sqrt((n - sizes) / n)), kept, inverse
 
     def _ridge(self, lower: Floats, projections: Floats, share: Floats) -> Floats:
         """Ridge on powers of x that are standardised on each fold's own training rows."""

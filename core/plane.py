@@ -56,5 +56,9 @@ def plane_through(objective: SquaredError, start: Floats) -> Plane:
     lengths = np.linalg.norm(projected, axis=0)
     if lengths.max() < 1e-9:
         return coefficient_plane(optimum, (0, 1))
-    chosen = int(np.argmax(lengths > 1e-3 * lengths.max()))
-    return Plane(optimum, np.array([first, projected[:, chosen] / lengths[chosen]]), np.zeros(2))
+    second = projected[:, np.argmax(lengths > 1e-3 * lengths.max())]
+    if not len(objective.flat_directions):
+        # Raw powers differ in size by 10⁴⁰. A power iteration gives the tiny entries their digits.
+        second = rest @ (objective.root.T @ (objective.root @ second))
+        second /= np.abs(second).max()
+    return Plane(optimum, np.array([first, second / np.linalg.norm(second)]), np.zeros(2))

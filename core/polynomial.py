@@ -50,19 +50,23 @@ def centre_and_spread(x: Floats) -> tuple[float, float]:
     return float(x.mean()), float(x.std())
 
 
-def orthonormal_basis(x: Floats, max_degree: int) -> tuple[Basis, Floats]:
+def orthonormal_basis(
+    x: Floats, max_degree: int, out: Floats | None = None
+) -> tuple[Basis, Floats]:
     """The basis and its values (n, degree + 1) at x, by Vandermonde with Arnoldi.
 
-    It stops short of `max_degree` where the distinct values of x determine no more.
+    It stops short of `max_degree` where the distinct values of x determine no more. The values
+    are written to the rows of `out` if it is given.
     """
     n = len(x)
     mean, sd = centre_and_spread(x)
     z = (x - mean) / sd
     degree = min(max_degree, _distinct_up_to(z, max_degree + 1) - 1)
-    q = np.ones((degree + 1, n))
+    q = np.empty((degree + 1, n)) if out is None else out
+    q[0] = 1.0
     recurrence = np.zeros((degree + 1, degree))
     for k in range(degree):
-        column = z * q[k]
+        column = np.multiply(z, q[k], out=q[k + 1])
         # In exact arithmetic only the last two columns overlap; a full pass removes the rounding.
         for first in (max(0, k - 1), 0):
             earlier = q[first : k + 1]
@@ -74,7 +78,7 @@ def orthonormal_basis(x: Floats, max_degree: int) -> tuple[Basis, Floats]:
             degree = k
             break
         recurrence[k + 1, k] = size
-        np.divide(column, size, out=q[k + 1])
+        column *= 1 / size
     return Basis(mean, sd, recurrence[: degree + 1, :degree]), q[: degree + 1].T
 
 

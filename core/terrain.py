@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Rows
 from core.landscapes import Landscape
 from core.loss import SquaredError
 from core.plane import Plane
@@ -31,6 +31,13 @@ class Mesh:
     loss: Floats
     shade: Floats
 
+    def triangles(self) -> Rows:
+        """(count, 3): the corners of each triangle on which the loss has a value, row by row."""
+        index = np.arange(self.loss.size).reshape(self.loss.shape)
+        a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+        corners = np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3)
+        return corners[np.isfinite(self.loss.ravel()[corners]).all(axis=1)]
+
 
 @dataclass(frozen=True, eq=False)
 class Bowl:
@@ -54,7 +61,7 @@ class Bowl:
 
     def mesh(self) -> Mesh:
         # A mesh of rings follows a thin valley exactly, where a square grid would step across it.
-        radii = np.linspace(0, 1, 2 * RINGS + 1)
+        radii = np.linspace(0, 1, RINGS + 1)
         places = self.rings(radii, 49)
         theta = self.plane.anchor + (places - self.plane.origin) @ self.plane.axes
         loss = self.objective.loss(theta)

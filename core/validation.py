@@ -19,7 +19,7 @@ from core.errors import InputError
 from core.folds import Folds
 from core.polynomial import checked_points
 
-BLOCK = 50_000  # held-out rows solved together
+BLOCK = 4000  # held-out rows solved together: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
         for train, test in splitter.split(folds.x, folds.y, groups):
             if len(train) + len(test) == n:
                 waiting.append(test)
-                if len(waiting) * max(len(test), 50) >= BLOCK:
+                if len(waiting) * max(len(test), 20) >= BLOCK:
                     solve_waiting()
             else:  # some rows are in neither part, as with TimeSeriesSplit
                 solve_waiting()

@@ -29,16 +29,16 @@ def free_port():
 def callback_body(page, settings, **more):
     """What the browser posts to the Dash callback."""
     return {
-        "output": "wire.reply",
-        "outputs": {"id": "wire", "property": "reply"},
+        "output": "reply.data",
+        "outputs": {"id": "reply", "property": "data"},
         "inputs": [
             {
-                "id": "wire",
-                "property": "request",
+                "id": "request",
+                "property": "data",
                 "value": {"page": page, "settings": settings, **more},
             }
         ],
-        "changedPropIds": ["wire.request"],
+        "changedPropIds": ["request.data"],
     }
 
 

@@ -40,6 +40,7 @@ export class Camera {
       if (!live || !this.graph.isConnected || this.link !== opened.count || !this.hasMoved(live))
         return;
       this.applied = this.chosen = numbersOf(live).map((item) => Number(item.toFixed(3)));
+      this.graph.layout.scene.camera = live; // a saved picture is drawn from the layout
       set({ camera: this.chosen.join(",") });
     }, 150);
   }

@@ -13,7 +13,7 @@ import { state } from "./store.js";
 import { followTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 import { OwnUploads, Upload } from "./upload.js";
-import { Wire } from "./wire.js";
+import { followSettings } from "./wire.js";
 
 window.descent_lab = {
   Card,
@@ -27,11 +27,11 @@ window.descent_lab = {
   Tools,
   Transport,
   Upload,
-  Wire,
 };
 // For browser tests, benchmarks and the curious.
 window.lab = { state, player, plots };
 
 followTheme();
 followKeys();
+followSettings();
 startDrawing();

@@ -49,6 +49,8 @@ export class Plot {
       Object.assign(this, {
         figure,
         key,
+        // Often only the marks or the model are new, and Plotly has nothing to do.
+        still: this.stillFor(figure),
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
       });
@@ -61,12 +63,19 @@ export class Plot {
     this.node.dataset.pointer = pointer?.mode ?? "";
   }
 
+  /** A number that changes when the part of the figure that Plotly draws does. */
+  stillFor({ data, layout }) {
+    const before = this.source;
+    this.source = JSON.stringify([data, layout]);
+    return (this.still ?? 0) + (this.source !== before);
+  }
+
   /** Bring the picture up to date. Returns whether Plotly is still at work. */
   refresh(timeMoved) {
     if (!this.node.isConnected || !this.figure) return false;
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
-    const wanted = `${this.key} ${width} ${height} ${devicePixelRatio} ${look.version}`;
+    const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
       this.drawing = this.redraw(wanted, width, height);
     } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
@@ -89,7 +98,10 @@ export class Plot {
     this.drawn = wanted;
     const first = !this.graph.on;
     try {
-      await window.Plotly.react(this.graph, themed(this.figure.data), layout, CONFIG);
+      await window.Plotly.react(this.graph, themed(this.figure.data), layout, {
+        ...CONFIG,
+        staticPlot: !solid,
+      });
       if (first && solid) this.recoverContext();
       afterSceneDraws(this.graph, () => {
         this.paint();
@@ -127,7 +139,7 @@ export class Plot {
   }
 
   paint() {
-    if (this.drawing || !this.drawn?.startsWith(this.key) || !this.node.isConnected) return;
+    if (this.drawing || !this.drawn?.startsWith(`${this.still} `) || !this.node.isConnected) return;
     const context = this.canvas.getContext("2d");
     context.resetTransform();
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);

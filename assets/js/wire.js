@@ -1,47 +1,69 @@
-// Sends the settings through the Dash callback and hands out the reply.
+// Sends the settings to the Dash callback and hands out the reply.
 // One request is in flight at a time, and the last value always follows it.
+//
+// The request is posted to Dash's endpoint from here. Going through the renderer's store cost
+// about 8 ms a reply, half a frame, and the renderer never reports that a request has failed.
 
 import { correct, opened } from "./link.js";
 import { load } from "./player.js";
 import { drawnKeys, showPlots } from "./plots.js";
-import {
-  keepSame,
-  state,
-  storage,
-  subscribe,
-  update,
-  useEffect,
-  useLayoutEffect,
-} from "./store.js";
+import { post } from "./request.js";
+import { keepSame, state, storage, subscribe, update } from "./store.js";
 
 const PATIENCE = 30000;
+const NOTHING = {
+  blocked: true,
+  cards: {},
+  controls: {},
+  panels: {},
+  corrected: {},
+  complaints: [],
+};
 const seen = storage("sessionStorage", "seen", []);
-let post = null;
-let flight = null; // the request that awaits its reply
+let busy = false;
 let asked = null; // the settings last sent
 let accepted = { link: -1, values: {} }; // the last that the server took without complaint
-let serial = 0;
 let failures = 0;
-let timer = null;
 
-function send(carry = null) {
+async function callBack(value) {
+  const body = {
+    output: "reply.data",
+    outputs: { id: "reply", property: "data" },
+    inputs: [{ id: "request", property: "data", value }],
+    changedPropIds: ["request.data"],
+  };
+  const response = await post("_dash-update-component", body, AbortSignal.timeout(PATIENCE));
+  return (await response.json()).response.reply.data;
+}
+
+async function send(carry = null) {
   asked = state.values;
-  flight = { id: ++serial, page: state.page, settings: asked, link: opened.count };
+  busy = true;
   document.body.dataset.waiting = "";
-  clearTimeout(timer);
-  timer = setTimeout(fail, PATIENCE);
-  post({ ...flight, have: drawnKeys(state.page), seen: seen.get(), carry });
+  const request = { page: state.page, settings: asked, link: opened.count };
+  let reply;
+  try {
+    reply = await callBack({ ...request, have: drawnKeys(state.page), seen: seen.get(), carry });
+  } catch (error) {
+    if (!error.refused) return retry(carry);
+    reply = { ...NOTHING, notices: [{ text: error.message, actions: [] }] };
+  }
+  failures = 0;
+  try {
+    if (request.page === state.page) show(reply, request);
+  } finally {
+    busy = false;
+  }
+  if (state.values !== asked) send();
+  else if (reply.progress) send(reply.progress.carry);
+  else delete document.body.dataset.waiting;
 }
 
-function sendIfChanged() {
-  if (!flight && state.page && state.values !== asked) send();
-}
-
-function fail() {
-  clearTimeout(timer);
+function retry(carry) {
   update({ offline: true });
   // The jitter keeps a whole class from returning in the same instant.
-  timer = setTimeout(send, Math.min(3000, 200 * 2 ** failures++) * (0.5 + Math.random() / 2));
+  const delay = Math.min(3000, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
+  setTimeout(() => send(state.values === asked ? carry : null), delay);
 }
 
 /** A typed value that was refused gives way to the one before it; one from a link, to the default. */
@@ -78,37 +100,6 @@ function show(reply, request) {
   });
 }
 
-function receive(reply) {
-  if (reply.id !== flight?.id) return;
-  const request = flight;
-  clearTimeout(timer);
-  failures = 0;
-  if (request.page === state.page) show(reply, request);
-  flight = null;
-  if (state.values !== asked) send();
-  else if (reply.progress) send(reply.progress.carry);
-  else delete document.body.dataset.waiting;
-}
-
-/** Dash does not tell a component that its request has failed, so the request itself is watched. */
-function watchForFailure() {
-  const original = window.fetch;
-  window.fetch = (url, ...options) => {
-    const response = original(url, ...options);
-    const request = String(url).includes("_dash-update-component") && flight;
-    const failed = () => request && request === flight && fail();
-    response.then(({ ok }) => ok || failed(), failed);
-    return response;
-  };
-}
-
-export function Wire({ reply, setProps }) {
-  post = (request) => setProps({ request });
-  useEffect(() => {
-    watchForFailure();
-    sendIfChanged();
-    return subscribe(sendIfChanged);
-  }, []);
-  useLayoutEffect(() => void (reply && receive(reply)), [reply]);
-  return null;
+export function followSettings() {
+  subscribe(() => !busy && state.page && state.values !== asked && send());
 }

@@ -12,7 +12,7 @@ from components.descent.race import Race
 from components.descent.setup import Setup
 from components.descent.tracks import place_columns
 from components.values import Values
-from components.view import Json, View
+from components.view import Json, View, pack
 from core.arrays import Floats
 from core.landscapes import Landscape
 from core.loss import SquaredError
@@ -21,7 +21,16 @@ from core.plane import Plane
 from core.terrain import RINGS, Bowl, Relief, Window, bowl, relief
 
 TICKS = 5
-SHADES = [[0, paint("low")], [1, paint("high")]]
+SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]  # the last lies beyond the rim
+
+
+def _banded_scale() -> list[tuple[float, str]]:
+    """A colour for each band between contours, with a thin line where two meet."""
+    stops = []
+    for band, shade in enumerate(SHADES[:RINGS]):
+        line, end = (band + 0.9) / RINGS, (band + 1) / RINGS
+        stops += [(band / RINGS, shade), (line, shade), (line, paint("ring")), (end, paint("ring"))]
+    return stops
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,26 +162,25 @@ def _labels(ground: Ground) -> Json:
 
 
 def _surface(ground: Ground) -> Json:
-    mesh, window = ground.shape.mesh(), ground.window
-    depth = window.top - window.floor
-    levels = {"show": True, "start": window.floor + depth / 8, "end": window.top, "size": depth / 8}
+    # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
+    mesh = ground.shape.mesh()
+    x, y, z, shade = (
+        np.nan_to_num(part).ravel()
+        for part in (mesh.places[..., 0], mesh.places[..., 1], mesh.loss, mesh.shade)
+    )
     trace = {
-        "type": "surface",
-        "x": np.ascontiguousarray(mesh.places[..., 0]),
-        "y": np.ascontiguousarray(mesh.places[..., 1]),
-        "z": mesh.loss,
-        "surfacecolor": np.nan_to_num(mesh.shade).round(3),
-        "colorscale": SHADES,
+        "type": "mesh3d",
+        **{name: pack(column) for name, column in zip("xyz", (x, y, z), strict=True)},
+        **{
+            name: pack(corner, "u2") for name, corner in zip("ijk", mesh.triangles().T, strict=True)
+        },
+        "intensity": pack(np.minimum(shade, 0.985), "f4"),
+        "colorscale": _banded_scale(),
         "cmin": 0,
         "cmax": 1,
         "showscale": False,
         "hoverinfo": "skip",
-        "lighting": {"ambient": 0.97, "diffuse": 0.06, "specular": 0, "fresnel": 0},
-        "contours": {
-            "x": {"highlight": False},
-            "y": {"highlight": False},
-            "z": {"highlight": False, "color": paint("ring"), **levels},
-        },
+        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0},
     }
     scene: Json = {
         f"{name}axis": {
@@ -207,7 +215,7 @@ def _contour(ground: Ground, equal: bool) -> Json:
         x |= {"constrain": "domain"}
     if isinstance(ground.shape, Bowl):
         return charts.figure(
-            x, y, *_ellipses(ground.shape, ground.setup.problem.start), plot_bgcolor=paint("high")
+            x, y, *_ellipses(ground.shape, ground.setup.problem.start), plot_bgcolor=SHADES[-1]
         )
     mesh = ground.shape.mesh(81)
     trace = {
@@ -215,8 +223,8 @@ def _contour(ground: Ground, equal: bool) -> Json:
         "x": mesh.places[0, :, 0].copy(),
         "y": mesh.places[:, 0, 1].copy(),
         "z": mesh.shade.round(4),
-        "colorscale": SHADES,
-        "contours": {"start": 0.1, "end": 1.2, "size": 0.1},
+        "colorscale": [(0, SHADES[0]), (1, SHADES[-1])],
+        "contours": {"start": 1 / RINGS, "end": 1, "size": 1 / RINGS},
         "line": {"color": paint("ring"), "width": 1},
         "connectgaps": False,
         "showscale": False,
@@ -225,9 +233,8 @@ def _contour(ground: Ground, equal: bool) -> Json:
 
 
 def _ellipses(shape: Bowl, start: Floats) -> list[Json]:
-    radii = np.arange(RINGS + 4, 0, -1) / RINGS
+    radii = np.arange(RINGS + 2, 0, -1) / RINGS
     rings = shape.rings(radii, 73)
-    # Each translucent disc deepens the colour of those under it, towards the optimum.
     traces: list[Json] = [
         {
             "type": "scatter",
@@ -235,14 +242,14 @@ def _ellipses(shape: Bowl, start: Floats) -> list[Json]:
             "x": ring[:, 0].copy(),
             "y": ring[:, 1].copy(),
             "fill": "toself",
-            "fillcolor": paint("layer"),
+            "fillcolor": SHADES[min(round(radius * RINGS) - 1, RINGS)],
             "line": {"color": paint("ring"), "width": 1, "simplify": False},
         }
-        for ring in rings
+        for radius, ring in zip(radii, rings, strict=True)
     ]
     if len(shape.objective.flat_directions):
         return traces
-    labelled = slice(5, None, 3)
+    labelled = slice(3, None, 3)
     # The labels go to the side of the bowl that the usual paths keep away from.
     above = shape.plane.project(start)[1] > shape.plane.origin[1]
     tops = rings[labelled, (rings[0, :, 1] * (-1 if above else 1)).argmax()]
@@ -256,7 +263,7 @@ def _curve(ground: Ground) -> Json:
     theta = np.linspace(*window.ranges[0], 241)
     loss = objective.loss(theta[:, None])
     top = loss.max() if isinstance(objective, SquaredError) else window.top
-    line = {"color": paint("low"), "width": 3}
+    line = {"color": SHADES[0], "width": 3}
     return charts.figure(
         charts.axis(ground.titles[0], window.ranges[0]),
         charts.axis(ground.setup.loss_name, charts.padded([window.floor, top])),

@@ -28,8 +28,10 @@ def test_the_overlay_stays_on_a_real_marker(visit, ratio):
     x, y = before = lab.pixel("surface", *POINT)
     assert_aligned(lab.drag((x, y), (x - 40, y + 25)), "surface", POINT)
     turned = lab.pixel("surface", *POINT)
+    lab.page.wait_for_url("**camera=*")
+    address = lab.page.url
     lab.page.mouse.wheel(0, 200)
-    lab.page.wait_for_timeout(400)
+    lab.page.wait_for_url(lambda url: url != address)
     assert_aligned(lab.settle(), "surface", POINT)
     assert len({before, turned, lab.pixel("surface", *POINT)}) == 3
     lab.page.set_viewport_size({"width": 1100, "height": 900})

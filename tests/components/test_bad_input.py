@@ -86,7 +86,7 @@ def test_a_damaged_request_gets_a_message(request_):
 )
 @pytest.mark.parametrize("junk", [5, [[99] * 4], ["x"], [float("1e300")]])
 def test_junk_in_a_requests_other_fields_is_ignored(address, junk):
-    assert ask(address, carry=junk, have=junk, seen=junk, id=junk)["cards"]
+    assert ask(address, carry=junk, have=junk, seen=junk)["cards"]
 
 
 def allowed(setting):

@@ -38,7 +38,7 @@ def test_the_page_draws_the_tutorials_path_in_either_convention():
 def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
     reply, (X, y) = ask("/#data=tips&split=none&features=raw"), line_design("tips")
     surface = reply["cards"]["surface"]["figure"]["data"][0]
-    across, up, height = (np.ravel(surface[axis]) for axis in "xyz")
+    across, up, height = (column(surface[axis]) for axis in "xyz")
     assert_allclose(height, ((X @ [across, up] - y[:, None]) ** 2).mean(axis=0))
     best = list(VALUES["tips"]["tip_on_total_bill"].values())
     assert_allclose([axis[height.argmin()] for axis in (across, up, height)], best)
@@ -93,6 +93,13 @@ def test_a_dragged_start_moves_within_the_plane():
         [column(reply["tracks"][0]["columns"][name])[0] for name in ("across", "up")], [-10, 4]
     )
     assert_allclose(path(ask("/#from=1.5,-2"))[0], [1.5, -2])
+
+
+@pytest.mark.parametrize("features", ["raw", "standardised", "orthogonal"])
+def test_the_plane_holds_the_start_however_badly_the_powers_are_scaled(features):
+    reply = ask(f"/#data=houses&degree=10&features={features}&steps=1")
+    top = reply["cards"]["surface"]["figure"]["layout"]["scene"]["zaxis"]["range"][1]
+    assert 1 < top / column(reply["tracks"][0]["columns"]["train"])[0] < 1.3
 
 
 def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():

@@ -87,6 +87,13 @@ def test_no_held_out_row_affects_its_own_fit_or_its_scaling(strengths, candidate
     assert_allclose(*curves, rtol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_folds_that_hold_out_the_largest_of_all_houses_equal_refitting(seed):
+    (x, y), splitter = columns("houses-all"), select.KFold(10, shuffle=True, random_state=seed)
+    expected = [refitted_mse(x, y, 13, *fold) for fold in splitter.split(x)]
+    assert_allclose(cross_validate(x, y, 13, splitter).fold_mse[:, 13], expected, rtol=1e-6)
+
+
 def test_repeats_do_not_shrink_the_standard_error():
     x, y = columns("mpg")
     once, often = (

@@ -1,0 +1,1 @@
+"""Speed, measured beside baselines in one run. `make bench` runs it; docs/speed.md has results."""
