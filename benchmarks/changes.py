@@ -1,5 +1,7 @@
 """What users do, as the requests that it makes."""
 
+import json
+
 import numpy as np
 
 from components import shell
@@ -28,7 +30,8 @@ def other_values(page, name, control):
 def light(random):
     """A page at its default data, and a change of one of its controls to a varied value."""
     seed, degree = random.randrange(10**6), random.randint(1, 10)
-    terms = f'[["powers","total_bill",{random.randint(2, 10)}],["{random.choice(["x", "log", "sqrt"])}","size"],["onehot","day"]]'
+    size = [random.choice(["x", "log", "sqrt"]), "size"]
+    terms = json.dumps([["powers", "total_bill", random.randint(2, 10)], size, ["onehot", "day"]])
     return random.choice(
         [
             ("/", {"rate": 10 ** random.uniform(-3, -0.4)}),

@@ -1,4 +1,4 @@
-"""A class on one server: real callbacks, replayed on loopback against the image's gunicorn settings.
+"""A class on one server: real callbacks, replayed on loopback against the image's settings.
 
 Every scenario has a fixed length. The students run on the same two cores as the server.
 """

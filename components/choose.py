@@ -32,7 +32,7 @@ WITHOUT_DATA: Options = (
 DATA = Choice("data", "Data set", "line", options=TABLES, shared=True)
 X = Choice("x", "x column", "", shared=True, reset_by=SOURCE, pins=("data",))
 Y = Choice("y", "y column", "", shared=True, reset_by=SOURCE, pins=("data",))
-SIZE = Integer("size", "Points", 100, low=5, high=100_000, log=True, shared=True, pins=("data",))
+SIZE = Integer("size", "Points", 100, low=5, high=20_000, log=True, shared=True, pins=("data",))
 NOISE = Number(
     "noise",
     "Noise",

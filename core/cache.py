@@ -1,4 +1,4 @@
-"""One cache for each worker, bounded in bytes and shared by everything that remembers results."""
+"""What a worker remembers between requests, bounded in bytes."""
 
 import sys
 from collections.abc import Callable, Hashable
@@ -11,14 +11,16 @@ from cachetools import LRUCache
 
 T = TypeVar("T")
 
-CACHE_BYTES = 128 * 2**20
+# Results of the size that only large uploads give have room of their own. They cannot push a
+# whole class's results out, and a worker that sees none stays small.
+USUAL_BYTES, LARGE_BYTES, LARGE_FROM = 64 * 2**20, 192 * 2**20, 16 * 2**20
 ENTRY_BYTES = 4096  # the key and the bookkeeping, so that tiny results cannot pile up
 
 
 def size_of(value: object) -> int:
-    """The bytes that a result holds, counting the arrays and tables inside it."""
+    """The bytes that a result keeps alive, counting the arrays and tables inside it."""
     if isinstance(value, np.ndarray):
-        return value.nbytes + 128
+        return max(value.nbytes, getattr(value.base, "nbytes", 0)) + 128
     if isinstance(value, pd.DataFrame):
         return int(value.memory_usage(deep=True).sum())
     if isinstance(value, dict):
@@ -30,9 +32,9 @@ def size_of(value: object) -> int:
     return sys.getsizeof(value)
 
 
-_results: LRUCache[Hashable, object] = LRUCache(
-    CACHE_BYTES, getsizeof=lambda value: size_of(value) + ENTRY_BYTES
-)
+# Each entry is (its size, the result).
+_usual: LRUCache[Hashable, tuple[int, object]] = LRUCache(USUAL_BYTES, lambda entry: entry[0])
+_large: LRUCache[Hashable, tuple[int, object]] = LRUCache(LARGE_BYTES, lambda entry: entry[0])
 _lock = Lock()
 
 
@@ -42,10 +44,11 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
     The key names everything that the result depends on, starting with what it is.
     """
     with _lock:
-        if key in _results:
-            return cast(T, _results[key])
+        if entry := _usual.get(key) or _large.get(key):
+            return cast(T, entry[1])
     value = compute()
-    if size_of(value) + ENTRY_BYTES <= CACHE_BYTES:
+    size = size_of(value) + ENTRY_BYTES
+    if size <= LARGE_BYTES:
         with _lock:
-            _results[key] = value
+            (_usual if size < LARGE_FROM else _large)[key] = size, value
     return value

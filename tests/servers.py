@@ -18,6 +18,7 @@ GUNICORN = [
     "--graceful-timeout",
     "1",
 ]
+AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
@@ -57,7 +58,9 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [str(part).replace("{port}", str(self.port)) for part in command]
         self.folder, self.health = folder, health
-        self.environment = os.environ | {name: str(value) for name, value in environment.items()}
+        self.environment = (
+            os.environ | AS_IN_THE_IMAGE | {name: str(value) for name, value in environment.items()}
+        )
 
     def start(self):
         quiet = self.environment | {"GUNICORN_CMD_ARGS": "--log-level error"}

@@ -20,7 +20,7 @@ def test_the_core_imports_neither_dash_nor_plotly():
 
 def test_the_cache_is_bounded_in_bytes():
     for index in range(12):
-        cache.remember(("filler", index), lambda: np.empty(cache.CACHE_BYTES // 64))
+        cache.remember(("filler", index), lambda: np.empty(cache.USUAL_BYTES // 64))
     assert cache.remember(("filler", 11), lambda: None) is not None
     assert cache.remember(("filler", 0), lambda: None) is None
 
