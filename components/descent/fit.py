@@ -54,7 +54,11 @@ def show_fit(
     if residuals and len(sample.x) > MOST_RESIDUALS:
         caption += f"Residuals are drawn for {MOST_RESIDUALS} of them. "
     view.facts["equation"] = best
-    view.panel("equation", el("p.hint", f"The features are {setup.scaling}. Best fit: {best}"))
+    view.panel(
+        "equation",
+        el("p.hint", f"The best fit, found here on {setup.scaling} features:"),
+        el("p.hint", best),
+    )
     view.plot(
         "fit",
         "Data and fit",

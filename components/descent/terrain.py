@@ -28,7 +28,7 @@ def _banded_scale() -> list[tuple[float, str]]:
     """A colour for each band between contours, with a thin line where two meet."""
     stops = []
     for band, shade in enumerate(SHADES[:RINGS]):
-        line, end = (band + 0.9) / RINGS, (band + 1) / RINGS
+        line, end = (band + 0.94) / RINGS, (band + 1) / RINGS
         stops += [(band / RINGS, shade), (line, shade), (line, paint("ring")), (end, paint("ring"))]
     return stops
 
@@ -161,6 +161,14 @@ def _labels(ground: Ground) -> Json:
     return {"kind": "axes", "titles": titles, "ticks": ticks, "texts": texts}
 
 
+def _eye(setup: Setup) -> Json:
+    """Look into the bowl from the side opposite the usual start, whatever the sliders say."""
+    if setup.dataset is None:
+        return {"x": 0.35, "y": -1.3, "z": 1.55}  # a landscape faces the way that its contour does
+    side = -1 if setup.dataset.start and setup.dataset.start[0] > 0 else 1
+    return {"x": 1.42 * side, "y": 0.28 * side, "z": 1.25}
+
+
 def _surface(ground: Ground) -> Json:
     # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
     mesh = ground.shape.mesh()
@@ -174,13 +182,13 @@ def _surface(ground: Ground) -> Json:
         **{
             name: pack(corner, "u2") for name, corner in zip("ijk", mesh.triangles().T, strict=True)
         },
-        "intensity": pack(np.minimum(shade, 0.985), "f4"),
+        "intensity": pack(np.minimum(shade, 1.0) * 0.99, "f4"),
         "colorscale": _banded_scale(),
         "cmin": 0,
         "cmax": 1,
         "showscale": False,
         "hoverinfo": "skip",
-        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0},
+        "lighting": {"ambient": 0.9, "diffuse": 0.16, "specular": 0, "fresnel": 0},
     }
     scene: Json = {
         f"{name}axis": {
@@ -197,8 +205,8 @@ def _surface(ground: Ground) -> Json:
     }
     scene |= {
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.55},
-        "camera": {"eye": {"x": 1.3, "y": -0.72, "z": 1.08}, "center": {"x": 0, "y": 0, "z": -0.2}},
+        "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.58},
+        "camera": {"eye": _eye(ground.setup), "center": {"x": 0, "y": 0, "z": -0.17}},
         "dragmode": "turntable",
         "hovermode": False,
     }
