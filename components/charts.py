@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from components.view import Json
+from components.markup import Json
 from core.arrays import Floats
 from core.datasets import date_of, years_of
 from core.notation import show

@@ -3,10 +3,10 @@
 from dash.development.base_component import Component
 
 from components import uploaded
-from components.markup import Node, button, el, link
+from components.markup import Json, Node, button, el, link
 from components.settings import Choice, Integer, Number, Options, Text, options
 from components.values import Values
-from components.view import Blocked, Json
+from components.view import Blocked
 from components.widgets import control, controls, group, row
 from core import drawn
 from core.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, date_note, synthetic

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from components import charts, marks
+from components.markup import Json
 from components.settings import Choice, options
 from components.values import Values
-from components.view import Json
 from core.arrays import Floats
 from core.notation import show
 
@@ -18,7 +18,6 @@ METRIC = Choice(
     "mse",
     options=options(mse="MSE", rmse="RMSE"),
     widget="segments",
-    shared=True,
 )
 SCALE = Choice(
     "scale", "Error axis", "linear", options=options(linear="Linear", log="Log"), widget="segments"

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from components.view import Json, pack
+from components.markup import Json
+from components.view import pack
 
 
 def _columns(*columns: ArrayLike) -> list[Any]:

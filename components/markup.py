@@ -11,6 +11,7 @@ import pandas as pd
 
 from core.notation import show
 
+Json = dict[str, Any]
 Node = Any  # a string, None, or what `el` returns
 Changes = Mapping[str, str | None]  # setting name -> its new text, or None for its default
 

@@ -3,12 +3,12 @@
 import logging
 from typing import Any
 
-from components.markup import el
+from components.markup import Json, el
 from components.page import Page
 from components.pages import PAGES
 from components.shell import render_shell
 from components.values import Values
-from components.view import Blocked, Json, View
+from components.view import Blocked, View
 from core.errors import InputError
 
 MOST_SETTINGS = 200

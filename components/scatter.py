@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from components import charts, marks
-from components.view import Json
+from components.markup import Json
 from core.arrays import Floats, Rows
 from core.cache import remember
 from core.datasets import Dataset

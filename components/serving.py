@@ -1,5 +1,6 @@
 """How the app travels: its first document, compression, caching and headers."""
 
+import mimetypes
 import posixpath
 import re
 from hashlib import blake2b
@@ -13,9 +14,14 @@ from flask_compress import Compress
 from components.config import CONFIG
 
 ASSETS = Path(__file__).parent.parent / "assets"
-STYLES = ("theme", "layout", "controls", "content", "pages", "phone")
+STYLES = ("theme", "layout", "cards", "controls", "content", "pages", "phone")
 ENCODINGS = ["zstd", "gzip"]  # over a room's plain http, browsers accept only the second
 YEAR = 365 * 24 * 3600
+
+
+# Windows takes these from its registry, which often calls .js plain text. Browsers refuse that.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
 
 
 def assets_path() -> str:

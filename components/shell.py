@@ -6,12 +6,13 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from components.markup import Json
 from components.page import Page
 from components.pages import PAGES
 from components.settings import Choice, Choices, Setting, Switch, options
 from components.teaching import drawer
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from components.widgets import Widget, panel
 from core.tables import MAX_BYTES
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from components.markup import Node
+from components import charts
+from components.markup import Json, Node
 from core.errors import InputError
-
-Json = dict[str, Any]
 
 
 class Blocked(InputError):
@@ -45,6 +44,10 @@ class View:
         self.reply["cards"][name] = {"title": title, "key": digest, **card}
         if self.drawn and self.have.get(name) != digest:
             self.reply["cards"][name]["figure"] = figure()
+
+    def chart(self, name: str, title: str, axes: tuple[Json, Json], **card: Any) -> None:
+        """Show a plot that is only a pair of axes, and marks."""
+        self.plot(name, title, repr(axes), lambda: charts.figure(*axes), **card)
 
     def card(self, name: str, title: str, *content: Node) -> None:
         """Show a card of text and tables."""

@@ -10,7 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
 
 from core.arrays import Floats
+from core.cache import remember
 from core.loss import triangular_factor
+from core.samples import Sample
 from core.scaling import PolynomialColumns, polynomial_columns
 
 RIDGE_SPAN = (1e-8, 1e3)
@@ -80,3 +82,8 @@ class Penalised:
     def predict(self, x: Floats, coefficients: Floats) -> Floats:
         """(n, λ)"""
         return self.intercept + self.columns.at(x)[:, 1:] @ coefficients
+
+
+def penalised_for(sample: Sample, degree: int) -> Penalised:
+    key = ("penalised", sample.key, degree)
+    return remember(key, lambda: Penalised.of(sample.x, sample.y, degree))

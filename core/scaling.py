@@ -9,8 +9,6 @@ from core.arrays import Floats
 from core.notation import power_name, subscript
 from core.polynomial import centre_and_spread, orthonormal_basis, substitute
 
-SCALINGS = ("raw", "standardised", "orthogonal")
-
 
 @dataclass(frozen=True)
 class PolynomialColumns:
@@ -24,7 +22,10 @@ class PolynomialColumns:
 
 
 def polynomial_columns(x: Floats, degree: int, scaling: str, name: str = "x") -> PolynomialColumns:
-    """Learn the columns from the training x, whose distinct values must determine `degree`."""
+    """`scaling` is "raw", "standardised" or "orthogonal".
+
+    The columns are learnt from the training x, whose distinct values must determine `degree`.
+    """
     mean, sd = centre_and_spread(x)
     powers = range(degree + 1)
     if scaling == "orthogonal":

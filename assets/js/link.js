@@ -32,7 +32,7 @@ function write(how) {
   history[how](null, "", address());
 }
 
-export function flush() {
+function flush() {
   if (pendingWrite) write("replaceState");
 }
 
@@ -52,7 +52,9 @@ function apply(values, changes) {
  * Calls that share a `during` token, as those of one drag do, make one entry in the history.
  */
 export function set(changes, during = null) {
-  const differs = (name) => (state.values[name] ?? null) !== changes[name];
+  const amended = (name) =>
+    Object.keys(state.values).some((other) => declared(other)?.part_of === name);
+  const differs = (name) => (state.values[name] ?? null) !== changes[name] || amended(name);
   const names = Object.keys(changes).filter((name) => differs(name) && !isFixed(name));
   if (!names.length) return;
   const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
@@ -130,5 +132,5 @@ function readAddress() {
 export function followAddress() {
   readAddress();
   addEventListener("popstate", readAddress);
-  addEventListener("beforeunload", flush);
+  for (const ending of ["pointerup", "beforeunload"]) addEventListener(ending, flush);
 }

@@ -58,10 +58,10 @@ export function showPlots({ page, link }, cards) {
   const frames = Object.entries(cards).map(([name, card]) => {
     const { title, caption, legend, summary, content } = card;
     if (content) return [name, { title, content }];
-    if (card.figure?.layout.scene && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
     plots[page] ??= {};
     plots[page][name] ??= followPointer(new Plot(wake));
     plots[page][name].show(card, link);
+    if ("camera" in card && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
     return [name, { title, caption, legend, summary }];
   });
   return Object.fromEntries(frames);

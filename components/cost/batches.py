@@ -55,11 +55,10 @@ def show_batches(values: Values, view: View) -> None:
             marks.dots(curve.sizes, series, color="run2", size=2.5, hover=texts),
             marks.dots(size, chosen, color="run2", size=6, halo=True, label=show(chosen, 3)),
         ]
-        view.plot(
+        view.chart(
             name,
             title,
-            repr((across, up)),
-            lambda: charts.figure(across, up),
+            (across, up),
             marks=overlay,
             caption=caption,
             summary=f"It is {show(series[0], 3)} for one row a batch, and "

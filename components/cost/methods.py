@@ -6,9 +6,9 @@ import numpy as np
 
 from components import charts, marks
 from components.cost import settings as s
-from components.markup import button, el, table
+from components.markup import Json, button, el, table
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.arrays import Floats
 from core.cost import METHODS, Job, crossings, measurable, measure
 from core.notation import show
@@ -69,11 +69,10 @@ def show_methods(values: Values, view: View) -> None:
         log=True,
     )
     across = charts.axis(slider.label, (slider.low, slider.high), log=True)
-    view.plot(
+    view.chart(
         "counts",
         "Counted",
-        repr((across, up)),
-        lambda: charts.figure(across, up),
+        (across, up),
         marks=overlay,
         legend=[marks.key(NAMES[method].split()[0].lower(), COLORS[method]) for method in METHODS],
         summary=crossing,
@@ -167,11 +166,10 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
         charts.axis(slider.label, (places[0], places[-1]), log=True),
         charts.axis("seconds", (3e-6, 3), log=True),
     )
-    view.plot(
+    view.chart(
         "times",
         "Measured",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=[marks.key("measured", "ink", "circle"), marks.key("predicted", "ink", dash=True)],
         caption="Each prediction scales the count to that method's largest "

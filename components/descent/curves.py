@@ -6,11 +6,12 @@ import numpy as np
 
 from components import charts, marks
 from components.descent import settings as s
+from components.descent.ground import Ground
 from components.descent.race import Race
 from components.descent.setup import Setup
-from components.descent.terrain import Ground
+from components.markup import Json
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.arrays import Floats
 from core.cache import remember
 from core.notation import count, show
@@ -21,7 +22,7 @@ SWEPT_RATES = 61
 
 def show_curves(values: Values, view: View, ground: Ground, race: Race) -> None:
     loss_axis, lowest = _loss_axis(ground, race)
-    floor = [] if lowest is None else [marks.rule("y", lowest, "best", dash=True)]
+    floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
     if values.read(s.CHART) == "rates":
         _show_sweep(view, ground.setup, race, loss_axis, floor)
     else:
@@ -60,11 +61,10 @@ def _show_errors(view: View, setup: Setup, race: Race, loss_axis: Json, floor: l
     if tested:
         view.shows_test_error(setup.split)
     clock = charts.axis(f"{race.unit}s", (0, race.length * 1.01))
-    view.plot(
+    view.chart(
         "curves",
         "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
-        repr((clock, loss_axis)),
-        lambda: charts.figure(clock, loss_axis),
+        (clock, loss_axis),
         marks=overlay,
         legend=legend,
         summary=f"{setup.loss_name} over {count(race.length, race.unit)}. {'; '.join(ends[::-1])}.",
@@ -91,11 +91,10 @@ def _show_sweep(view: View, setup: Setup, race: Race, loss_axis: Json, floor: li
         overlay.append(marks.rule("x", race.limit, "danger", "stable limit", dash=True, row=1))
     overlay.append(marks.rule("x", race.rate, "ink", f"α = {show(race.rate, 3)}"))
     rate_axis = charts.axis("learning rate", race.span, log=True)
-    view.plot(
+    view.chart(
         "curves",
         "Final loss: click a rate",
-        repr((rate_axis, loss_axis)),
-        lambda: charts.figure(rate_axis, loss_axis),
+        (rate_axis, loss_axis),
         marks=overlay,
         caption="".join(shortened),
         summary=f"Final {setup.loss_name} against the learning rate. {'; '.join(best)}.",

@@ -7,7 +7,8 @@ from textwrap import indent
 import numpy as np
 import pandas as pd
 
-from components.descent.race import Runner, read_experiment
+from components.descent.race import read_experiment
+from components.descent.runner import Runner
 from components.descent.setup import Setup
 from components.page import Script
 from components.values import Values

@@ -2,7 +2,9 @@
 
 from components import model
 from components.descent import settings as s
-from components.descent.race import MOST_RUNS, Race, Runner, pin_of
+from components.descent.pins import pin_of
+from components.descent.race import Race
+from components.descent.runner import MOST_RUNS, Runner
 from components.descent.setup import Setup
 from components.markup import Node, button, el, link
 from components.values import Values, as_json
@@ -83,11 +85,6 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
         cure = "standardised" if setup.scaling == "raw" else "orthogonal"
         changes = {s.FEATURES.name: cure, s.RATE.name: None}
         advice.append(el("p.hint", text, button(f"Use {cure} features", changes, "quiet")))
-    elif "hovering" in kinds and values.given(s.SCHEDULE) is None and race.unit == "epoch":
-        text = "At a constant rate, noisy steps never shrink. "
-        advice.append(
-            el("p.hint", text, button("Let the rate decay", {"schedule": "inverse"}, "quiet"))
-        )
     elif (
         race.rate == race.good
         and race.runners[0].verdict.kind == "descending"
@@ -96,6 +93,18 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
     ):
         text = "The rate is kept low so that the most extreme row cannot throw the stochastic run. "
         advice.append(el("p.hint", text, button("Hide that run", {"runs": "batch,mini"}, "quiet")))
+    elif values.given(s.SCHEDULE) is None and any(
+        runner.verdict.kind == "hovering" and is_noisy(data, runner.method)
+        for runner in race.runners
+    ):
+        decay = {s.SCHEDULE.name: "inverse"}
+        if race.unit == "step":  # a falling rate needs a longer run
+            decay |= {
+                s.PERIOD.name: str(max(1, race.length // 4)),
+                s.STEPS.name: str(min(20 * race.length, s.STEPS.high)),
+            }
+        text = "At a constant rate, noisy steps never shrink. "
+        advice.append(el("p.hint", text, button("Let the rate decay", decay, "quiet")))
     return advice
 
 

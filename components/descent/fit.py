@@ -6,10 +6,10 @@ from components import charts, choose, marks
 from components.descent import settings as s
 from components.descent.race import Race
 from components.descent.setup import Setup
-from components.markup import el
+from components.markup import Json, el
 from components.scatter import scatter_of
 from components.values import Values
-from components.view import Json, View, pack
+from components.view import View, pack
 from core.arrays import Rows
 from core.cache import remember
 from core.equation import equation

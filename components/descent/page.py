@@ -8,8 +8,9 @@ from components.descent import settings as s
 from components.descent.curves import show_curves
 from components.descent.findings import record_facts, show_findings
 from components.descent.fit import show_fit
+from components.descent.ground import read_ground
+from components.descent.paths import show_paths
 from components.descent.race import read_experiment
-from components.descent.terrain import read_ground, show_ground
 from components.descent.this_step import read_step, show_step
 from components.descent.tracks import track
 from components.page import Page
@@ -66,7 +67,7 @@ def render(values: Values, view: View) -> None:
         arrows = show_step(view, ground, runner, step)
         if step and step.rows is not None:
             lit = (step.rows, runner.color)
-    show_ground(values, view, ground, race, start, arrows)
+    show_paths(values, view, ground, race, start, arrows)
     if problem.data:
         show_fit(values, view, setup, race, lit)
     show_curves(values, view, ground, race)

@@ -6,11 +6,12 @@ import numpy as np
 
 from components import marks
 from components.descent import settings as s
-from components.descent.race import Race, Runner
-from components.descent.terrain import Ground
-from components.markup import Node, el, table
+from components.descent.ground import Ground
+from components.descent.race import Race
+from components.descent.runner import Runner
+from components.markup import Json, Node, el, table
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.descent import is_noisy
 from core.notation import count, show, subscript, superscript
 from core.one_step import Step, explain_step

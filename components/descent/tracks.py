@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from components.descent.race import Race, Runner
+from components.descent.race import Race
+from components.descent.runner import Runner
 from components.descent.setup import Setup
-from components.view import Json, pack
+from components.markup import Json
+from components.view import pack
 from core.arrays import Rows
 from core.plane import Plane
 

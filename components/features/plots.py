@@ -7,10 +7,11 @@ import numpy as np
 
 from components import charts, marks
 from components.features import settings as s
+from components.markup import Json
 from components.scatter import MOST_DRAWN
 from components.settings import options
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.arrays import Floats, Rows
 from core.design import Encoder, Source
 from core.notation import show

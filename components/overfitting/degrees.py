@@ -4,11 +4,11 @@ import numpy as np
 
 from components import charts, choose, marks
 from components.errors import degree_axis
-from components.markup import Node, el, link
+from components.markup import Json, Node, el, link
 from components.overfitting import settings as s
 from components.overfitting.study import Study, scores, show_curve, undetermined
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.cache import remember
 from core.complexity import MAX_DEGREE, Errors, diagnose, errors_by_degree, learning_curve
 from core.equation import equation
@@ -46,11 +46,10 @@ def show_degrees(values: Values, view: View, study: Study) -> None:
     axes = degree_axis(0, MAX_DEGREE), meter.axis(every, usual)
     verdict = _verdict(study, errors, degree)
     view.facts["verdict"] = diagnose(errors, degree, study.size)
-    view.plot(
+    view.chart(
         "errors",
         "Error: click a degree",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=legend(best is not None)
         + [marks.key("lowest", "best", "star")] * (best is not None),
@@ -153,11 +152,10 @@ def show_learning(values: Values, view: View, study: Study) -> None:
     else:
         sentence = f"This data has too few rows to trace a learning curve at degree {degree}."
     each = f"the median of {curve.repeats} samples" if curve.repeats > 1 else "one sample"
-    view.plot(
+    view.chart(
         "errors",
         "Learning curve: click a size",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=legend(bool(len(known))),
         summary=sentence,

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from components import charts, choose, marks
-from components.markup import el, link
+from components.markup import Json, el, link
 from components.overfitting import settings as s
 from components.overfitting.degrees import legend, show_degrees
 from components.overfitting.study import Study, scores, show_curve
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.arrays import Floats
 from core.cache import remember
 from core.complexity import mean_square
 from core.equation import equation
 from core.notation import rounded, show, subscript
-from core.regularisation import LASSO_DECADES, RIDGE_SPAN, Penalised
+from core.regularisation import LASSO_DECADES, RIDGE_SPAN, Penalised, penalised_for
 
 STRENGTHS = 67
 OBJECTIVES = {"ridge": "MSE + λ·Σβ²", "lasso": "MSE + λ·Σ|β|"}
@@ -48,8 +48,7 @@ def read_penalty(values: Values, study: Study) -> tuple[str, Penalised, Path, fl
     penalty, sample, degree = values.read(s.PENALTY), study.sample, study.degree
     if penalty == "none" or degree == 0:
         return None
-    key = ("penalised", sample.key, degree)
-    problem = remember(key, lambda: Penalised.of(sample.x, sample.y, degree))
+    problem = penalised_for(sample, degree)
     if penalty == "ridge":
         span, usual, least = RIDGE_SPAN, 1e-3, s.STRENGTH.low
     else:
@@ -61,7 +60,9 @@ def read_penalty(values: Values, study: Study) -> tuple[str, Penalised, Path, fl
         )
     strength = values.read(s.STRENGTH, default=usual, span=span, low=least)
     strengths = np.geomspace(*span, STRENGTHS)
-    path = remember((key, penalty), lambda: path_at(study, problem, penalty, strengths))
+    path = remember(
+        ("path", sample.key, degree, penalty), lambda: path_at(study, problem, penalty, strengths)
+    )
     return penalty, problem, path, strength
 
 
@@ -146,11 +147,10 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
         every = np.append(every, path.test)
     usual = max(path.train[-1], 0 if path.test is None else path.test[-1])
     axes = across, meter.axis(every, usual)
-    view.plot(
+    view.chart(
         "errors",
         "Error: click a λ",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=legend(path.test is not None),
         caption="Gaps are where the lasso has not converged." if np.isnan(path.train).any() else "",
@@ -171,11 +171,10 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
     named = min(len(heights), 5)
     lines: list[Json] = [marks.lines(strengths, heights[named:], "muted", width=1, alpha=0.6)]
     lines += [marks.line(strengths, heights[k], f"run{k + 2}", width=2) for k in range(named)]
-    view.plot(
+    view.chart(
         "path",
         "Coefficient path",
-        repr((across, up)),
-        lambda: charts.figure(across, up),
+        (across, up),
         marks=[now, *lines],
         legend=[marks.key(f"β{subscript(k + 1)}", f"run{k + 2}") for k in range(named)]
         + [marks.key("higher", "muted", width=1)] * (len(heights) > named),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components import charts, marks
+from components import marks
 from components.errors import METRIC, Meter, degree_axis
 from components.markup import el, figures
 from components.overfitting import settings as s
@@ -100,11 +100,10 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
     shown = np.concatenate([series for _, series, _, _ in parts])
     meter = Meter("squared error", study.meter.log)
     axes = degree_axis(0, MAX_DEGREE), meter.axis(np.maximum(shown, variance[0] / 20), usual)
-    view.plot(
+    view.chart(
         "errors",
         "Variance" if spread.bias_squared is None else "Error in parts",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=[marks.key(name, color, dash=dash) for name, _, color, dash in parts],
         caption=caption,

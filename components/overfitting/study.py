@@ -7,11 +7,11 @@ import numpy as np
 
 from components import choose, marks
 from components.errors import Meter, read_meter
-from components.markup import Node, button, el, figures
+from components.markup import Json, Node, button, el, figures
 from components.overfitting import settings as s
 from components.scatter import Scatter, scatter_of
 from components.values import Values
-from components.view import Json, View
+from components.view import View
 from core.arrays import Floats
 from core.complexity import subsample
 from core.datasets import Dataset

@@ -55,11 +55,10 @@ def show_choice(view: View, study: Study) -> None:
         caption += " Faint lines are folds" + (
             f" ({len(faint)} of {folds:,})." if folds > len(faint) else "."
         )
-    view.plot(
+    view.chart(
         "choice",
         "Validation error",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=overlay,
         legend=[marks.key("lowest", "best", "star"), marks.key("within one SE", "run2", "diamond")],
         caption=caption,

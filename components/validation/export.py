@@ -4,7 +4,7 @@ import pandas as pd
 
 from components import snippets
 from components.page import Script
-from components.validation.final import read_commitment
+from components.validation.seal import read_commitment
 from components.validation.settings import METHODS
 from components.validation.stability import RESHUFFLES
 from components.validation.study import STRENGTHS, Study, read_study

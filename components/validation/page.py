@@ -10,13 +10,14 @@ from components.settings import declared_in
 from components.validation import export
 from components.validation import settings as s
 from components.validation.choice import recommendation, show_choice
-from components.validation.final import read_commitment, show_final, show_seal
+from components.validation.final import show_final
 from components.validation.player import show_folds
+from components.validation.seal import read_commitment, show_seal
 from components.validation.stability import show_stability
 from components.validation.study import Study, read_study
 from components.values import Values
 from components.view import View
-from components.widgets import bar, card, controls, group, panel, workspace
+from components.widgets import bar, card, controls, panel, workspace
 
 LAYOUT = workspace(
     main=[
@@ -24,9 +25,9 @@ LAYOUT = workspace(
         *controls(s.METHOD, s.FOLDS, s.REPEATS, s.SHARE, s.DEGREE, s.STRENGTH),
         panel("deal"),
     ],
-    more=[group("Candidates", *controls(s.TUNE, s.HIGHEST)), choose.more_data_controls()],
+    more=[*controls(s.HIGHEST), choose.more_data_controls()],
     says=[panel("limits"), panel("findings", live=True), panel("seal", live=True), panel("notes")],
-    above=bar(s.VIEW, errors.METRIC, errors.SCALE),
+    above=bar(s.VIEW, s.TUNE, errors.METRIC, errors.SCALE),
     cards=[card(name) for name in ("fit", "choice", "diagram", "mean", "summary", *s.METHODS)],
     below=transport.transport(),
 )

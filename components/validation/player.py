@@ -4,10 +4,11 @@ import numpy as np
 
 from components import charts, choose, marks, transport
 from components.charts import paint
+from components.markup import Json
 from components.scatter import Scatter
 from components.validation.study import Study
 from components.values import Values
-from components.view import Json, View, pack
+from components.view import View, pack
 from core.arrays import Rows
 from core.cache import remember
 from core.notation import count
@@ -179,11 +180,10 @@ def _show_running_mean(view: View, study: Study, times: Rows) -> None:
     usual = max(mean, float(np.quantile(errors, 0.9)))
     axes = _fold_axis(len(errors)), meter.axis(np.append(errors, mean), usual)
     found = meter(errors[times - 1])
-    view.plot(
+    view.chart(
         "mean",
         "Fold by fold",
-        repr(axes),
-        lambda: charts.figure(*axes),
+        axes,
         marks=[
             marks.dots(
                 times, found, color="validation", size=3.6, when=pack(times, "f4"), stays=True

@@ -27,7 +27,7 @@ TUNE = Choice(
     "tune",
     "Choose",
     "degree",
-    options=options(degree="The degree", ridge="Ridge λ"),
+    options=options(degree="Choose degree", ridge="Choose λ"),
     widget="segments",
 )
 HIGHEST = Integer("highest", "Highest degree tried", 13, low=1, high=MAX_DEGREE)

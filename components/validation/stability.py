@@ -8,10 +8,10 @@ import numpy as np
 from components import charts
 from components.charts import paint
 from components.errors import degree_axis
-from components.markup import el
+from components.markup import Json, el
 from components.validation.settings import METHODS
 from components.validation.study import Study
-from components.view import Json, View
+from components.view import View
 from core.cache import remember
 from core.notation import count
 from core.validation import validate

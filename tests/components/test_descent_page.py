@@ -142,6 +142,17 @@ def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
     assert_allclose(g, [2 * residuals.mean(), 2 * (residuals * x).mean()], rtol=1e-5)
 
 
+def test_the_offered_decay_settles_the_hovering_run():
+    decay = find(ask("/")["panels"]["verdicts"], "button")[-1][1]["set"]
+    gaps = [
+        np.mean(column(reply["tracks"][2]["columns"]["train"])[-20:])
+        / marks(reply, "curves", axis="y")[0]["value"]
+        - 1
+        for reply in (ask("/"), ask("/", settings=decay))
+    ]
+    assert gaps[0] > 0.1 and gaps[1] < 0.002
+
+
 def test_a_pinned_run_stays_as_it_was_when_the_settings_change():
     before = ask("/#runs=mini&rate=0.03&batch=5&optimizer=momentum&momentum=0.5&from=2,3")
     pins = find(before["panels"]["verdicts"], "button")[0][1]["set"]["pins"]

@@ -15,7 +15,7 @@ from core.errors import InputError
 from core.polynomial import fit_polynomials
 from core.regression import regress
 from core.samples import Split
-from core.scaling import SCALINGS, polynomial_columns
+from core.scaling import polynomial_columns
 from core.terms import Model, Term
 from tests.facts import VALUES, bundled, columns
 
@@ -76,7 +76,7 @@ def test_unusable_points_are_refused(x, y):
         fit_polynomials(x, y, 1)
 
 
-@pytest.mark.parametrize("scaling", SCALINGS)
+@pytest.mark.parametrize("scaling", ["raw", "standardised", "orthogonal"])
 def test_every_scaling_describes_the_same_curve(scaling):
     x, y = columns("mpg")
     features = polynomial_columns(x / 100, 4, scaling)

@@ -1,26 +1,20 @@
-"""The loss surface, its contours, and the curve that stands in for both with one parameter."""
-
-from dataclasses import dataclass
-from typing import Any
+"""The loss as Plotly figures: a surface, its contours, or with one parameter a curve."""
 
 import numpy as np
 
-from components import charts, marks
+from components import charts
 from components.charts import paint
-from components.descent import settings as s
-from components.descent.race import Race
+from components.descent.ground import Ground
 from components.descent.setup import Setup
-from components.descent.tracks import place_columns
-from components.values import Values
-from components.view import Json, View, pack
+from components.markup import Json
+from components.view import pack
 from core.arrays import Floats
-from core.landscapes import Landscape
 from core.loss import SquaredError
-from core.notation import rounded, show
-from core.plane import Plane
-from core.terrain import RINGS, Bowl, Relief, Window, bowl, relief
+from core.notation import rounded
+from core.terrain import RINGS, Bowl
 
 TICKS = 5
+
 SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]  # the last lies beyond the rim
 
 
@@ -33,127 +27,7 @@ def _banded_scale() -> list[tuple[float, str]]:
     return stops
 
 
-@dataclass(frozen=True, eq=False)
-class Ground:
-    """What the surface and the contour share."""
-
-    setup: Setup
-    plane: Plane
-    shape: Bowl | Relief
-
-    @property
-    def window(self) -> Window:
-        return self.shape.window
-
-    @property
-    def key(self) -> tuple[Any, ...]:
-        return (self.setup.problem.key, self.plane.coefficients, self.window.ranges)
-
-    @property
-    def box(self) -> tuple[charts.Span, ...]:
-        floor, top = self.window.floor, self.window.top
-        return (*self.window.ranges, (floor - 0.02 * (top - floor), top + 0.01 * (top - floor)))
-
-    @property
-    def titles(self) -> list[str]:
-        if self.plane.coefficients:
-            return [self.setup.problem.label(index) for index in self.plane.coefficients]
-        flat = isinstance(self.shape, Bowl) and len(self.shape.objective.flat_directions)
-        return ["start → optimum", "along the flat valley" if flat else "steepest other way"]
-
-
-def read_ground(values: Values, setup: Setup, plane: Plane, start: Floats) -> Ground:
-    objective, zoom = setup.problem.objective, int(values.read(s.ZOOM))
-    if isinstance(objective, Landscape):
-        return Ground(setup, plane, relief(objective, start, zoom))
-    return Ground(setup, plane, bowl(objective, plane, setup.problem.start, start, zoom))
-
-
-def show_ground(
-    values: Values, view: View, ground: Ground, race: Race, start: Floats, arrows: list[Json]
-) -> None:
-    problem, plane = ground.setup.problem, ground.plane
-    minima, starts = problem.minima, np.array([start, *(r.start for r in race.runners)])
-    columns = place_columns(plane)
-
-    def overlay(with_height: bool) -> list[Json]:
-        def at(theta: Floats) -> list[Floats]:
-            height = [problem.objective.loss(theta)] if with_height else []
-            return [*plane.project(theta).T, *height]
-
-        height = ["train"] if with_height else []
-        trails = [marks.trail(i, *columns, *height, ahead=True) for i in range(len(race.runners))]
-        texts = [f"Minimum: {_describe(ground.setup, theta)}" for theta in minima]
-        best = marks.dots(*at(minima), color="best", shape="star", size=8, hover=texts)
-        first = marks.dots(*at(np.unique(starts, axis=0)), color="ink", hollow=True, size=7)
-        return [best, first, *reversed(trails)]
-
-    legend = [marks.key("start", "ink", "circle", hollow=True)]
-    if len(minima):
-        legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
-    outcome = " ".join(f"{r.name}: {r.verdict.headline}" for r in race.runners)
-    lowest = " and ".join(_describe(ground.setup, theta) for theta in minima)
-    summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
-    pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}
-    if problem.dimension == 1:
-        tangents = [marks.tangent(i, "theta0", "train", "slope") for i in range(len(race.runners))]
-        view.plot(
-            "contour",
-            "Loss and its tangent: drag the start",
-            ("curve", ground.key),
-            lambda: _curve(ground),
-            marks=tangents + overlay(True),
-            legend=legend,
-            summary=summary,
-            pointer=pointer,
-        )
-        return
-
-    sliced = problem.dimension > 2
-    camera = values.read(s.CAMERA)
-    view.plot(
-        "surface",
-        "Loss surface",
-        ground.key,
-        lambda: _surface(ground),
-        marks=[_labels(ground), *overlay(True)],
-        legend=legend,
-        summary=summary,
-        camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
-        caption=_surface_caption(ground.setup),
-    )
-    equal = values.read(s.EQUAL)
-    view.plot(
-        "contour",
-        "Contour: drag the start",
-        (ground.key, equal),
-        lambda: _contour(ground, equal),
-        marks=overlay(False) + arrows,
-        summary=summary,
-        pointer=pointer,
-        caption="The same plane from above, with the paths projected onto it." if sliced else "",
-    )
-
-
-def _surface_caption(setup: Setup) -> str:
-    problem = setup.problem
-    if isinstance(problem.objective, Landscape):
-        return f"L = {problem.objective.text}"
-    if problem.dimension == 2:
-        return ""
-    return (
-        f"A plane through the optimum, in {problem.dimension} dimensions. "
-        "Paths are projected, at their true loss."
-    )
-
-
-def _describe(setup: Setup, theta: Floats) -> str:
-    numbers = ", ".join(map(show, theta[:4])) + (", …" if len(theta) > 4 else "")
-    loss = round(float(setup.problem.objective.loss(theta)), 20)
-    return f"θ = ({numbers}), {setup.loss_name} {show(loss)}"
-
-
-def _labels(ground: Ground) -> Json:
+def surface_labels(ground: Ground) -> Json:
     """Plotly's own 3D labels are slanted, run off the card, and take most of a redraw's time."""
     ticks = [charts.even_ticks(span, TICKS) for span in ground.box]
     titles = [charts.shortened(title, 28) for title in (*ground.titles, ground.setup.loss_name)]
@@ -169,7 +43,7 @@ def _eye(setup: Setup) -> Json:
     return {"x": 1.42 * side, "y": 0.28 * side, "z": 1.25}
 
 
-def _surface(ground: Ground) -> Json:
+def surface_figure(ground: Ground) -> Json:
     # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
     mesh = ground.shape.mesh()
     x, y, z, shade = (
@@ -213,7 +87,7 @@ def _surface(ground: Ground) -> Json:
     return {"data": [trace], "layout": {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}}
 
 
-def _contour(ground: Ground, equal: bool) -> Json:
+def contour_figure(ground: Ground, equal: bool) -> Json:
     x, y = (
         charts.axis(title, span, showgrid=False)
         for title, span in zip(ground.titles, ground.window.ranges, strict=True)
@@ -266,7 +140,7 @@ def _ellipses(shape: Bowl, start: Floats) -> list[Json]:
     return [*traces, labels | {"text": text, "textfont": {"color": paint("ink")}}]
 
 
-def _curve(ground: Ground) -> Json:
+def curve_figure(ground: Ground) -> Json:
     window, objective = ground.window, ground.setup.problem.objective
     theta = np.linspace(*window.ranges[0], 241)
     loss = objective.loss(theta[:, None])

@@ -1,0 +1,101 @@
+"""The cards that show the runs on the loss: their paths, starts and minima."""
+
+import numpy as np
+
+from components import marks
+from components.descent import settings as s
+from components.descent.figures import contour_figure, curve_figure, surface_figure, surface_labels
+from components.descent.ground import Ground
+from components.descent.race import Race
+from components.descent.setup import Setup
+from components.descent.tracks import place_columns
+from components.markup import Json
+from components.values import Values
+from components.view import View
+from core.arrays import Floats
+from core.landscapes import Landscape
+from core.notation import show
+
+
+def show_paths(
+    values: Values, view: View, ground: Ground, race: Race, start: Floats, arrows: list[Json]
+) -> None:
+    problem, plane = ground.setup.problem, ground.plane
+    minima, starts = problem.minima, np.array([start, *(r.start for r in race.runners)])
+    columns = place_columns(plane)
+
+    def overlay(with_height: bool) -> list[Json]:
+        def at(theta: Floats) -> list[Floats]:
+            height = [problem.objective.loss(theta)] if with_height else []
+            return [*plane.project(theta).T, *height]
+
+        height = ["train"] if with_height else []
+        trails = [marks.trail(i, *columns, *height, ahead=True) for i in range(len(race.runners))]
+        texts = [f"Minimum: {_describe(ground.setup, theta)}" for theta in minima]
+        best = marks.dots(*at(minima), color="best", shape="star", size=8, hover=texts)
+        first = marks.dots(*at(np.unique(starts, axis=0)), color="ink", hollow=True, size=7)
+        return [best, first, *reversed(trails)]
+
+    legend = [marks.key("start", "ink", "circle", hollow=True)]
+    if len(minima):
+        legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
+    outcome = " ".join(f"{r.name}: {r.verdict.headline}" for r in race.runners)
+    lowest = " and ".join(_describe(ground.setup, theta) for theta in minima)
+    summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
+    pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}
+    if problem.dimension == 1:
+        tangents = [marks.tangent(i, "theta0", "train", "slope") for i in range(len(race.runners))]
+        view.plot(
+            "contour",
+            "Loss and its tangent: drag the start",
+            ("curve", ground.key),
+            lambda: curve_figure(ground),
+            marks=tangents + overlay(True),
+            legend=legend,
+            summary=summary,
+            pointer=pointer,
+        )
+        return
+
+    sliced = problem.dimension > 2
+    camera = values.read(s.CAMERA)
+    view.plot(
+        "surface",
+        "Loss surface",
+        ground.key,
+        lambda: surface_figure(ground),
+        marks=[surface_labels(ground), *overlay(True)],
+        legend=legend,
+        summary=summary,
+        camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
+        caption=_surface_caption(ground.setup),
+    )
+    equal = values.read(s.EQUAL)
+    view.plot(
+        "contour",
+        "Contour: drag the start",
+        (ground.key, equal),
+        lambda: contour_figure(ground, equal),
+        marks=overlay(False) + arrows,
+        summary=summary,
+        pointer=pointer,
+        caption="The same plane from above, with the paths projected onto it." if sliced else "",
+    )
+
+
+def _surface_caption(setup: Setup) -> str:
+    problem = setup.problem
+    if isinstance(problem.objective, Landscape):
+        return f"L = {problem.objective.text}"
+    if problem.dimension == 2:
+        return ""
+    return (
+        f"A plane through the optimum, in {problem.dimension} dimensions. "
+        "Paths are projected, at their true loss."
+    )
+
+
+def _describe(setup: Setup, theta: Floats) -> str:
+    numbers = ", ".join(map(show, theta[:4])) + (", …" if len(theta) > 4 else "")
+    loss = round(float(setup.problem.objective.loss(theta)), 20)
+    return f"θ = ({numbers}), {setup.loss_name} {show(loss)}"

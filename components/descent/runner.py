@@ -1,0 +1,81 @@
+"""One run, with its name, its verdict and its place on the clock."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components import choose
+from components.descent import settings as s
+from components.values import Values
+from core import batches
+from core.arrays import Floats, Rows
+from core.cache import remember
+from core.descent import Method, Run, follow, is_noisy
+from core.optimizers import OPTIMIZERS, Schedule, Tuning
+from core.problem import Problem
+from core.rates import most_updates
+from core.verdicts import Verdict, judge
+
+MOST_RUNS = 6
+
+SHAPES = ("circle", "square", "diamond", "triangle", "pentagon", "hexagon")
+
+TUNING = {setting.name: setting for setting in (s.MOMENTUM, s.SMOOTHING, s.BETA1, s.BETA2)}
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    name: str
+    slot: int  # picks its colour and shape
+    method: Method
+    start: Floats
+    run: Run
+    verdict: Verdict
+    capped: bool  # it was asked for more updates than it may make
+    times: Floats  # the clock at each of its steps
+    pin: int | None = None  # its place among the pinned runs
+
+    @property
+    def color(self) -> str:
+        return f"run{self.slot + 1}"
+
+    @property
+    def shape(self) -> str:
+        return SHAPES[self.slot]
+
+    def step_at(self, time: float) -> int:
+        return int(np.searchsorted(self.times, time + 1e-9, "right")) - 1
+
+
+def read_method(values: Values, problem: Problem, optimizers: tuple[str, ...]) -> Method:
+    used = {name for optimizer in optimizers for name in OPTIMIZERS[optimizer].uses}
+    kind = values.read(s.SCHEDULE)
+    return Method(
+        learning_rate=0.0,
+        steps=1,
+        optimizer=optimizers[0],
+        seed=values.read(choose.SEED) if problem.data else 0,
+        sampling=values.read(s.SAMPLING) if problem.data else "shuffle",
+        epsilon=values.read(s.EPSILON),
+        schedule=Schedule() if kind == "constant" else Schedule(kind, values.read(s.PERIOD)),
+        tuning=Tuning(**{name: values.read(TUNING[name]) for name in used}),
+    )
+
+
+def run_of(
+    problem: Problem, name: str, slot: int, method: Method, start: Floats, length: int, epochs: bool
+) -> Runner:
+    rows = problem.data.size if problem.data else 1
+    size = method.batch_size if method.batch_size and is_noisy(problem.objective, method) else rows
+    wanted = batches.updates_for(length, rows, size, method.sampling) if epochs else length
+    method = replace(method, steps=min(wanted, most_updates(problem, method)))
+
+    def descend() -> tuple[Run, Verdict]:
+        run = follow(problem.objective, start, method)
+        return run, judge(problem, method, run)
+
+    run, verdict = remember(("run", problem.key, start.tobytes(), method), descend)
+    steps: Rows = np.arange(len(run.loss))
+    times = batches.rows_read(steps, rows, size, method.sampling) / rows if epochs else steps * 1.0
+    capped = method.steps < wanted and run.ending == "steps"
+    return Runner(name, slot, method, start, run, verdict, capped, times)

@@ -1,0 +1,94 @@
+"""Committing to a model, which alone opens the test set."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from components import choose
+from components.markup import Node, button, el
+from components.validation import settings as s
+from components.validation.study import Model, Study
+from components.values import Values
+from components.view import View, fingerprint
+from core.arrays import Floats
+from core.cache import remember
+from core.complexity import mean_square
+from core.errors import InputError
+from core.notation import count
+from core.polynomial import fit_polynomials
+from core.problem import highest_degree
+from core.regularisation import penalised_for
+from core.samples import Sample
+
+
+def refit(sample: Sample, model: Model) -> Callable[[Floats], Floats]:
+    """The model, fitted to every row that is not a test row."""
+    if not model.strength:
+        key = ("refit", sample.key, model.degree)
+        fits = remember(key, lambda: fit_polynomials(sample.x, sample.y, model.degree))
+        return lambda x: fits.predict(x)[:, -1]
+    problem = penalised_for(sample, model.degree)
+    coefficients = problem.ridge(np.array([model.strength]))
+    return lambda x: problem.predict(x, coefficients)[:, 0]
+
+
+def test_error(sample: Sample, model: Model) -> float:
+    with np.errstate(all="ignore"):
+        return float(mean_square(refit(sample, model)(sample.x_test) - sample.y_test, sample.y))
+
+
+def read_commitment(values: Values, study: Study) -> Model | None:
+    text = values.read(s.COMMIT)
+    if not text or not len(study.sample.x_test):
+        return None
+    degree, _, strength = text.partition(",")
+    try:
+        model = Model(s.DEGREE.parse(degree), s.STRENGTH.parse(strength) if strength else 0.0)
+        if bool(model.strength) <= model.degree <= highest_degree(study.sample, s.DEGREE.high):
+            return model
+    except InputError:
+        pass
+    values.reject(s.COMMIT, "it names no model that these rows determine")
+    return None
+
+
+def show_seal(view: View, study: Study, committed: Model | None) -> None:
+    sample, current = study.sample, study.model(study.candidate)
+    if not len(sample.x_test):
+        cure = button("Hold some out", {choose.SPLIT.name: "shares"}, "quiet")
+        view.panel("seal", el("p.hint", "There are no test rows for a final check. ", cure))
+        return
+    split = (study.dataset.key, study.split.family)
+    seen = view.test_error_seen(split)
+    commit = button(f"Commit to {current.name}", {s.COMMIT.name: current.text}, "primary")
+    parts: list[Node] = []
+    if committed is None:
+        rows = count(len(sample.x_test), "test row")
+        sealed = el(
+            "p", el("strong", "The test set is sealed."), f" Commit to a model to open its {rows}."
+        )
+        parts = [None if seen else sealed, commit]
+    else:
+        error = test_error(sample, committed)
+        mine = f"{sample.names} {study.split} {committed.text}"
+        seen.discard(fingerprint(mine))
+        view.shows_test_error(split, fingerprint(mine))
+        view.facts.update(test=error, committed=committed.degree)
+        result = el("strong", f"Test {study.meter.name} {study.meter.text(error)}")
+        parts = [
+            el("p", result, f" for {committed.name}, refitted to all {len(sample.x):,} other rows.")
+        ]
+        if committed != current:
+            text = f"The test set has been seen, so it is no longer a fair judge of {current.name}."
+            parts += [el("p.caution", text), commit]
+    if "page" in seen:
+        text = (
+            "Another page has already shown this split's test "
+            "error, so the test set has been seen. "
+        )
+    elif seen:
+        text = "This test set has been seen before, so any choice made now may lean on it. "
+    if seen:
+        fresh = {choose.SPLIT.name: "shares", choose.SEED.name: str((study.split.seed + 1) % 2**32)}
+        parts.append(el("p.caution", text, button("Draw another split", fresh, "quiet")))
+    view.panel("seal", *parts)
