@@ -28,7 +28,7 @@ def _banded_scale() -> list[tuple[float, str]]:
 
 
 def surface_labels(ground: Ground) -> Json:
-    """Plotly's own 3D labels are slanted, run off the card, and take most of a redraw's time."""
+    """Plotly's own 3D labels are slanted and run off the card, so the canvas draws them."""
     ticks = [charts.even_ticks(span, TICKS) for span in ground.box]
     titles = [charts.shortened(title, 28) for title in (*ground.titles, ground.setup.loss_name)]
     texts = [[charts.tick_label(tick) for tick in axis] for axis in ticks]
