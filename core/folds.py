@@ -18,6 +18,7 @@ from core.regularisation import Penalised, ridge_coefficients
 # A direction that keeps less than this share of its weight has lost too many digits.
 LEAST_KEPT = 1e-7
 LEAST_MENDED = 1e-12  # down to here, a second attempt wins them back
+CHUNK = 4000  # rows worked on together: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +68,15 @@ class Folds:
         """Solve again with no subtraction, in the nearly orthonormal basis of the first attempt."""
         turn = np.eye(len(inverse) + 1)
         turn[:-1, :-1] = inverse
-        table, sizes = turn @ self.table.T, np.array([len(held_out)])
-        rows, table[:, held_out] = table[:, held_out].T, 0.0
-        return self._score(rows[None], sizes, self._solve((table @ table.T)[None], sizes)[0])[0]
+        training = np.ones(len(self.table))
+        training[held_out] = 0.0
+        moments = np.zeros_like(turn)
+        for at in range(0, len(training), CHUNK):
+            part = turn @ self.table[at : at + CHUNK].T
+            part *= training[at : at + CHUNK]
+            moments += part @ part.T
+        sizes, rows = np.array([len(held_out)]), self.table[held_out] @ turn.T
+        return self._score(rows[None], sizes, self._solve(moments[None], sizes)[0])[0]
 
     def weights(self, held_out: Sequence[Rows] | Rows, candidate: int) -> Floats:
         """(folds, basis.degree + 1): each fold's fit, in the basis."""

@@ -16,10 +16,8 @@ from sklearn.model_selection import (
 from core.arrays import Floats, Rows
 from core.complexity import without_rounding
 from core.errors import InputError
-from core.folds import Folds
+from core.folds import CHUNK, Folds
 from core.polynomial import checked_points
-
-BLOCK = 4000  # held-out rows solved together: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +78,7 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
         for train, test in splitter.split(folds.x, folds.y, groups):
             if len(train) + len(test) == n:
                 waiting.append(test)
-                if len(waiting) * max(len(test), 20) >= BLOCK:
+                if len(waiting) * max(len(test), 20) >= CHUNK:
                     solve_waiting()
             else:  # some rows are in neither part, as with TimeSeriesSplit
                 solve_waiting()

@@ -9,8 +9,16 @@ from components.overfitting import settings as s
 from components.overfitting.study import Study, scores, show_curve, undetermined
 from components.values import Values
 from components.view import View
+from core.arrays import Floats
 from core.cache import remember
-from core.complexity import MAX_DEGREE, Errors, diagnose, errors_by_degree, learning_curve
+from core.complexity import (
+    MAX_DEGREE,
+    Errors,
+    LearningCurve,
+    diagnose,
+    errors_by_degree,
+    learning_curve,
+)
 from core.equation import equation
 from core.notation import count, percent, show
 
@@ -118,6 +126,13 @@ def _verdict(study: Study, errors: Errors, degree: int) -> tuple[str, str]:
     )
 
 
+def _within_reach(curve: LearningCurve, spread: float) -> Floats:
+    """Errors that set one axis for all degrees, so that it holds still under the slider."""
+    return np.maximum(
+        np.append(curve.train, curve.test), np.nanmin(curve.train[-1]) / 10 or spread / 1e4
+    )
+
+
 def show_learning(values: Values, view: View, study: Study) -> None:
     errors, _, numbers = show_fit(values, view, study)
     meter, degree, whole = study.meter, study.degree, study.whole
@@ -131,10 +146,12 @@ def show_learning(values: Values, view: View, study: Study) -> None:
     if study.dataset.noise:
         overlay.append(marks.rule("y", float(meter(study.dataset.noise**2)), "muted", "noise"))
     sizes = charts.axis("training size", (1.8, 1.12 * len(whole.x)), log=True)
-    axes = sizes, meter.axis(np.append(train, test), whole.y.var())
+    axes = sizes, meter.axis(_within_reach(curve, whole.y.var()), whole.y.var())
     known = np.flatnonzero(np.isfinite(test))
     if len(known) > 1:
-        few, many = known[0], known[-1]
+        # With barely more rows than coefficients the error is astronomical, and tells little.
+        few = next((k for k in known[:-1] if curve.sizes[k] > 3 * degree), known[0])
+        many = known[-1]
         sentence = (
             f"At degree {degree}, going from {curve.sizes[few]:,} to "
             f"{curve.sizes[many]:,} rows takes "

@@ -145,8 +145,9 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
             marks.dots(strengths[best], meter(path.test[best]), color="best", shape="star", size=8)
         )
         every = np.append(every, path.test)
-    usual = max(path.train[-1], 0 if path.test is None else path.test[-1])
-    axes = across, meter.axis(every, usual)
+    # The top depends on the data alone, so that the axis holds still under the degree slider.
+    usual = float(study.whole.y.var())
+    axes = across, meter.axis(np.append(every, 1.5 * usual), usual)
     view.chart(
         "errors",
         "Error: click a λ",
@@ -161,7 +162,7 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
     # Weakly penalised coefficients are huge, so the axis is linear near 0 and logarithmic beyond.
     unit = charts.round_up(float(study.sample.y.std()) / 10 or 1.0)
     heights = np.arcsinh(path.coefficients / unit)
-    reach = max(float(np.nanmax(np.abs(heights))), 3.1) * 1.06
+    reach = 3 * np.ceil(max(float(np.nanmax(np.abs(heights))), 4) / 3) + 0.3
     ticks = unit * 10.0 ** np.arange(1, reach / np.log(10), 1 + reach // 7)
     ticks = np.concatenate([-ticks, [0], ticks])
     labels = [charts.tick_label(tick) for tick in ticks]
