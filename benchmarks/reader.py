@@ -77,8 +77,7 @@ def main() -> None:
         theirs, ours = fastest(partial(read_clean, clean), partial(read_table, data, name))
         held = read_table(data, name).frame.memory_usage(deep=True).sum()
         print(
-            f"{name:30}{len(data) / 1e6:6.1f}{theirs:10.2f}{ours:10.2f}"
-            f"{ours / theirs:7.1f}{held / 1e6:10.1f}"
+            f"{name:30}{len(data) / 1e6:6.1f}{theirs:10.2f}{ours:10.2f}{ours / theirs:7.1f}{held / 1e6:10.1f}"
         )
 
 

@@ -13,6 +13,9 @@ from core.notation import show
 
 Span = tuple[float, float]
 
+# Up to this many points: their size and opacity.
+CROWDS = ((12, 12, 1), (40, 8, 0.95), (150, 7, 0.8), (600, 5.5, 0.65), (np.inf, 4, 0.5))
+
 
 def paint(color: str) -> str:
     """A theme colour inside a figure. The browser fills it in, so a new theme needs no request."""
@@ -109,18 +112,7 @@ def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
 
 def points(x: Floats, y: Floats, color: str, hollow: bool = False, crowd: int = 0) -> Json:
     """Data points, smaller and fainter the more of them the plot holds."""
-    crowd = crowd or len(x)
-    size, opacity = (
-        (8, 0.95)
-        if crowd <= 40
-        else (7, 0.8)
-        if crowd <= 150
-        else (5.5, 0.65)
-        if crowd <= 600
-        else (4, 0.5)
-    )
-    if crowd <= 12:
-        size, opacity = 12, 1
+    size, opacity = next(look for most, *look in CROWDS if (crowd or len(x)) <= most)
     marker: Json = {"color": paint(color), "size": size, "opacity": opacity}
     if hollow:
         marker |= {"symbol": "circle-open", "line": {"width": 1.5}}

@@ -42,8 +42,8 @@ def index_page(app: Dash) -> str:
         ),
     ]
     return (
-        "<!DOCTYPE html><html "
-        f'lang="en"><head>{{%metas%}}<title>{{%title%}}</title>{"".join(links)}'
+        '<!DOCTYPE html><html lang="en"><head>{%metas%}<title>{%title%}</title>'
+        f"{''.join(links)}"
         "</head><body><noscript>Descent Lab needs JavaScript to draw.</noscript>{%app_entry%}"
         f'{{%config%}}{{%scripts%}}<script type="module" src="{url("js/main.js")}"></script>'
         "{%renderer%}</body></html>"
@@ -91,9 +91,9 @@ def serve_well(app: Dash) -> None:
     )
     compress = Compress(server)
     policy = (
-        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
-        "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; "
-        "base-uri 'none'; form-action 'none'"
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' "
+        "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+        "form-action 'none'"
     )
     if CONFIG.frame_ancestors:
         policy += f"; frame-ancestors {CONFIG.frame_ancestors}"

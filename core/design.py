@@ -136,9 +136,8 @@ def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
                     _label(labels[term.column][code]) for code in np.unique(codes[unseen])[:3]
                 )
                 notes.append(
-                    f"{term.column} has levels that only test rows have, "
-                    f"such as {some}. Training gives "
-                    "them no coefficient, so the test error leaves out "
+                    f"{term.column} has levels that only test rows have, such as {some}. Training "
+                    "gives them no coefficient, so the test error leaves out "
                     f"{count(int(unseen.sum()), 'row')}."
                 )
                 usable &= ~unseen
@@ -157,8 +156,8 @@ def _check_size(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS or rows * columns > MOST_NUMBERS:
         most = min(MOST_COLUMNS, MOST_NUMBERS // rows)
         raise InputError(
-            f"This model has {columns} columns, and with {count(rows, 'row')} the limit is {most}. "
-            "Remove a feature."
+            f"This model has {columns} columns, and with {count(rows, 'row')} the limit is "
+            f"{most}. Remove a feature."
         )
 
 
@@ -241,8 +240,8 @@ def _one_hot(
     encoder = Encoder(term, (), levels=levels, level_of=level_of)
     if term.option is not None and encoder.dropped is None:
         notes.append(
-            f"No training row has {term.column} "
-            f"{str(term.option)[:40]}, so {levels[0]} is dropped instead."
+            f"No training row has {term.column} {str(term.option)[:40]}, so {levels[0]} is "
+            "dropped instead."
         )
         encoder = replace(encoder, term=replace(term, option=levels[0]))
     return replace(encoder, names=tuple(f"{term.column}_{levels[place]}" for place in encoder.kept))

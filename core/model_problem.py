@@ -42,8 +42,8 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -
     train = SquaredError.of(columns(design.train), design.y[design.train], weight)
     if train.dimension - len(train.flat_directions) < fit.rank or np.abs(train.factor).max() > 1e70:
         raise InputError(
-            f"This model's {scaling} columns are too alike, or too large, for 16 digits to descend "
-            "on. Choose orthogonal features."
+            f"This model's {scaling} columns are too alike, or too large, for 16 digits to "
+            "descend on. Choose orthogonal features."
         )
     test = (
         SquaredError.of(columns(design.test), design.y[design.test], weight)

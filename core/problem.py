@@ -83,8 +83,8 @@ def polynomial_problem(
         train = SquaredError.of(columns.at(sample.x), sample.y, weight)
         if len(train.flat_directions):
             raise InputError(
-                f"The {scaling} powers of {name} up to {degree} are so alike that 16 digits cannot "
-                "tell them apart. Choose orthogonal features, or a lower degree."
+                f"The {scaling} powers of {name} up to {degree} are so alike that 16 digits "
+                "cannot tell them apart. Choose orthogonal features, or a lower degree."
             )
         test = None
         if len(sample.x_test):

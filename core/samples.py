@@ -70,8 +70,8 @@ def sample_of(dataset: Dataset, x_name: str, y_name: str, split: Split) -> Sampl
         train, test = np.flatnonzero(complete & ~held_out), np.flatnonzero(complete & held_out)
         if len(train) < 2:
             raise InputError(
-                f"A fit needs at least 2 training rows with both {x_name} and {y_name}, "
-                f"and this data has {count(len(train), 'such row')}."
+                f"A fit needs at least 2 training rows with both {x_name} and {y_name}, and this "
+                f"data has {count(len(train), 'such row')}."
             )
         check_magnitude(x_name, x[complete])
         check_magnitude(y_name, y[complete])
@@ -88,9 +88,8 @@ def check_magnitude(name: str, values: Floats) -> None:
     largest, spread = np.abs(values).max(), values.max() / 2 - values.min() / 2
     if largest > LARGEST or 0 < spread < SMALLEST_SPREAD:
         raise InputError(
-            f"{name} has values of size {show(largest)}, too extreme to square safely. "
-            f"Change its units so that they lie between {show(SMALLEST_SPREAD)} "
-            f"and {show(LARGEST)}."
+            f"{name} has values of size {show(largest)}, too extreme to square safely. Change its "
+            f"units so that they lie between {show(SMALLEST_SPREAD)} and {show(LARGEST)}."
         )
 
 

@@ -67,8 +67,8 @@ def show_batches(values: Values, view: View) -> None:
         )
 
     noise = (
-        "A batch's gradient misses the full one by this much, at the "
-        "optimum. It falls like 1/√b, and to 0 with all rows."
+        "A batch's gradient misses the full one by this much, at the optimum. It falls like "
+        "1/√b, and to 0 with all rows."
     )
     plot("noise", "Gradient noise", "typical error", curve.noise, here.noise[0], noise)
     plot(
@@ -89,8 +89,8 @@ def show_batches(values: Values, view: View) -> None:
         )
     else:
         outcome = (
-            f"Batches of {size:,} do not come within 1% of the best "
-            f"loss in {2**DOUBLINGS:,} updates."
+            f"Batches of {size:,} do not come within 1% of the best loss in {2**DOUBLINGS:,} "
+            "updates."
         )
     view.facts.update(
         updates=needed,
@@ -104,8 +104,8 @@ def show_batches(values: Values, view: View) -> None:
         el(
             "p",
             el("strong", outcome),
-            f" Of the sizes drawn, {curve.sizes[fewest]:,} reads the "
-            f"fewest rows: {show(reads[fewest])}.",
+            f" Of the sizes drawn, {curve.sizes[fewest]:,} reads the fewest rows: "
+            f"{show(reads[fewest])}.",
         ),
         figures(
             [
@@ -116,10 +116,9 @@ def show_batches(values: Values, view: View) -> None:
         ),
         el(
             "p.hint",
-            "For a line on "
-            f"{values.controls[s.SCALING.name]['value']} {sample.names[0]}, each size at "
-            "its own best constant rate. The loss is the exact average over all the fresh batches "
-            "that could be drawn.",
+            f"For a line on {values.controls[s.SCALING.name]['value']} {sample.names[0]}, each "
+            "size at its own best constant rate. The loss is the exact average over all the "
+            "fresh batches that could be drawn.",
         ),
         *choose.data_notes(values, sample),
     )

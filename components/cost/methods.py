@@ -92,8 +92,8 @@ def show_methods(values: Values, view: View) -> None:
         else None,
         el(
             "p.hint",
-            "The normal equation ends exact. T steps of descent may not "
-            "be enough, least of all noisy ones.",
+            "The normal equation ends exact. T steps of descent may not be enough, least of all "
+            "noisy ones.",
         ),
     )
     _show_times(values, view, job, field)
@@ -127,9 +127,9 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
     view.panel("measure", start)
     if not (asked and plan):
         text = (
-            "Counts ignore caches, vector instructions and the "
-            "overhead of each step. Press “Measure "
-            "real times” to time each method on the server, at sizes small enough to be quick."
+            "Counts ignore caches, vector instructions and the overhead of each step. Press "
+            "“Measure real times” to time each method on the server, at sizes small enough to be "
+            "quick."
             if plan
             else "These settings are too large to time quickly. Lower n, d or T to measure."
         )

@@ -31,11 +31,9 @@ LAYOUT = workspace(
 
 TERMS = (
     f"CSV, TSV, spaced text or Excel, up to {MAX_BYTES // 2**20} MB, {MAX_ROWS:,} rows and "
-    f"{MAX_COLUMNS} columns. A file stays on this server for "
-    f"{count(CONFIG.upload_days, 'day')}, and "
-    "anyone with its link can open it. All uploads share "
-    f"{CONFIG.upload_room_mb:,} MB; when that is "
-    "full, new ones are refused."
+    f"{MAX_COLUMNS} columns. A file stays on this server for {count(CONFIG.upload_days, 'day')}, "
+    f"and anyone with its link can open it. All uploads share {CONFIG.upload_room_mb:,} MB; when "
+    "that is full, new ones are refused."
 )
 
 

@@ -150,8 +150,8 @@ def script(values: Values, library: str) -> Script:
             names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
             definitions.append(_optimizer(names[used], runner, torch))
         call = (
-            f"{names[used]}, {runner.start.tolist()}, "
-            f"rate={method.learning_rate!r}, steps={len(runner.run.loss) - 1}"
+            f"{names[used]}, {runner.start.tolist()}, rate={method.learning_rate!r}, "
+            f"steps={len(runner.run.loss) - 1}"
         )
         if is_noisy(problem.objective, method):
             call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"

@@ -79,8 +79,8 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
     if condition > NARROW and kinds != {"converged"} and setup.scaling != "orthogonal":
         times = show(condition, 3) if condition < 1e24 else "over 10²⁴"
         text = (
-            f"This bowl is {times} times steeper across than along. A rate that is safe across "
-            "it crawls along it. "
+            f"This bowl is {times} times steeper across than along. A rate that is safe across it "
+            "crawls along it. "
         )
         cure = "standardised" if setup.scaling == "raw" else "orthogonal"
         changes = {s.FEATURES.name: cure, s.RATE.name: None}
@@ -128,5 +128,4 @@ def record_facts(view: View, setup: Setup, race: Race) -> None:
             f"updates{number}": len(runner.run.loss) - 1,
             f"verdict{number}": runner.verdict.kind,
             f"arrival{number}": runner.verdict.step,
-            f"sentence{number}": f"{runner.verdict.headline} {runner.verdict.detail}",
         }

@@ -90,8 +90,8 @@ def _surface_caption(setup: Setup) -> str:
     if problem.dimension == 2:
         return ""
     return (
-        f"A plane through the optimum, in {problem.dimension} dimensions. "
-        "Paths are projected, at their true loss."
+        f"A plane through the optimum, in {problem.dimension} dimensions. Paths are projected, at "
+        "their true loss."
     )
 
 

@@ -1,14 +1,14 @@
 """From settings to the problem, the plane it is drawn in, and the start."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from components import choose, model
 from components.descent import settings as s
-from components.markup import button
+from components.markup import Changes, button
 from components.values import Values
 from components.view import Blocked
 from core.arrays import Floats
@@ -21,6 +21,9 @@ from core.notation import rounded
 from core.plane import Plane, coefficient_plane, plane_through
 from core.problem import Problem, highest_sloped_degree, landscape_problem, polynomial_problem
 from core.samples import Sample, Split
+from core.terms import Model
+
+ORTHOGONAL = ("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ class Setup:
     dataset: Dataset | None = None
     sample: Sample | None = None  # None for a landscape, or a model from the Features page
     target: str = ""
-    split: Hashable = None
+    split: Hashable = None  # names the test rows, for noting that their error has been shown
 
 
 def read_setup(values: Values) -> Setup:
@@ -48,56 +51,49 @@ def read_setup(values: Values) -> Setup:
     dataset = choose.read_dataset(values, source)
     weight, loss_name = (0.5, "½·MSE") if values.read(s.LOSS) == "half" else (1.0, "MSE")
     split = choose.read_split(values, dataset)
-    modelled = values.given(model.TERMS) is not None
-    build, scaling, sample, target = (_model if modelled else _polynomial)(
-        values, dataset, split, weight
-    )
+    sample = None
+    if values.given(model.TERMS) is None:
+        sample = choose.read_sample(values, dataset, split)
+        target, (problem, scaling) = sample.names[1], _polynomial(values, dataset, sample, weight)
+    else:
+        chosen = model.read_model(values, dataset)
+        values.hide(model.TARGET)  # the Features page is where a model is changed
+        target = chosen.target_title
+        problem, scaling = _model(values, dataset, chosen, split, weight)
+    seen = (dataset.key, split.family)
+    return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen)
+
+
+@contextmanager
+def _cured_by(label: str, changes: Changes) -> Iterator[None]:
     try:
-        problem = build()
+        yield
     except InputError as error:
-        cure = button("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
-        raise Blocked(str(error), cure) from None
-    return Setup(
-        source, problem, loss_name, scaling, dataset, sample, target, (dataset.key, split.family)
-    )
+        raise Blocked(str(error), button(label, changes)) from None
 
 
-Recipe = tuple[
-    Callable[[], Problem], str, Sample | None, str
-]  # with its scaling, sample and target
-
-
-def _polynomial(values: Values, dataset: Dataset, split: Split, weight: float) -> Recipe:
-    sample = choose.read_sample(values, dataset, split)
+def _polynomial(
+    values: Values, dataset: Dataset, sample: Sample, weight: float
+) -> tuple[Problem, str]:
     degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
     scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
     usual = degree == 1 and scaling == "raw" and sample.names == (dataset.x, dataset.y)
     start = dataset.start if usual else None
-    return (
-        partial(polynomial_problem, sample, degree, scaling, weight, start),
-        scaling,
-        sample,
-        sample.names[1],
-    )
+    with _cured_by(*ORTHOGONAL):
+        return polynomial_problem(sample, degree, scaling, weight, start), scaling
 
 
-def _model(values: Values, dataset: Dataset, split: Split, weight: float) -> Recipe:
-    chosen = model.read_model(values, dataset)
-    values.hide(model.TARGET)  # the Features page is where a model is changed
-    try:
+def _model(
+    values: Values, dataset: Dataset, chosen: Model, split: Split, weight: float
+) -> tuple[Problem, str]:
+    with _cured_by("Use one x instead", {model.TERMS.name: None}):
         fit = model.fit_model(dataset, chosen, split)
-    except InputError as error:
-        raise Blocked(str(error), button("Use one x instead", {model.TERMS.name: None})) from None
     # Dependent columns have no orthogonal form with as many parameters.
     offered = s.FEATURES.options[: 2 if len(fit.dependences) else None]
     scaling = values.read(s.FEATURES, options=offered, default="standardised")
     key = ("model problem", dataset.key, chosen, split, scaling, weight)
-    return (
-        partial(remember, key, lambda: model_problem(key, fit, scaling, weight)),
-        scaling,
-        None,
-        chosen.target_title,
-    )
+    with _cured_by(*ORTHOGONAL):
+        return remember(key, lambda: model_problem(key, fit, scaling, weight)), scaling
 
 
 def read_plane(values: Values, problem: Problem) -> Plane:

@@ -56,10 +56,9 @@ def show_dependence(view: View, fit: Regression) -> None:
         el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
         el(
             "p",
-            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and "
-            "no inverse. The two solutions in "
-            f"the table predict the same: they differ by at most {show(gap, 1)}"
-            f"{', which is rounding' if gap else ''}.",
+            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
+            "solutions in the table predict the same: they differ by at most "
+            f"{show(gap, 1)}{', which is rounding' if gap else ''}.",
         ),
         el("div.actions", *cures)
         if cures
@@ -155,8 +154,8 @@ def _comparison(
     )
     if old.target != fit.design.model.target or not same_rows:
         text = (
-            "The two models differ in their target or their rows, so "
-            "their errors do not compare fairly."
+            "The two models differ in their target or their rows, so their errors do not compare "
+            "fairly."
         )
     else:
         new, before, role = (
@@ -164,13 +163,9 @@ def _comparison(
             if test is not None and old_test is not None
             else (train, old_train, "training")
         )
-        relation = (
-            "the same"
-            if np.isclose(new, before, rtol=1e-9, atol=0)
-            else "a lower"
-            if new < before
-            else "a higher"
-        )
+        relation = "a lower" if new < before else "a higher"
+        if np.isclose(new, before, rtol=1e-9, atol=0):
+            relation = "the same"
         text = f"This model has {relation} {role} error."
         if role == "training" and set(pinned.design.names) < set(fit.design.names):
             text += " Adding columns can never raise that; hold out test rows to see if they help."

@@ -41,8 +41,8 @@ def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -
     design = fit.design
     columns, rows = len(design.names), len(design.train)
     facts = (
-        f"Φ is {rows:,} × {columns}, of rank {fit.rank}, with "
-        f"condition number {show(fit.condition, 3)}"
+        f"Φ is {rows:,} × {columns}, of rank {fit.rank}, with condition number "
+        f"{show(fit.condition, 3)}"
     )
     view.facts.update(rows=rows, columns=columns, rank=fit.rank, condition=fit.condition)
     content = _gram(fit) if values.read(s.MATRIX) == "gram" else _rows(dataset, fit)
@@ -101,13 +101,13 @@ def _gram(fit: Regression) -> list[Node]:
     size, lost = len(fit.gram), len(fit.dependences)
     if lost:
         text = (
-            f"ΦᵀΦ is {size} × {size} but has rank {fit.rank}. Its underlined columns obey the same "
-            "relation as those of Φ, so its determinant is 0 and it has no inverse."
+            f"ΦᵀΦ is {size} × {size} but has rank {fit.rank}. Its underlined columns obey the "
+            "same relation as those of Φ, so its determinant is 0 and it has no inverse."
         )
     else:
         text = (
-            f"ΦᵀΦ is {size} × {size} and has full rank, so its inverse "
-            "gives one solution: θ = (ΦᵀΦ)⁻¹Φᵀy."
+            f"ΦᵀΦ is {size} × {size} and has full rank, so its inverse gives one solution: θ = "
+            "(ΦᵀΦ)⁻¹Φᵀy."
         )
     shown, classes = min(size, MOST_GRAM), _classes(fit)
     lengths = np.sqrt(np.diag(fit.gram))
@@ -138,8 +138,8 @@ def another_solution(fit: Regression) -> Floats:
 def show_coefficients(view: View, fit: Regression) -> None:
     design, found = fit.design, fit.summary
     formula = (
-        f"{design.model.target_title} ≈ the sum of "
-        f"{len(design.names)} columns, each times its coefficient"
+        f"{design.model.target_title} ≈ the sum of {len(design.names)} columns, each times its "
+        "coefficient"
     )
     if len(design.names) <= MOST_IN_FORMULA:
         formula = model_equation(fit)

@@ -72,8 +72,8 @@ def show_degrees(values: Values, view: View, study: Study) -> None:
     )
     spent = el(
         "p.hint",
-        "Choosing the degree by its test error spends the test "
-        "set: that error is then too hopeful. ",
+        "Choosing the degree by its test error spends the test set: that error is then too "
+        "hopeful. ",
         link("Validation chooses without it.", "/validation", choose.same_data(values)),
     )
     view.panel(
@@ -153,10 +153,9 @@ def show_learning(values: Values, view: View, study: Study) -> None:
         few = next((k for k in known[:-1] if curve.sizes[k] > 3 * degree), known[0])
         many = known[-1]
         sentence = (
-            f"At degree {degree}, going from {curve.sizes[few]:,} to "
-            f"{curve.sizes[many]:,} rows takes "
-            f"the test {meter.name} from {meter.text(test[few])} to {meter.text(test[many])}, and "
-            f"the training {meter.name} from "
+            f"At degree {degree}, going from {curve.sizes[few]:,} to {curve.sizes[many]:,} rows "
+            f"takes the test {meter.name} from {meter.text(test[few])} to "
+            f"{meter.text(test[many])}, and the training {meter.name} from "
             f"{meter.text(train[few])} to {meter.text(train[many])}. "
         )
         if test[known[-2]] > 1.1 * test[many]:

@@ -66,8 +66,9 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
     if spread.bias_squared is None:
         sentence = (
             f"From sample to sample, degree {degree}'s predictions have a variance of "
-            f"{show(variance[degree])}. The rest of its error is bias² and noise. Real data cannot "
-            "tell those two apart: both are measured from the true function, which is unknown."
+            f"{show(variance[degree])}. The rest of its error is bias² and noise. Real data "
+            "cannot tell those two apart: both are measured from the true function, which is "
+            "unknown."
         )
         caption = f"The variance of the {SAMPLES} fits' predictions, averaged over the data's x."
     else:

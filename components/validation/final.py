@@ -72,8 +72,8 @@ def _summary(view: View, sample: Sample, degree: int) -> list[Node]:
         el(
             "p.hint",
             "The columns are orthogonal polynomials of length 1, as R's poly makes them. The p "
-            "values assume a degree fixed in advance; after choosing "
-            "it from the data they are too small.",
+            "values assume a degree fixed in advance; after choosing it from the data they are "
+            "too small.",
         ),
     ]
 
@@ -90,14 +90,14 @@ def _ridge_summary(sample: Sample, model: Model) -> list[Node]:
     return [
         el(
             "p.formula",
-            f"Minimising MSE + {show(model.strength)}·Σβ², where z "
-            f"is {sample.names[0]} standardised",
+            f"Minimising MSE + {show(model.strength)}·Σβ², where z is {sample.names[0]} "
+            "standardised",
         ),
         table(["Term", "Estimate"], rows, "Coefficients"),
         figures([("R²", show(1 - problem.train_mse(found)[0] / spread if spread else np.nan))]),
         el(
             "p.hint",
-            "Ridge biases its estimates on purpose, so the usual "
-            "standard errors and tests do not apply.",
+            "Ridge biases its estimates on purpose, so the usual standard errors and tests do "
+            "not apply.",
         ),
     ]

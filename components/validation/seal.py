@@ -83,8 +83,8 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
             parts += [el("p.caution", text), commit]
     if "page" in seen:
         text = (
-            "Another page has already shown this split's test "
-            "error, so the test set has been seen. "
+            "Another page has already shown this split's test error, so the test set has been "
+            "seen. "
         )
     elif seen:
         text = "This test set has been seen before, so any choice made now may lean on it. "

@@ -59,9 +59,8 @@ def show_stability(view: View, study: Study) -> None:
         tally = np.bincount(chosen, minlength=highest + 1)
         name = study.name_of(method)
         sentence = (
-            f"picks {count(len(set(chosen)), 'different degree')}; "
-            f"most often degree {tally.argmax()}, "
-            f"{tally.max()} of {len(done)} times."
+            f"picks {count(len(set(chosen)), 'different degree')}; most often degree "
+            f"{tally.argmax()}, {tally.max()} of {len(done)} times."
         )
         if method == "loo":
             sentence = f"always picks degree {tally.argmax()}: shuffling cannot change its folds."

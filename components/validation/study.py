@@ -96,9 +96,8 @@ def read_study(values: Values) -> Study:
     if ridge and scheme.method == "loo" and len(sample.x) > MOST_RIDGE_ROWS:
         scheme = replace(scheme, method="kfold", folds=s.FOLDS.high)
         limits.append(
-            "Leave-one-out with ridge refits for every row, and "
-            f"stops at {MOST_RIDGE_ROWS:,} rows. "
-            f"This is {scheme.folds}-fold instead."
+            f"Leave-one-out with ridge refits for every row, and stops at {MOST_RIDGE_ROWS:,} "
+            f"rows. This is {scheme.folds}-fold instead."
         )
     folds = remember(
         ("folds", sample.key, degree, ridge),
@@ -165,8 +164,8 @@ def _read_scheme(
         if held_out > max(1, rows - 2):
             held_out = rows // 2
             limits.append(
-                "These shares leave too few rows to train on, so half of the rows "
-                "outside the test set are held out instead."
+                "These shares leave too few rows to train on, so half of the rows outside the "
+                "test set are held out instead."
             )
         untouched = not every and not shuffle and values.given(s.SHARE) is None
         if split.kind == "tutorial" and dataset.roles is not None and untouched:
