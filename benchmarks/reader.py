@@ -76,9 +76,8 @@ def main() -> None:
         data, clean = text.encode(), frame.to_csv(index=False).encode()
         theirs, ours = fastest(partial(read_clean, clean), partial(read_table, data, name))
         held = read_table(data, name).frame.memory_usage(deep=True).sum()
-        print(
-            f"{name:30}{len(data) / 1e6:6.1f}{theirs:10.2f}{ours:10.2f}{ours / theirs:7.1f}{held / 1e6:10.1f}"
-        )
+        figures = f"{theirs:10.2f}{ours:10.2f}{ours / theirs:7.1f}{held / 1e6:10.1f}"
+        print(f"{name:30}{len(data) / 1e6:6.1f}{figures}")
 
 
 if __name__ == "__main__":

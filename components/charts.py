@@ -22,7 +22,7 @@ def paint(color: str) -> str:
     return f"var(--{color})"
 
 
-def plain(text: str, longest: int = 40) -> str:
+def plain(text: str, longest: int = 28) -> str:
     """Users' text for an axis title, where Plotly would read HTML and TeX."""
     return html.escape(shortened(text, longest), quote=False).replace("$", "&#36;")
 

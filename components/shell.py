@@ -37,9 +37,10 @@ def render_shell(values: Values, view: View, page: Page) -> None:
     """Show the lesson drawer. The browser applies the other settings; reading them checks them."""
     values.check_names(setting.name for setting in (*page.settings, *SETTINGS))
     values.read(FOCUS, options=options(*CARDS[page.path]))
+    values.read(PRESENT)
     values.read(HIDE)
     values.read(LOCK)
-    drawer.show_lesson(values, view, {PRESENT.name: "1"} if values.read(PRESENT) else {})
+    drawer.show_lesson(values, view, [PRESENT.name])
 
 
 def _declaration(page: Page) -> Json:

@@ -1,5 +1,6 @@
 """An uploaded file as a data set. The link holds its key and any corrections to its reading."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from core.errors import InputError
 from core.tables import DECIMALS, ENCODINGS, SEPARATORS, Corrections, NeedsCorrection, Table
 from core.uploads import UploadGone, Uploads
 
+_BETWEEN_CODES = re.compile(r";|,\s+|,(?=-)|(?<=\d)\s+(?=-?\d)")  # but not the comma of -99,9
 _DETECT = (("", "Detect"),)
 
 FILE = Text("file", "File", "", longest=64, shared=True)
@@ -81,7 +83,7 @@ def read_corrections(values: Values) -> Corrections:
         ENCODING: ("encoding", values.read(ENCODING) or None),
         SHEET: ("sheet", values.given(SHEET) or None),
         HEADER: ("header_row", int(header) if header.isdecimal() else header or None),
-        MISSING: ("missing", values.read(MISSING).replace("−", "-").replace(", ", ";").split(";")),
+        MISSING: ("missing", _BETWEEN_CODES.split(values.read(MISSING).replace("−", "-"))),
         TYPES: ("types", values.read_json(TYPES, dict)),
     }
     sound: dict[str, Any] = {}

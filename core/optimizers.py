@@ -67,7 +67,7 @@ class Optimizer:
     # On a quadratic with full batches and a constant rate, it is stable while
     # rate·λmax < stability(tuning). Optimisers that rescale the gradient have no such limit.
     stability: Callable[[Tuning], float] | None = None
-    stride: float = 0.0  # for those: a good rate, as a share of the distance to travel
+    stride: float = 0.05  # for those: a good rate, as a share of the distance to travel
 
 
 OPTIMIZERS = {
@@ -121,7 +121,6 @@ OPTIMIZERS = {
         "Adam([theta], lr=rate, betas=(tuning.beta1, tuning.beta2))",
         ("m", "s"),
         ("beta1", "beta2"),
-        stride=0.05,
     ),
 }
 

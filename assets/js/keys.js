@@ -12,7 +12,7 @@ export const togglePresenting = () => set({ present: state.values.present === "1
 function turn(way) {
   const link = document.querySelector(way > 0 ? ".lesson .next" : ".lesson .previous");
   if (link) link.click();
-  else if (!document.querySelector(".lesson")) step(way);
+  else if ((state.values.lesson ?? "all") === "all") step(way);
 }
 
 function enlargeCard(key) {

@@ -17,6 +17,9 @@ export const isFixed = (name) =>
     (each) => each === name || each === declared(name)?.part_of,
   );
 
+/** Whether a setting has changed since the reply that the page is showing. */
+export const isAwaited = (name) => state.values[name] !== state.answered[name];
+
 /** Whether a value can stand whatever else changes. A list of parameters depends on the model. */
 export const isLasting = (name) => !declared(name)?.length;
 
@@ -90,7 +93,7 @@ function show(page, values, replay) {
   Object.assign(opened, { count: opened.count + 1, replay: replay || page !== state.page });
   const blank = page === state.page ? {} : { controls: {}, cards: {}, panels: {}, notices: [] };
   document.title = `${state.pages[page].title} · Descent Lab`;
-  update({ ...blank, page, values, complaints: [], progress: null });
+  update({ ...blank, page, values, complaints: [], progress: null, dialog: null });
 }
 
 /** The settings that `page` opens with: its own as they were left, and the shared ones from here. */

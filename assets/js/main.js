@@ -6,13 +6,13 @@ import { Dialogs } from "./dialogs.js";
 import { followKeys } from "./keys.js";
 import { Notices } from "./notices.js";
 import { Panel } from "./panel.js";
-import { player } from "./player.js";
+import { followPage, player } from "./player.js";
 import { plots, startDrawing } from "./plots.js";
 import { Navigation, Pages, Tools } from "./shell.js";
 import { state } from "./store.js";
 import { followTheme } from "./theme.js";
 import { Transport } from "./transport.js";
-import { OwnUploads, Upload } from "./upload.js";
+import { followUploads, OwnUploads, Upload } from "./upload.js";
 import { followSettings } from "./wire.js";
 
 window.descent_lab = {
@@ -33,5 +33,7 @@ window.lab = { state, player, plots };
 
 followTheme();
 followKeys();
+followPage();
 followSettings();
+followUploads();
 startDrawing();

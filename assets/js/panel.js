@@ -1,15 +1,17 @@
 // Renders the text and tables of components/markup.py. Strings only ever become text nodes.
 
-import { address, carriedTo, isFixed, open, set } from "./link.js";
-import { h, useStore } from "./store.js";
+import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "./link.js";
+import { h, state, useStore } from "./store.js";
 import { Swatch } from "./swatch.js";
 import { Upload } from "./upload.js";
 
 const SPECIAL = { swatch: Swatch, upload: Upload };
 
-/** A link to another page. With `exactly`, it opens with those settings and no others. */
-export function PageLink({ to, changes, exactly, ...props }) {
-  const values = () => exactly ?? carriedTo(to, changes);
+/** A link to another page. With `exactly`, it opens with those settings and those to `keep`. */
+export function PageLink({ to, changes, exactly, keep = [], ...props }) {
+  const kept = () => Object.entries(state.values).filter(([name]) => keep.includes(name));
+  const values = () =>
+    exactly ? { ...exactly, ...Object.fromEntries(kept()) } : carriedTo(to, changes);
   const href = useStore(() => address(to, values()));
   const onClick = (event) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -19,16 +21,25 @@ export function PageLink({ to, changes, exactly, ...props }) {
   return h("a", { href, onClick, ...props });
 }
 
+/** A button holds whole lists from the last reply. Until the next, it would undo a newer change. */
+function act(changes) {
+  if (!Object.keys(changes).some((name) => isAwaited(name) && declared(name)?.longest))
+    set(changes);
+}
+
 export function render(node) {
   if (!Array.isArray(node)) return node;
   const [tag, { set: changes, each, to, ...props }, ...content] = node;
   const children = content.map(render);
   if (to) return h(PageLink, { to, changes, ...props }, ...children);
   if (changes) {
-    props[tag === "input" ? "onChange" : "onClick"] = () => set(changes);
+    props[tag === "input" ? "onChange" : "onClick"] = () => act(changes);
     props.disabled ||= Object.keys(changes).some(isFixed);
   }
-  if (each) props.onChange = (event) => set(each[event.target.value]);
+  if (each) {
+    props.onChange = (event) => act(each[event.target.value]);
+    props.disabled = each.flatMap(Object.keys).some(isFixed);
+  }
   return h(SPECIAL[tag] ?? tag, props, ...children);
 }
 

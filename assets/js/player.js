@@ -2,7 +2,7 @@
 
 import { unpack } from "./columns.js";
 import { opened, set } from "./link.js";
-import { state } from "./store.js";
+import { state, subscribe } from "./store.js";
 
 export const player = { tracks: [], clock: null, time: 0, playing: false };
 
@@ -33,6 +33,14 @@ export function tick(now) {
   const speed = Number(state.controls.speed?.value ?? 1);
   const time = player.time + (elapsed * speed * ease * end) / seconds;
   moveTo(time, time < end);
+}
+
+/** A page's runs leave with it, so that no key acts on them while the next page loads. */
+export function followPage() {
+  let page = null;
+  subscribe(() => {
+    if (page !== (page = state.page)) load();
+  });
 }
 
 export function load(tracks, clock, request) {

@@ -1,7 +1,7 @@
 // What the mouse and fingers do on a plot: hover, place a start, pick a value, edit points.
 
 import { frameAt, readout } from "./columns.js";
-import { set } from "./link.js";
+import { isAwaited, set } from "./link.js";
 import { Pen } from "./pen.js";
 import { player } from "./player.js";
 import { Plot } from "./plot.js";
@@ -90,6 +90,7 @@ const MODES = {
   },
 
   points(plot, { setting, least, most }, pressedAt, gesture) {
+    if (!(setting in state.values) && isAwaited(setting)) return { move() {} }; // just reset
     const points = (state.values[setting] ?? state.controls[setting].value).split(";");
     const columns = [0, 1].map((k) => points.map((point) => Number(point.split(",")[k])));
     const { row } = nearest(plot, columns, points.length, pressedAt);
@@ -160,9 +161,10 @@ export function followPointer(plot) {
     if (!press) return;
     if (!press.dragged && event.pointerType === "touch") press.move(press.at, false);
     press.lift?.(press.dragged);
-    release();
   });
-  listen("pointercancel", release);
+  // The plot may have left the page by the time that the pointer lifts.
+  for (const ending of ["pointerup", "pointercancel"])
+    addEventListener(ending, () => press && release());
   node.addEventListener("pointerleave", () => showTip(null));
   return plot;
 }

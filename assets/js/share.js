@@ -12,8 +12,11 @@ function sharedLink(at, limits) {
   if (at !== null) values.at = at;
   for (const kind of ["lock", "hide"]) {
     const names = Object.keys(limits).filter((name) => limits[name] === kind);
-    // A default can follow other settings, so what is fixed is written out.
-    for (const name of names.filter(isLasting)) values[name] ??= state.controls[name].value;
+    // A page's defaults follow its other settings, so what is fixed is written out.
+    const following = names.filter((name) => isLasting(name) && !declared(name).shared);
+    for (const name of following.flatMap((each) => [each, ...declared(each).pins])) {
+      if (name in state.controls) values[name] ??= state.controls[name].value;
+    }
     if (names.length) values[kind] = [values[kind], ...names].filter(Boolean).join(",");
   }
   return location.origin + address(state.page, values);

@@ -8,6 +8,7 @@ export const state = {
   mostBytes: 0, // of an upload
   page: null,
   values: {}, // the settings that the user has chosen, as text
+  answered: {}, // the settings that the last reply was made for
   controls: {}, // the rest come from the server's last reply
   cards: {},
   panels: {},

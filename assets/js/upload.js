@@ -1,11 +1,27 @@
 // Sending a file or pasted cells, and deleting what this browser has sent.
 
-import { open, set } from "./link.js";
+import { declared, open, set } from "./link.js";
 import { post, UNREACHABLE } from "./request.js";
-import { h, state, storage, update, useState, useStore } from "./store.js";
+import { h, state, storage, subscribe, update, useState, useStore } from "./store.js";
 
-// key -> {name, token}. A token lives only here, never in a link.
+// key -> {name, token, expires, settings}. A token lives only here, never in a link.
 const own = storage("localStorage", "uploads", {});
+
+/** Keep each own file's corrections and columns, so that it opens again as it was left. */
+export function followUploads() {
+  let last = null;
+  subscribe(() => {
+    const { values, page } = state;
+    if (values === last || !page) return;
+    last = values;
+    const upload = values.data === "upload" && own.get()[values.file];
+    if (!upload) return;
+    const ofFile = ([name]) => declared(name)?.shared && declared(name).reset_by.includes("file");
+    const settings = Object.fromEntries(Object.entries(values).filter(ofFile));
+    if (JSON.stringify(settings) !== JSON.stringify(upload.settings))
+      own.set({ ...own.get(), [values.file]: { ...upload, settings } });
+  });
+}
 
 function send(file, onProgress) {
   return new Promise((resolve) => {
@@ -135,14 +151,17 @@ export function OwnUploads() {
     if (state.values.file === key) set({ data: null, file: null });
     update({});
   }
-  const item = ([key, upload]) =>
+  const item = ([key, upload], index) =>
     h(
       "li",
       { key, className: "actions spread" },
       h(
         "button",
-        { className: "quiet", onClick: () => set({ data: "upload", file: key }) },
-        upload.name,
+        {
+          className: "quiet",
+          onClick: () => set({ data: "upload", file: key, ...upload.settings }),
+        },
+        `${index + 1}. ${upload.name}`,
       ),
       h(
         "button",

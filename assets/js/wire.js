@@ -4,7 +4,7 @@
 // The request is posted to Dash's endpoint from here. Going through the renderer's store cost
 // about 8 ms a reply, half a frame, and the renderer never reports that a request has failed.
 
-import { correct, opened } from "./link.js";
+import { correct, declared, opened } from "./link.js";
 import { load } from "./player.js";
 import { drawnKeys, showPlots } from "./plots.js";
 import { post } from "./request.js";
@@ -73,9 +73,12 @@ function corrections(reply, request) {
     (name) => state.values[name] === request.settings[name],
   );
   const restored = (name) => (earlier[name] !== request.settings[name] && earlier[name]) || null;
-  return Object.fromEntries(
-    standing.map((name) => [name, reply.corrected[name] ?? restored(name)]),
-  );
+  const refused = standing.filter((name) => reply.corrected[name] === null);
+  // What the refused change had reset comes back with it.
+  const wasReset = ([name]) =>
+    !(name in state.values) && declared(name)?.reset_by.some((cause) => refused.includes(cause));
+  const changes = standing.map((name) => [name, reply.corrected[name] ?? restored(name)]);
+  return Object.fromEntries([...Object.entries(earlier).filter(wasReset), ...changes]);
 }
 
 function show(reply, request) {
@@ -95,6 +98,7 @@ function show(reply, request) {
     notices: reply.notices.length || state.notices.length ? reply.notices : state.notices,
     complaints: reply.complaints.length ? reply.complaints : state.complaints,
     progress: reply.progress ?? null,
+    answered: request.settings,
     blocked: !!reply.blocked,
     offline: false,
   });

@@ -1,6 +1,7 @@
 """The Data page's layout, and what it shows for given settings."""
 
 from components import choose, uploaded
+from components.charts import shortened
 from components.config import CONFIG
 from components.markup import Node, button, cell_text, el, link, menu, table
 from components.page import Page
@@ -77,13 +78,8 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
         return None
     except NeedsCorrection as error:
         found = error.table if isinstance(error, NoNumbers) else None
-        undo = {each.name: None for each in declared_in(uploaded) if each is not uploaded.FILE}
-        view.card(
-            "notes",
-            "This reading gives no table to fit",
-            el("p.danger", str(error)),
-            button("Undo all corrections", undo),
-        )
+        message = el("p.danger", str(error))
+        view.card("notes", "This reading gives no table to fit", message, _undoing(values))
         _show_decisions(values, found, error.sheets)
         if found:
             _show_preview(values, view, Dataset(None, found.name, found.frame, "", ""), found)
@@ -96,6 +92,25 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
     _show_decisions(values, found, found.sheets)
     _show_preview(values, view, dataset, found)
     return dataset
+
+
+def _undoing(values: Values) -> Node:
+    """A button for each correction, since there may be no preview to change a type in."""
+    given = [
+        each for each in declared_in(uploaded) if each is not uploaded.FILE and values.given(each)
+    ]
+    types = dict(uploaded.read_corrections(values).types)
+    buttons = [
+        button(f"Undo: {each.label}", {each.name: None})
+        for each in given
+        if each is not uploaded.TYPES
+    ]
+    for name in types:
+        others = {other: kind for other, kind in types.items() if other != name}
+        buttons.append(
+            button(f"Undo: type of {shortened(name, 30)}", {uploaded.TYPES.name: as_json(others)})
+        )
+    return el("div.actions", *buttons)
 
 
 def _show_decisions(values: Values, found: Table | None, sheets: tuple[str, ...]) -> None:
@@ -147,8 +162,9 @@ def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | N
         ["Missing", *(el("td.caution" if gap else "td", f"{gap:,}") for gap in gaps)],
         *([str(number), *map(cell_text, cells)] for number, cells in enumerate(head, start=1)),
     ]
+    heads = [el("th", shortened(name, 30), scope="col", title=name) for name in names]
     title = f"The first of {count(len(frame), 'row')}, in {count(len(names), 'column')}"
-    view.card("preview", title, table(["Row", *names], rows, "The first rows"))
+    view.card("preview", title, table(["Row", *heads], rows, "The first rows"))
 
 
 PAGE = Page("/data", "Data", declared_in(choose, uploaded), LAYOUT, render)

@@ -46,18 +46,18 @@ def facts_of(step: Step) -> Facts:
     }
 
 
-def show_lesson(values: Values, view: View, kept: dict[str, str]) -> None:
-    """`kept` holds the settings that last through a lesson, such as presenter mode."""
+def show_lesson(values: Values, view: View, kept: list[str]) -> None:
+    """`kept` names the settings that last through a lesson, such as presenter mode."""
     if values.given(LESSON) is None:
         return
     lessons, faults = library()
     name = values.read(LESSON, options=options("all", *lessons), default="all")
 
-    def go(label: str, kind: str, lesson: str, part: int, **state: str) -> Node:
-        step = lessons[lesson].steps[part - 1]
-        settings = step.after if EXPLAINED.name in state else step.settings
-        place = {LESSON.name: lesson, PART.name: str(part)}
-        return el(f"a.{kind}", label, to=step.page, exactly=settings | kept | place | state)
+    def go(label: str, kind: str, lesson: str, part: int, explain: bool = False) -> Node:
+        step, place = lessons[lesson].steps[part - 1], {LESSON.name: lesson, PART.name: str(part)}
+        settings = step.after | {EXPLAINED.name: "1"} if explain else step.settings
+        keep = [*kept, ANSWER.name] if explain else kept
+        return el(f"a.{kind}", label, to=step.page, exactly=settings | place, keep=keep)
 
     close = button("×", CLOSED, "icon", **{"aria-label": "Close the lessons"})
     if name == "all":
@@ -84,8 +84,7 @@ def show_lesson(values: Values, view: View, kept: dict[str, str]) -> None:
             f"{'primary' if answer else 'action'}.next",
             name,
             part,
-            answer=str(answer),
-            explained="1",
+            explain=True,
         )
     elif at + 1 < len(order):
         onward = go(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.tables import cells
 from core.tables.cells import NO_LABEL, NO_VALUE, Column, Group, cell_at
-from core.tables.dates import date_form, read_dates
+from core.tables.dates import are_seasons, date_form, read_dates
 from core.tables.layout import is_value
 from core.tables.limits import NeedsCorrection
 from core.tables.notes import Notes, count, quote, quote_some
@@ -137,6 +137,12 @@ class ColumnReader:
             self.note("thousands separators were removed.")
         if len(own) > 1 and not file.decimal:
             self.note("both decimal points and decimal commas appear, and both were accepted.")
+        bare = [group.rows for group, form in forms if not form.unit]
+        if units and any(values[rows].any() for rows in bare):
+            self.note(
+                f"only some cells have the unit {quote_some(units)}. All were taken "
+                "as written, so check that they share one scale."
+            )
         if units == ["%"]:
             self.note("the percent sign was removed, so 12% is 12.")
         elif units:
@@ -169,17 +175,20 @@ class ColumnReader:
         forms = [(g, form) for g in self.groups if (form := date_form(g.shape, bool(self.wanted)))]
         if not forms:
             return None
+        if not self.wanted and are_seasons(self.groups):
+            self.note("read as a category, because the cells look like seasons, not months.")
+            return None
         parts = [form.groupdict() for _, form in forms]
 
-        def read(day_first: bool) -> np.ndarray:
+        def read(order: str) -> np.ndarray:
             values = np.full(len(self.column), np.datetime64("NaT", "us"))
             for group, form in forms:
-                values[group.rows] = read_dates(group, form, day_first)
+                values[group.rows] = read_dates(group, form, order)
             return values
 
-        values, doubt = read(day_first=self.wanted != "date-mdy"), ""
+        values, doubt = read((self.wanted or "").partition("-")[2] or "dmy"), ""
         if self.wanted in (None, "date") and any("former" in part for part in parts):
-            other = read(day_first=False)
+            other = read("mdy")
             needs_day = (np.isnat(other) & ~np.isnat(values)).any()
             needs_month = (np.isnat(values) & ~np.isnat(other)).any()
             if needs_day and needs_month and not self.wanted:
@@ -200,6 +209,9 @@ class ColumnReader:
                 )
             values = values if day_first else other
             doubt = doubt or f"dates were read {'day' if day_first else 'month'} first."
+            short = all(part.get("gap") == "-" and part.get("year") == "99" for part in parts)
+            if short and (~np.isnat(read("ymd"))).sum() == self.filled:
+                doubt += " If instead the year comes first, set the type to “date, year first”."
         if not self.accept(values, "date"):
             return None
         if doubt:

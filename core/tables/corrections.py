@@ -37,6 +37,7 @@ TYPES = {
     "date": "date",
     "date-dmy": "date, day first",
     "date-mdy": "date, month first",
+    "date-ymd": "date, year first",
 }
 NO_HEADER = 0
 MAX_NAME = 200

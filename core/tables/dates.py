@@ -14,7 +14,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _TIME = (
     r"(?:(?:t|,? +)(?P<hour>99?)[:.](?P<minute>99)"
     r"(?:[:.](?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<zone>[-+])(?P<zone_hour>99):?(?P<zone_minute>99)?)?)?"
+    r" ?(?:z|utc|gmt)?(?:(?P<zone>[-+])(?P<zone_hour>99?):?(?P<zone_minute>99)?)?)?"
 )
 _FORMS = [
     re.compile(_WEEKDAY + date + _TIME)
@@ -50,8 +50,20 @@ def date_form(shape: str, requested: bool = False) -> re.Match[str] | None:
     return None
 
 
-def read_dates(group: Group, form: re.Match[str], day_first: bool) -> np.ndarray:
-    """Microsecond dates in UTC, with NaT for a day or time that does not exist."""
+def are_seasons(groups: list[Group]) -> bool:
+    """2009-10, 2010-11, 2011-12: each second part is the following year, not a month."""
+    return sum(len(group.rows) for group in groups) > 1 and all(
+        re.fullmatch("9999[-/]99", group.shape)
+        and ((group.integer(0, 4) + 1) % 100 == group.integer(4, 6)).all()
+        for group in groups
+    )
+
+
+def read_dates(group: Group, form: re.Match[str], order: str) -> np.ndarray:
+    """Microsecond dates in UTC, with NaT for a day or time that does not exist.
+
+    `order` is "dmy", "mdy" or "ymd", for the forms that do not show it.
+    """
     parts = {name: text for name, text in form.groupdict().items() if text}
 
     def field(name: str, default: int = 0) -> np.ndarray:
@@ -64,14 +76,16 @@ def read_dates(group: Group, form: re.Match[str], day_first: bool) -> np.ndarray
         count = field("serial") + field("part") / 10 ** len(parts.get("part", ""))
         return np.datetime64("1899-12-30", "us") + np.rint(count * 86400).astype("m8[s]")
     year, day, month = field("year"), field("day", 1), field("month", 1)
-    if len(parts["year"]) == 2:
-        year = year + np.where(year < 69, 2000, 1900)
-    if "former" in parts:
-        day, month = (field("former"), field("latter"))[:: 1 if day_first else -1]
+    if "former" in parts and order == "ymd":
+        year, month, day = field("former"), field("latter"), year
+    elif "former" in parts:
+        day, month = (field("former"), field("latter"))[:: 1 if order == "dmy" else -1]
     elif "name" in parts:
         month = np.array(_MONTHS[parts["name"]])
     elif "quarter" in parts:
         month = 3 * field("quarter") - 2
+    if len(parts["year"]) == 2:
+        year = year + np.where(year < 69, 2000, 1900)
     hour, minute, second = field("hour"), field("minute"), field("second")
     valid = (month >= 1) & (month <= 12) & (hour <= 24) & (minute < 60) & (second <= 60)
     if "half" in parts:

@@ -95,7 +95,10 @@ def find_layout(head: list[Row], header_row: int | None, spaced: bool, notes: No
         for row in filter(any, head[named + 1 : start]):
             notes.add(f"Skipped a row of units or labels under the header: {quote_row(row)}.")
         data = [row for row in head[start:] if len(row) == width]
-        if len(header) == width - 1 and _has_row_names(data):
+        if len(header) == width - 1 and spaced and _open_with_a_moment(data):
+            header = [header[0], f"{header[0]} (time of day)", *header[1:]]
+            notes.add("The first column holds a date and a time, which were read as two columns.")
+        elif len(header) == width - 1 and _has_row_names(data, spaced):
             header = ["", *header]
             notes.add(
                 "The header is one name short, so the first column was taken as row names. "
@@ -150,19 +153,26 @@ def _header_block(
             break
         at -= 1
     block, data = runs[at]
-    block = [i for i in block if not is_comment(head[i])] or block[-1:]
+    with_units = bool(block) and any(map(_UNIT.fullmatch, head[block[-1]]))
+    block = [i for i in block if not is_comment(head[i])] or block[-1 - (spaced and with_units) :]
     if len(data) > 1 and _names_are_numbers(head, kinds, data, numeric):
         above = sum(map(bool, head[block[-1]])) if block else 0
         if above < sum(map(bool, head[data[0]])):
             return [data[0]], data[0] + 1
     if not block:
         return [], data[0] if data else filled[0]
-    while len(block) > 1 and "v" in seen[block[-1]]:
+    while len(block) > 1 and ("v" in seen[block[-1]] or _is_absent(head[block[-1]], numeric)):
         block.pop()  # a first row of data with some words in it
     for n in range(len(block) - 1, 0, -1):
         if block[n] - block[n - 1] > 1 and not _is_units(head[block[n]]):
             return block[n:], block[-1] + 1
     return block, block[-1] + 1
+
+
+def _is_absent(row: Row, numeric: list[int]) -> bool:
+    """A label, and one word such as "absent" in place of every number."""
+    words = {row[c] for c in numeric if c < len(row)}
+    return len(words) == 1 < len(numeric) < sum(map(bool, row)) and not _is_units(row)
 
 
 def _names_are_numbers(
@@ -182,7 +192,12 @@ def _names_are_numbers(
     def has_word(i: int) -> bool:
         return any(kinds[i][c : c + 1] == "w" for c in numeric)
 
-    return any(test(data[0]) and not any(map(test, data[1:20])) for test in (counts_up, has_word))
+    def all_dates(i: int) -> bool:
+        cells = [head[i][c] for c in numeric if c < len(head[i])]
+        return len(cells) > 1 and all(date_form(shape_of(cell)) for cell in cells)
+
+    tests = (counts_up, has_word, all_dates)
+    return any(test(data[0]) and not any(map(test, data[1:20])) for test in tests)
 
 
 def _best_names(head: list[Row], block: list[int], numeric: list[int], width: int) -> int:
@@ -206,10 +221,16 @@ def _without_comment_mark(row: Row, spaced: bool) -> Row:
     return row
 
 
-def _has_row_names(data: list[Row]) -> bool:
-    """R writes a name or a number before each row, and nothing above them."""
+def _open_with_a_moment(data: list[Row]) -> bool:
+    return all(":" in row[1] and date_form(shape_of(" ".join(row[:2]))) for row in data)
+
+
+def _has_row_names(data: list[Row], spaced: bool) -> bool:
+    """R and pandas write a name or a number before each row, and nothing above them."""
     first = [row[0] for row in data]
     numbered = first == [str(n + 1) for n in range(len(first))]
+    # Between commas, other whole numbers are more likely halves of numbers such as 3,5.
+    numbered |= spaced and len(set(first)) == len(first) and all(map(str.isdecimal, first))
     named = len(set(first)) == len(first) and not any(map(is_value, first))
     return (numbered or named) and all(row[-1] for row in data)
 

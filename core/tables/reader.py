@@ -1,6 +1,5 @@
 """From the bytes of a file to a typed table, with a note of every assumption."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -16,7 +15,7 @@ from core.tables.grid import Grid
 from core.tables.layout import unique_names
 from core.tables.limits import MAX_ROWS, NeedsCorrection, check_bytes, check_grid
 from core.tables.notes import Notes, quote
-from core.tables.rows import drop_other_rows
+from core.tables.rows import drop_other_rows, without_summary
 from core.tables.workbook import is_workbook, read_workbook
 
 UNCORRECTED = Corrections()
@@ -88,7 +87,7 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
         notes.add("The first column only numbers the rows, and was dropped.")
     for label in sorted(wanted.keys() - set(names)):
         notes.add("there is no such column, so the type set for it was ignored.", label)
-    _warn_of_sums(typed, notes)
+    typed = without_summary(typed, notes)
 
     table = Table(
         name=name,
@@ -113,18 +112,6 @@ def _is_index(column: Column | None, grid: Grid) -> bool:
     if not isinstance(column, np.ndarray) or column.dtype.kind != "f":
         return False
     return bool(column[0] in (0, 1) and (np.diff(column) == 1).all())
-
-
-def _warn_of_sums(typed: dict[str, Column], notes: Notes) -> None:
-    numbers = [c for c in typed.values() if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
-    with np.errstate(all="ignore"):
-        sums = [
-            math.isclose(np.nansum(c[:-1]), c[-1], rel_tol=1e-6) for c in numbers if abs(c[-1]) > 0
-        ]
-    if sums and len(numbers[0]) > 4 and sum(sums) > len(sums) / 2:
-        notes.add(
-            "The last row was kept, but is the sum of the others. Delete it if it is a total."
-        )
 
 
 def _no_numbers(table: Table, corrections: Corrections) -> InputError:

@@ -69,6 +69,35 @@ def drop_other_rows(columns: list[Column], layout: Layout, notes: Notes) -> list
     return columns
 
 
+def without_summary(typed: dict[str, Column], notes: Notes) -> dict[str, Column]:
+    """Drop a last row that is the sum or mean of the others, if its label agrees or is blank."""
+    numbers = [c for c in typed.values() if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
+    numbers = [c for c in numbers if len(c) > 4 and abs(c[-1]) > 0]
+    with np.errstate(all="ignore"):
+        parts = [(c[-1], c[:-1][~np.isnan(c[:-1])]) for c in numbers]
+        parts = [(last, rest) for last, rest in parts if len(rest) > 1 and np.ptp(rest)]
+        sums = sum(abs(rest.sum() - last) <= 1e-6 * abs(last) for last, rest in parts)
+        means = sum(
+            abs(rest.mean() - last) <= 0.01 * min(rest.std(), abs(last)) for last, rest in parts
+        )
+    if max(sums, means) <= len(parts) / 2:
+        return typed
+    what = "sum" if sums >= means else "mean"
+    labels = [c for c in typed.values() if isinstance(c, pd.Categorical)]
+    if any(
+        _TOTAL.search(str(c[-1])) or (pd.isna(c[-1]) and pd.notna(c[:-1]).all()) for c in labels
+    ):
+        notes.add(f"Dropped the last row, which is the {what} of the others.")
+        return {
+            name: c[:-1].remove_unused_categories() if isinstance(c, pd.Categorical) else c[:-1]
+            for name, c in typed.items()
+        }
+    notes.add(
+        f"The last row was kept, but is the {what} of the others. Delete it if it is a summary."
+    )
+    return typed
+
+
 def _is_remark(row: Row, layout: Layout) -> bool:
     """A comment mark where a number belongs, other than a spreadsheet's #N/A."""
     return 0 in layout.numeric and kind_of(row[0]) == "w"

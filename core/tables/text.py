@@ -24,7 +24,11 @@ _END = "\0"  # a last line that only an open quote can swallow
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with newlines for line ends, and the name of its encoding."""
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed).best()
+    # Its measure of "mess" is made for prose. On a table it refuses a column of £, and prefers
+    # Î” to Δ, so it is given too little text to measure: an encoding need only decode the file.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=allowed, steps=1, chunk_size=1, threshold=10
+    ).best()
     if match is None and (encoding or b"\0" not in data):
         raise NeedsCorrection("This file's text cannot be decoded. Choose another encoding.")
     text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\0\x1a")

@@ -67,6 +67,16 @@ def test_the_start_and_its_residuals_follow_a_drag_on_the_contour(visit):
     assert lab.ink("fit") != before
 
 
+def test_a_drag_ends_even_if_its_plot_has_left_the_page(visit):
+    lab = visit()
+    lab.page.mouse.move(*lab.pixel("contour", 2, 0))
+    lab.page.mouse.down()
+    lab.press("1").page.mouse.up()
+    start = lab.press("Escape").link()["from"]
+    lab.page.mouse.move(*lab.pixel("contour", -4, 4), steps=3)
+    assert lab.settle().link()["from"] == start
+
+
 def test_hovering_a_path_gives_its_step_parameters_and_loss(visit):
     lab = visit("/#data=tutorial&runs=batch&rate=0.05")
     for name, point in (("contour", (3.697, 0.4189)), ("surface", (3.697, 0.4189, 26.27))):
@@ -88,10 +98,10 @@ def test_reloading_the_address_returns_the_same_picture(visit):
 
 
 def test_a_bad_value_gets_a_message_and_loses_nothing(visit):
-    lab = visit("/#rate=0.02&degree=many")
+    lab = visit("/#rate=0.02&degree=many&start=1,1")
     assert "Polynomial degree “many” is not usable" in lab.text(".notices")
     assert "“fast” is not usable" in lab.type("Learning rate", "fast").text(".notices")
-    assert lab.link() == {"v": "1", "rate": "0.02"}
+    assert lab.type("Polynomial degree", "x").link() == {"v": "1", "rate": "0.02", "start": "1,1"}
 
 
 def test_a_drag_is_one_entry_in_the_history(visit):

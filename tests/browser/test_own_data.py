@@ -53,6 +53,13 @@ def test_pasted_cells_and_their_corrections_travel_in_the_link(visit):
     assert "Delete" in lab.text(".says") and "Delete" not in friend.text(".says")
 
 
+def test_an_earlier_upload_opens_again_with_its_corrections(visit):
+    lab = send(visit("/data")).type("Codes for “missing”", "2,-99")
+    first = lab.link()
+    assert "missing" not in send(lab, name="other.csv").link()
+    assert lab.click("1. odd.csv").link() == first
+
+
 def test_a_deleted_files_link_asks_for_it_again_and_keeps_its_settings(visit):
     lab = send(visit("/data"))
     key = lab.link()["file"]

@@ -59,6 +59,15 @@ def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):
     assert "244 × 7, of rank 7" in lab.click("Edit the model", "link").text(".cards")
 
 
+def test_actions_during_a_slow_reply_undo_nothing(visit):
+    lab, held = visit("/features"), []
+    lab.page.route("**/_dash-update-component", lambda route: held.append(route), times=1)
+    for term in ("total_bill", "size"):
+        lab.page.get_by_role("button", name=f"Remove {term}").click()
+    held[0].continue_()
+    assert "total_bill" not in lab.settle().link()["terms"]
+
+
 def test_the_cost_page_measures_on_request(visit):
     lab = visit("/cost#n=200&t=20").click("Measure real times")
     assert lab.plot("times", "plot.marks.filter((mark) => mark.kind === 'dots').length") == 3

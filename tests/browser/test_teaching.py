@@ -1,5 +1,6 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -26,6 +27,16 @@ def test_a_shared_link_holds_the_playhead_and_its_locks(visit):
     assert student.page.get_by_role("slider", name="Learning rate").is_disabled()
     assert student.page.get_by_role("slider", name="Batch size").count() == 0
     assert student.type("Polynomial degree", "2").link()["rate"] == "0.02"
+
+
+@pytest.mark.parametrize("address", ["/features", "/overfitting", "/#data=valley", "/validation"])
+def test_locking_every_control_changes_nothing_that_the_class_sees(visit, address):
+    lab = visit(address).click("Share")
+    lab.page.get_by_text("Lock or hide controls").click()
+    for menu in lab.page.locator(".limits select").all():
+        menu.select_option(label="Locked")
+    link = lab.page.get_by_label("Link", exact=True).input_value()
+    assert visit(link.removeprefix(lab.url)).text(".says") == lab.text(".says")
 
 
 def test_presenter_mode_the_theme_and_the_keys(visit):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from app import server
-from tests.components.replies import ask, said
+from tests.components.replies import ask, find, said
 from tests.servers import callback_body
 
 CSV = (
@@ -89,6 +89,19 @@ def test_dates_serve_as_x_and_are_labelled_as_dates(client):
     reply = ask(f"/overfitting#data=upload&degree=1&file={key}")
     assert "when is a date, and counts in years" in said(reply)
     assert reply["cards"]["fit"]["figure"]["layout"]["xaxis"]["ticktext"][0].startswith("2024-03-0")
+
+
+def test_a_type_that_cannot_be_read_is_undone_by_itself(client):
+    key = upload(client, b"name,a,b\nAl,1,2\nBo,2,5\nCy,3,-9\n").json["key"]
+    reply = ask(
+        f'/data#data=upload&file={key}&missing=-8 -9&types={{"name":"number","a":"category"}}'
+    )
+    undo = {
+        label: attributes["set"]
+        for _, attributes, label in find(reply["cards"]["notes"]["content"], "button")
+    }
+    assert undo["Undo: type of name"] == {"types": '{"a":"category"}'}
+    assert "Missing 0 0 1" in said(ask(f"/data#data=upload&file={key}&missing=-8 -9"))
 
 
 def test_only_the_token_deletes_an_upload_and_its_link_then_keeps_its_settings(client):
