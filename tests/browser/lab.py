@@ -67,6 +67,11 @@ class Lab:
         self.page.mouse.up()
         return self.settle()
 
+    def rest(self):
+        """Plotly's 3D camera ignores input for 500 ms after a redraw."""
+        self.page.wait_for_timeout(900)
+        return self
+
     def slide(self, label, start, end):
         """Drag a slider between two shares of its length."""
         box = self.page.get_by_role("slider", name=label).bounding_box()

@@ -31,7 +31,7 @@ def test_the_transport_answers_buttons_keys_and_scrubbing(visit):
 
 
 def test_sliders_keep_the_playhead_and_the_camera(visit):
-    lab = visit("/#at=9")
+    lab = visit("/#at=9").rest()
     x, y = lab.pixel("surface", 1, 2, 20)
     lab.drag((x, y), (x + 70, y + 20)).page.wait_for_url("**camera=*")
     camera = lab.link()["camera"]
@@ -92,9 +92,16 @@ def test_reloading_the_address_returns_the_same_picture(visit):
         .type("Learning rate", "0.0123")
     )
     lab.slide("Playhead", 0.9, 0.2).link()
-    pictures, words = [lab.ink(name) for name in CARDS], lab.text(".says")
+    pictures, words = [lab.ink(name) for name in CARDS[1:]], lab.text(".says")
+    marks, point = (
+        lab.plot("surface", "JSON.stringify(plot.marks)"),
+        lab.pixel("surface", -9, 4, 200),
+    )
     lab.page.reload()
-    assert [lab.settle().ink(name) for name in CARDS] == pictures and lab.text(".says") == words
+    assert [lab.settle().ink(name) for name in CARDS[1:]] == pictures and lab.text(".says") == words
+    # Plotly eases its camera into place, so the surface returns to within a part of a pixel.
+    assert lab.plot("surface", "JSON.stringify(plot.marks)") == marks
+    assert lab.pixel("surface", -9, 4, 200) == pytest.approx(point, abs=0.5)
 
 
 def test_a_bad_value_gets_a_message_and_loses_nothing(visit):

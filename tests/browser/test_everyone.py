@@ -106,4 +106,4 @@ def test_touch_sets_the_start_scrolls_and_rotates(visit):
     lab.page.locator("[data-card=surface]").evaluate(
         "(node) => node.scrollIntoView({block: 'center'})"
     )
-    swipe(*lab.settle().pixel("surface", 1, 2, 20), 90, 0).page.wait_for_url("**camera=*")
+    swipe(*lab.rest().pixel("surface", 1, 2, 20), 90, 0).page.wait_for_url("**camera=*")

@@ -18,6 +18,7 @@ def assert_aligned(lab, name, point):
     )
     assert lab.pixel(name, *point) == pytest.approx(marker, abs=2)
     lab.plot(name, "Plotly.deleteTraces(plot.graph, -1).then(() => null)")
+    lab.rest()
 
 
 @pytest.mark.parametrize("ratio", [1, 2])
@@ -26,11 +27,12 @@ def test_the_overlay_stays_on_a_real_marker(visit, ratio):
     assert_aligned(lab, "surface", POINT)
     assert_aligned(lab, "contour", POINT[:2])
     x, y = before = lab.pixel("surface", *POINT)
-    assert_aligned(lab.drag((x, y), (x - 40, y + 25)), "surface", POINT)
+    lab.drag((x, y), (x - 40, y + 25)).page.wait_for_url("**camera=*")
+    assert_aligned(lab, "surface", POINT)
     turned = lab.pixel("surface", *POINT)
-    lab.page.wait_for_url("**camera=*")
     address = lab.page.url
-    lab.page.mouse.wheel(0, 200)
+    for _ in range(4):
+        lab.page.mouse.wheel(0, 50)
     lab.page.wait_for_url(lambda url: url != address)
     assert_aligned(lab.settle(), "surface", POINT)
     assert len({before, turned, lab.pixel("surface", *POINT)}) == 3
