@@ -107,7 +107,7 @@ def baseline_body(chance):
     }
 
 
-def saturate(server, ours, seconds=8, clients=8):
+def saturate(server, ours, seconds=4, clients=24):
     """Replies a second to the rate slider, when clients never wait."""
 
     def client(number):
@@ -128,6 +128,11 @@ def saturate(server, ours, seconds=8, clients=8):
 
     with ThreadPoolExecutor(clients) as pool:
         return sum(pool.map(client, range(clients))) / seconds
+
+
+def best_of_three(server, ours):
+    """A first round warms the workers, and an uneven deal of connections can halve any round."""
+    return max(saturate(server, ours) for _ in range(3))
 
 
 def first_visit(server, delay):
@@ -175,7 +180,9 @@ def main():
             bully=True,
         )
         classroom(server, "heavy mix: 20 students on all the houses", 20, 20, changes.heavy)
-        ours = saturate(server, ours=True)
+        ours = best_of_three(server, ours=True)
     with Server(BASELINE, health="/") as server:
         row("\nat saturation", "ours", "baseline", "ratio")
-        compare("rate slider, replies/s", ours, saturate(server, ours=False), more_is_better=True)
+        compare(
+            "rate slider, replies/s", ours, best_of_three(server, ours=False), more_is_better=True
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Problem:
     def data(self) -> SquaredError | None:
         return self.objective if isinstance(self.objective, SquaredError) else None
 
-    @property
+    @cached_property
     def minima(self) -> Floats:
         """(k, d): every known minimum. Of a flat valley, the point nearest the default start."""
         if isinstance(self.objective, SquaredError):
