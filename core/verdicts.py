@@ -94,8 +94,10 @@ def _hovers(distance: Floats, noisy: bool) -> bool:
     earlier, later = np.array_split(recent, 2)
     if not noisy:
         return bool(later.max() >= 0.9 * earlier.max())
-    # Its jitter must be a real part of the gap, and outweigh any downward trend.
-    return bool(later.std() > max(0.1 * later.mean(), (earlier.mean() - later.mean()) / 2))
+    # Its jitter must be a real part of the gap, and outweigh any downward trend. Logs keep one
+    # early spike from passing for a trend.
+    earlier, later = np.log(earlier + 1e-300), np.log(later + 1e-300)
+    return bool(later.std() > max(0.1, (earlier.mean() - later.mean()) / 2))
 
 
 def _is_stuck(problem: Problem, run: Run) -> bool:

@@ -35,5 +35,5 @@ with Server() as server, sync_playwright() as playwright, tempfile.TemporaryDire
     for rate in ("0.07", "0.1", "0.14", "0.19", "0.25", "0.3", "0.35"):
         lab.type("Learning rate", rate)
         shoot(150 if rate == "0.35" else 45)
-    shrink = ["-resize", "1000x", "+dither", "-colors", "128", "-layers", "Optimize"]
+    shrink = ["-resize", "900x", "+dither", "-colors", "96", "-layers", "Optimize"]
     subprocess.run(["convert", *frames, *shrink, HERE / "descent.gif"], check=True)

@@ -50,7 +50,7 @@ export function readout(track, frame, most) {
     if (name !== "theta") return written(track.columns[name][frame]);
     const numbers = thetaOf(track)
       .slice(0, most)
-      .map((column) => written(column[frame]));
+      .map((column) => written(column[frame]).replaceAll(",", ""));
     return `(${numbers.join(", ")}${track.dimension > most ? ", …" : ""})`;
   };
   return track.readout.map(([label, name]) => `${label} = ${text(name)}`);

@@ -96,6 +96,8 @@ def _surface_caption(setup: Setup) -> str:
 
 
 def _describe(setup: Setup, theta: Floats) -> str:
-    numbers = ", ".join(map(show, theta[:4])) + (", …" if len(theta) > 4 else "")
+    numbers = ", ".join(show(value).replace(",", "") for value in theta[:4]) + (
+        ", …" if len(theta) > 4 else ""
+    )
     loss = round(float(setup.problem.objective.loss(theta)), 20)
     return f"θ = ({numbers}), {setup.loss_name} {show(loss)}"

@@ -111,6 +111,12 @@ def test_special_fates_are_named(name, start, rate, expected):
     assert expected in verdict(landscape_problem(LANDSCAPES[name]), Method(rate, 100), start).detail
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_run_that_spikes_and_falls_back_is_not_said_to_descend(seed):
+    method = Method(0.29, 200, batch_size=8, seed=seed)
+    assert verdict(problem_on("tutorial"), method).kind == "hovering"
+
+
 def test_neither_a_crawl_nor_a_dying_swing_is_called_hovering():
     assert verdict(problem_on("tutorial"), Method(1e-9, 120, batch_size=1)).kind == "descending"
     assert (
