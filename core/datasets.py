@@ -66,6 +66,12 @@ class Dataset:
     def dates(self) -> tuple[str, ...]:
         return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind.kind == "M")
 
+    def start_for(
+        self, names: tuple[str, str], degree: int, scaling: str
+    ) -> tuple[float, float] | None:
+        """Its own start, where the parameters are the ones that it was chosen for."""
+        return self.start if (names, degree, scaling) == ((self.x, self.y), 1, "raw") else None
+
     def column(self, name: str) -> Floats:
         """A column as numbers, NaN where missing. A date counts in years, such as 2024.5."""
         column = self.frame[name]

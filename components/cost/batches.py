@@ -21,12 +21,9 @@ def read_trade_off(values: Values) -> tuple[Sample, TradeOff, TradeOff]:
     sample = choose.read_sample(values, dataset)
     rows = len(sample.x)
     size = values.read(s.BATCH, high=rows, default=min(8, rows))
-    problem = polynomial_problem(
-        sample,
-        highest_sloped_degree(sample, 1),
-        values.read(s.SCALING, default=dataset.scaling),
-        1.0,
-    )
+    scaling = values.read(s.SCALING, default=dataset.scaling)
+    start = dataset.start_for(sample.names, 1, scaling)
+    problem = polynomial_problem(sample, highest_sloped_degree(sample, 1), scaling, 1.0, start)
     data = problem.data
     assert data
     moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))

@@ -77,8 +77,7 @@ def _polynomial(
 ) -> tuple[Problem, str]:
     degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
     scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
-    usual = degree == 1 and scaling == "raw" and sample.names == (dataset.x, dataset.y)
-    start = dataset.start if usual else None
+    start = dataset.start_for(sample.names, degree, scaling)
     with _cured_by(*ORTHOGONAL):
         return polynomial_problem(sample, degree, scaling, weight, start), scaling
 
