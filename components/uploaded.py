@@ -96,6 +96,11 @@ def read_corrections(values: Values) -> Corrections:
     return Corrections(**sound)
 
 
+def read_types(values: Values) -> dict[str, str]:
+    """The corrected column types, once `read_corrections` has checked them."""
+    return values.read_json(TYPES, dict) if values.given(TYPES) else {}
+
+
 def read_table(values: Values) -> tuple[Table, Corrections]:
     key = values.read(FILE)
     if not key:

@@ -99,7 +99,7 @@ def _undoing(values: Values) -> Node:
     given = [
         each for each in declared_in(uploaded) if each is not uploaded.FILE and values.given(each)
     ]
-    types = dict(uploaded.read_corrections(values).types)
+    types = uploaded.read_types(values)
     buttons = [
         button(f"Undo: {each.label}", {each.name: None})
         for each in given
@@ -142,9 +142,7 @@ def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | N
     )
     kinds: list[Node] = ["number" if name in dataset.numeric else "category" for name in names]
     if found:
-        chosen = (
-            dict(uploaded.read_corrections(values).types) if values.given(uploaded.TYPES) else {}
-        )
+        chosen = uploaded.read_types(values)
         kinds = [
             menu(
                 f"Type of {name}",

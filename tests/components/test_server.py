@@ -91,6 +91,17 @@ def test_dates_serve_as_x_and_are_labelled_as_dates(client):
     assert reply["cards"]["fit"]["figure"]["layout"]["xaxis"]["ticktext"][0].startswith("2024-03-0")
 
 
+def test_correcting_a_type_leaves_the_readers_other_decisions_on_show(client):
+    controls = ask(f'/data#data=upload&file={upload(client).json["key"]}&types={{"age":"number"}}')[
+        "controls"
+    ]
+    assert [controls[name]["value"] for name in ("separator", "decimal", "header")] == [
+        ";",
+        ",",
+        "1",
+    ]
+
+
 def test_a_type_that_cannot_be_read_is_undone_by_itself(client):
     key = upload(client, b"name,a,b\nAl,1,2\nBo,2,5\nCy,3,-9\n").json["key"]
     reply = ask(
