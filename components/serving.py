@@ -14,7 +14,7 @@ from flask_compress import Compress
 from components.config import CONFIG
 
 ASSETS = Path(__file__).parent.parent / "assets"
-STYLES = ("theme", "layout", "cards", "controls", "content", "pages", "phone")
+STYLES = ("theme", "layout", "player", "notices", "cards", "controls", "content", "pages", "phone")
 ENCODINGS = ["zstd", "gzip"]  # over a room's plain http, browsers accept only the second
 YEAR = 365 * 24 * 3600
 

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from core.errors import InputError
-from core.notation import show
+from core.notation import exact, show
 
 T = TypeVar("T")
 
@@ -58,10 +58,6 @@ def parse_number(text: str) -> float:
     return number
 
 
-def number_text(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
-
-
 @dataclass(frozen=True, kw_only=True)
 class Integer(Setting[int]):
     low: int
@@ -98,7 +94,7 @@ class Number(Setting[float]):
         return number
 
     def text(self, value: float) -> str:
-        return number_text(value)
+        return exact(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +114,7 @@ class Numbers(Setting[tuple[float, ...]]):
         return numbers
 
     def text(self, value: tuple[float, ...]) -> str:
-        return ", ".join(map(number_text, value))
+        return ", ".join(map(exact, value))
 
 
 @dataclass(frozen=True, kw_only=True)

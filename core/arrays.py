@@ -1,4 +1,4 @@
-"""Names for the array types that the core passes around."""
+"""The array types that the core passes around, and evenly spaced picks from a range."""
 
 from typing import Any
 
@@ -7,3 +7,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]
+
+
+def spaced(first: int, last: int, most: int, log: bool = False) -> Rows:
+    """Up to `most` distinct whole numbers from `first` to `last`, even on a plain or log scale."""
+    return np.unique((np.geomspace if log else np.linspace)(first, last, most).round().astype(int))

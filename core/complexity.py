@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from core.arrays import Floats, Rows
+from core.arrays import Floats, Rows, spaced
 from core.cache import remember
 from core.polynomial import PolynomialFits, fit_polynomials
 from core.samples import Sample
@@ -127,7 +127,7 @@ class LearningCurve:
 
 def learning_curve(sample: Sample) -> LearningCurve:
     rows = len(sample.x)
-    sizes = np.unique(np.geomspace(2, rows, 13).round().astype(int))
+    sizes = spaced(2, rows, 13, log=True)
     repeats = 1 if rows > 5000 else 3 if rows > 1000 else 7
     found = np.full((2, repeats, len(sizes), MAX_DEGREE + 1), np.nan)
     for repeat in range(repeats):

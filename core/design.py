@@ -8,7 +8,7 @@ import pandas as pd
 from core.arrays import Floats, Rows
 from core.datasets import Dataset, date_note
 from core.errors import InputError
-from core.notation import count, power_name
+from core.notation import count, exact, power_name
 from core.polynomial import centre_and_spread
 from core.samples import Split, check_magnitude, test_rows
 from core.terms import Model, Term
@@ -214,7 +214,7 @@ def _numeric(
 
 def _label(level: object) -> str:
     if isinstance(level, float):
-        return repr(float(level)).removesuffix(".0")
+        return exact(level)
     return str(level).removesuffix(" 00:00:00")
 
 

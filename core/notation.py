@@ -23,6 +23,11 @@ def show(value: float, digits: int = 4) -> str:
     return "−" + text if value < 0 else text
 
 
+def exact(value: float) -> str:
+    """Every digit, as in a link or a label: reading it gives the same number back."""
+    return repr(float(value)).removesuffix(".0")
+
+
 def rounded(value: float, digits: int) -> float:
     """The nearest number with this many significant digits."""
     return float(f"{value:.{digits}g}")
@@ -48,6 +53,11 @@ def subscript(number: int) -> str:
 def power_name(name: str, power: int) -> str:
     """For example "1", "x" or "x³"."""
     return "1" if power == 0 else name if power == 1 else name + superscript(power)
+
+
+def column_title(name: str) -> str:
+    """The constant column is "1" in a formula, and "intercept" where it stands alone."""
+    return "intercept" if name == "1" else name
 
 
 def sum_of_terms(coefficients: list[float], names: list[str], digits: int = 4) -> str:

@@ -11,7 +11,7 @@ from core.cache import remember
 from core.errors import InputError
 from core.landscapes import Landscape
 from core.loss import SquaredError
-from core.notation import rounded, subscript
+from core.notation import column_title, rounded, subscript
 from core.polynomial import orthonormal_basis
 from core.samples import Sample
 from core.scaling import PolynomialColumns, polynomial_columns
@@ -46,7 +46,7 @@ class Problem:
         symbol = f"θ{subscript(index)}"
         if not self.columns:
             return symbol
-        return f"{symbol} ({'intercept' if self.columns[index] == '1' else self.columns[index]})"
+        return f"{symbol} ({column_title(self.columns[index])})"
 
 
 def landscape_problem(landscape: Landscape) -> Problem:

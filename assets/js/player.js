@@ -52,14 +52,11 @@ export function load(tracks, clock, request) {
   const linked = link !== request.link;
   link = request.link;
   if ("at" in state.values) {
-    const at = linked ? Number(state.controls.at?.value ?? 0) : player.time;
-    return moveTo(
-      linked && Number.isInteger(Number(state.values.at)) ? Number(state.values.at) : at,
-      false,
-    );
+    const at = Number(state.values.at);
+    return moveTo(linked ? (Number.isInteger(at) ? at : 0) : player.time, false);
   }
   if (!before || before.story !== clock.story || (linked && opened.replay)) {
-    const still = clock.still || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     return moveTo(still ? clock.end : 0, !still);
   }
   const ended = player.time >= before.end;

@@ -7,7 +7,7 @@ from components.cost import settings as s
 from components.markup import el, figures
 from components.values import Values
 from components.view import View
-from core.arrays import Floats
+from core.arrays import Floats, spaced
 from core.cache import remember
 from core.notation import count, show
 from core.problem import highest_sloped_degree, polynomial_problem
@@ -27,7 +27,7 @@ def read_trade_off(values: Values) -> tuple[Sample, TradeOff, TradeOff]:
     data = problem.data
     assert data
     moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))
-    sizes = np.unique(np.geomspace(1, rows, 24).round().astype(int))
+    sizes = spaced(1, rows, 24, log=True)
     curve = remember(("trade-off", problem.key), lambda: trade_off(moments, sizes))
     return sample, curve, trade_off(moments, np.array([size]))
 

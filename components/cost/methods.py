@@ -9,7 +9,7 @@ from components.cost import settings as s
 from components.markup import Json, button, el, table
 from components.values import Values
 from components.view import View
-from core.arrays import Floats
+from core.arrays import Floats, spaced
 from core.cost import METHODS, Job, crossings, measurable, measure
 from core.notation import show
 
@@ -104,9 +104,7 @@ def _plan(job: Job, field: str) -> list[tuple[str, float]]:
     sizes, plan = np.unique(np.geomspace(SLIDERS[field].low, SLIDERS[field].high, 29).round()), []
     for method in METHODS:
         allowed = [float(size) for size in sizes if measurable(job.along(field, size), method)]
-        chosen = np.unique(
-            np.linspace(0, len(allowed) - 1, min(len(allowed), SIZES_TIMED)).round().astype(int)
-        )
+        chosen = spaced(0, len(allowed) - 1, min(len(allowed), SIZES_TIMED))
         plan += [(method, allowed[index]) for index in chosen]
     return plan
 

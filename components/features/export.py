@@ -9,6 +9,7 @@ from components.page import Script
 from components.spreadsheets import as_text
 from components.values import Values
 from core.design import Encoder
+from core.notation import column_title
 from core.regression import Regression
 
 _LOAD = """import numpy as np
@@ -66,7 +67,7 @@ def _steadier_powers(fit: Regression) -> tuple[str, str]:
 
 def table(values: Values) -> pd.DataFrame:
     fit = fit_model(*read_design(values))
-    found, names = fit.summary, ["intercept" if name == "1" else name for name in fit.design.names]
+    found, names = fit.summary, list(map(column_title, fit.design.names))
     return pd.DataFrame(
         {
             "column": names,

@@ -15,7 +15,7 @@ from components.view import View
 from core.arrays import Floats
 from core.datasets import Dataset
 from core.errors import InputError
-from core.notation import show, sum_of_terms
+from core.notation import column_title, show, sum_of_terms
 from core.regression import Regression
 from core.samples import Split
 from core.terms import Model, parse_terms
@@ -68,7 +68,7 @@ def show_dependence(view: View, fit: Regression) -> None:
 
 def _relation(names: tuple[str, ...], dependence: Floats) -> str:
     first, *rest = np.flatnonzero(dependence)
-    titles = ["intercept" if name == "1" else name for name in names]
+    titles = list(map(column_title, names))
     shown = rest[:6]
     text = sum_of_terms((-dependence[shown]).tolist(), [titles[k] for k in shown]) if rest else "0"
     text = f" {text}".replace(" 1·", " ").replace("−1·", "−")

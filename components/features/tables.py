@@ -12,7 +12,7 @@ from core.arrays import Floats, Rows
 from core.datasets import Dataset
 from core.design import Design
 from core.equation import model_equation
-from core.notation import show
+from core.notation import column_title, show
 from core.readings import readings
 from core.regression import Regression
 
@@ -32,7 +32,7 @@ def _classes(fit: Regression) -> list[str]:
 
 def _heads(fit: Regression, scope: str) -> list[Node]:
     return [
-        el(f"th{classes}", "intercept" if name == "1" else shortened(name, 36), scope=scope)
+        el(f"th{classes}", shortened(column_title(name), 36), scope=scope)
         for name, classes in zip(fit.design.names, _classes(fit), strict=True)
     ]
 

@@ -8,6 +8,7 @@ from components.markup import Node, el
 from components.validation import settings as s
 from components.validation.study import Study
 from components.view import View
+from core.arrays import spaced
 from core.regularisation import RIDGE_SPAN
 
 MOST_FAINT = 50
@@ -18,7 +19,7 @@ def show_choice(view: View, study: Study) -> None:
     places, mse, error = study.places[shown], result.mse[shown], result.standard_error[shown]
     best, simple = result.best(study.first), result.one_standard_error(study.first)
     folds = len(result.fold_mse)
-    faint = np.unique(np.linspace(0, folds - 1, MOST_FAINT).round().astype(int))
+    faint = spaced(0, folds - 1, MOST_FAINT)
 
     def point(candidate: int) -> tuple[float, float]:
         return study.places[candidate], float(meter(result.mse[candidate]))

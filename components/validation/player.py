@@ -9,7 +9,7 @@ from components.scatter import Scatter
 from components.validation.study import Study
 from components.values import Values
 from components.view import View, pack
-from core.arrays import Rows
+from core.arrays import Rows, spaced
 from core.cache import remember
 from core.notation import count
 
@@ -31,7 +31,7 @@ def show_folds(values: Values, view: View, study: Study, scatter: Scatter) -> No
     """The clock's time t shows fold t, counted from 1. Time 0 shows the fit to all the rows."""
     held_out, sample, folds = held_out_rows(study), study.sample, study.folds
     total = len(held_out)
-    regular = np.unique(np.linspace(1, total, MOST_FRAMES).round().astype(int))
+    regular = spaced(1, total, MOST_FRAMES)
     paused_at = transport.read_playhead(values, total)
     extra = np.setdiff1d([paused_at] if paused_at else [], regular).astype(int)
     times = np.union1d(regular, extra)
@@ -123,7 +123,7 @@ def _show_diagram(
         else:
             first_round = np.concatenate(held_out[: total // study.result.repeats])
             order = np.append(np.setdiff1d(np.arange(rows), first_round), first_round)
-            ranks = np.unique(np.linspace(0, rows - 1, COLUMNS).round().astype(int))
+            ranks = spaced(0, rows - 1, COLUMNS)
         cells = np.array([np.isin(order[ranks], held_out[time - 1]) for time in regular], int)
         edges = np.append(ranks, rows)
         if tests:

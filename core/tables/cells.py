@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from core.notation import exact
+
 # Floats that need no more reading, UTF-8 bytes of a fixed width, or trimmed labels.
 Column: TypeAlias = np.ndarray | pd.Categorical
 Row: TypeAlias = list[str]
@@ -34,7 +36,7 @@ def shape_of(cell: str) -> str:
 
 
 def plain(number: float) -> str:
-    return "" if number != number else repr(float(number)).removesuffix(".0")
+    return "" if number != number else exact(number)
 
 
 def _tidy(text: str) -> str:

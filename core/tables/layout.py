@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from core.notation import count
 from core.tables.cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
 from core.tables.corrections import MAX_NAME, NO_HEADER
 from core.tables.dates import date_form
 from core.tables.limits import NeedsCorrection, check_grid
-from core.tables.notes import Notes, count, quote, quote_row
+from core.tables.notes import Notes, quote, quote_row
 from core.tables.numbers import MEASURE, number_form
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|{MEASURE}|[-s$€£]|\w{{1,3}}/\w{{1,3}}")

@@ -18,10 +18,6 @@ def quote_some(texts: Iterable[str], most: int = 4) -> str:
     return ", ".join(map(quote, distinct[:most])) + rest
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 class Notes:
     """Collects sentences. One that holds for many columns is said once, after their names."""
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from core.notation import count
 from core.tables.cells import Row
 from core.tables.layout import is_comment, is_value
 from core.tables.limits import check_grid
-from core.tables.notes import Notes, count, quote_row
+from core.tables.notes import Notes, quote_row
 
 
 class Ragged:

@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from core.notation import count
 from core.tables.cells import Column, Row, cell_at, is_blank
 from core.tables.layout import Layout, is_comment, kind_of
 from core.tables.limits import HEAD_ROWS
-from core.tables.notes import Notes, count, quote_row
+from core.tables.notes import Notes, quote_row
 
 _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|median)( \(.*\))?:?",
