@@ -9,6 +9,7 @@ from numpy.polynomial import Polynomial
 from core.datasets import bundled
 
 FOLDER = Path(__file__).parent / "reference"
+FAULTS = Path(__file__).parent / "faults"  # small made-up files that are easy to get wrong
 VALUES = json.loads((FOLDER / "values.json").read_text())
 TORCH_RUNS = json.loads((FOLDER / "torch_paths.json").read_text())["runs"]
 

@@ -7,6 +7,8 @@ import numpy as np
 import orjson
 
 from components.respond import FAILED, respond
+from components.uploaded import store
+from tests.facts import FAULTS
 
 
 def settings_of(address):
@@ -59,3 +61,8 @@ def column(packed):
 
 def marks(reply, card, **wanted):
     return [mark for mark in reply["cards"][card]["marks"] if wanted.items() <= mark.items()]
+
+
+def uploaded(name):
+    """The settings that open a file of tests/faults, as in "data=upload&file=…"."""
+    return f"data=upload&file={store().put((FAULTS / name).read_bytes(), name)[0]}"
