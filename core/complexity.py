@@ -7,6 +7,7 @@ from scipy import special
 
 from core.arrays import Floats, Rows, spaced
 from core.cache import remember
+from core.metrics import mean_square, without_rounding
 from core.polynomial import PolynomialFits, fit_polynomials
 from core.samples import Sample
 
@@ -60,17 +61,6 @@ class Errors:
         if self.test is None:
             return None
         return int(np.argmax(self.test <= self.test.min() * (1 + 1e-9)))
-
-
-def mean_square(residuals: Floats, y: Floats) -> Floats:
-    """Down the first axis. What is only the rounding of y counts as zero."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        mse = np.einsum("i...,i...->...", residuals, residuals) / len(residuals)
-    return without_rounding(np.nan_to_num(mse, nan=1e300, posinf=1e300), y)
-
-
-def without_rounding(mse: Floats, y: Floats) -> Floats:
-    return np.where(mse <= 1e-22 * y.var() + 1e-30 * y[0] ** 2, 0.0, mse)
 
 
 def errors_of(sample: Sample) -> Errors:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from core.arrays import Floats
+from core.metrics import r_squared, without_rounding
 from core.polynomial import fit_polynomials
 
 
@@ -32,14 +33,12 @@ def summarise(
     """`spreads` is the root of the diagonal of (XᵀX)⁻¹. The model is compared with y's mean."""
     n = len(y)
     freedom, left, total = n - rank, residuals @ residuals, n * y.var()
-    exact = left <= 1e-22 * total
+    exact = without_rounding(left / n, y) == 0
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = np.nan if freedom <= 0 else np.float64(0.0) if exact else left / freedom
         errors = np.sqrt(variance) * spreads
         t = estimates / errors if variance > 0 else np.full(len(estimates), np.nan)
         f = (total - left) / (rank - 1) / variance if rank > 1 and variance > 0 else np.nan
-        r_squared = round(1 - left / total, 12) if total else np.nan
-        adjusted = round(1 - variance * (n - 1) / total, 12) if total else np.nan
     return Summary(
         estimates,
         errors,
@@ -48,8 +47,8 @@ def summarise(
         np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]) * (not exact),
         float(np.sqrt(variance)),
         freedom,
-        float(r_squared),
-        float(adjusted),
+        r_squared(0.0 if exact else left / n, y),
+        r_squared(variance * (n - 1) / n, y),
         float(f),
         float(special.fdtrc(rank - 1, freedom, f)),
     )

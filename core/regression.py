@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Rows
-from core.complexity import mean_square
 from core.design import Design, Source
 from core.inference import Summary, summarise
 from core.loss import SquaredError
+from core.metrics import mean_square
 from core.polynomial import Basis, orthonormal_basis, substitute
 
 

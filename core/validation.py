@@ -14,9 +14,9 @@ from sklearn.model_selection import (
 )
 
 from core.arrays import Floats, Rows
-from core.complexity import without_rounding
 from core.errors import InputError
 from core.folds import CHUNK, Folds
+from core.metrics import without_rounding
 from core.polynomial import checked_points
 
 

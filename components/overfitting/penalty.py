@@ -13,8 +13,8 @@ from components.values import Values
 from components.view import View
 from core.arrays import Floats
 from core.cache import remember
-from core.complexity import mean_square
 from core.equation import equation
+from core.metrics import mean_square
 from core.notation import rounded, show, subscript
 from core.regularisation import LASSO_DECADES, RIDGE_SPAN, Penalised, penalised_for
 

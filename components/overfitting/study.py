@@ -15,6 +15,7 @@ from components.view import View
 from core.arrays import Floats
 from core.complexity import subsample
 from core.datasets import Dataset
+from core.metrics import r_squared
 from core.notation import count, show
 from core.samples import Sample, Split
 from core.variance import MOST_ROWS
@@ -114,7 +115,7 @@ def scores(view: View, study: Study, train: float, test: float | None) -> Node:
     pairs = []
     for role, mse, y in (("Train", train, sample.y), ("Test", test, sample.y_test)):
         if mse is not None:
-            explained = show(round(1 - mse / y.var(), 12), 3) if np.ptp(y) else "undefined"
+            explained = show(r_squared(mse, y), 3)
             pairs += [(f"{role} {meter.name}", meter.text(mse)), (f"{role} R²", explained)]
     if test is not None:
         view.shows_test_error((study.dataset.key, study.split.family))

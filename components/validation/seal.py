@@ -12,8 +12,8 @@ from components.values import Values
 from components.view import View, fingerprint
 from core.arrays import Floats
 from core.cache import remember
-from core.complexity import mean_square
 from core.errors import InputError
+from core.metrics import mean_square
 from core.notation import count
 from core.polynomial import fit_polynomials
 from core.problem import highest_degree
