@@ -5,8 +5,9 @@ import numpy as np
 from components import marks
 from components.markup import Node, el, figures, table
 from components.scatter import Scatter
-from components.validation.seal import refit
+from components.validation.seal import read_commitment, refit
 from components.validation.study import Model, Study
+from components.values import Values
 from components.view import View
 from core.cache import remember
 from core.inference import polynomial_summary
@@ -15,12 +16,17 @@ from core.regularisation import penalised_for
 from core.samples import Sample
 
 
-def show_final(view: View, study: Study, scatter: Scatter, committed: Model | None) -> None:
-    model, sample = study.model(study.candidate), study.sample
+def final_model(values: Values, study: Study) -> Model:
+    """The model that Final model shows: the committed one, or until then the one on the slider."""
+    return read_commitment(values, study) or study.model(study.candidate)
+
+
+def show_final(values: Values, view: View, study: Study, scatter: Scatter) -> None:
+    model, sample = final_model(values, study), study.sample
     grid = scatter.grid(301)
     with np.errstate(all="ignore"):
         curve = refit(sample, model)(grid)
-    status = "Committed" if model == committed else "Not committed"
+    status = "Committed" if read_commitment(values, study) else "Not committed"
     view.plot(
         "fit",
         f"{status}: {model.name}",

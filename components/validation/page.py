@@ -72,9 +72,7 @@ def render(values: Values, view: View) -> None:
     sealed = replace(sample, key=(sample.key, "sealed"), x_test=sample.x[:0], y_test=sample.y[:0])
     if study.view == "final":
         values.hide(errors.SCALE)
-        show_final(
-            view, study, scatter_of(study.dataset, sample if committed else sealed), committed
-        )
+        show_final(values, view, study, scatter_of(study.dataset, sample if committed else sealed))
     else:
         show_choice(view, study)
         show_folds(values, view, study, scatter_of(study.dataset, sealed))

@@ -60,7 +60,11 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
         return
     split = (study.dataset.key, study.split.family)
     seen = view.test_error_seen(split)
-    commit = button(f"Commit to {current.name}", {s.COMMIT.name: current.text}, "primary")
+    # The sliders are set too, or they would follow the next method's pick.
+    changes = {s.COMMIT.name: current.text, s.DEGREE.name: str(current.degree)}
+    if current.strength:
+        changes[s.STRENGTH.name] = s.STRENGTH.text(current.strength)
+    commit = button(f"Commit to {current.name}", changes, "primary")
     parts: list[Node] = []
     if committed is None:
         rows = count(len(sample.x_test), "test row")
