@@ -32,8 +32,8 @@ def summarise(
 ) -> Summary:
     """`spreads` is the root of the diagonal of (XᵀX)⁻¹. The model is compared with y's mean."""
     n = len(y)
-    freedom, left, total = n - rank, residuals @ residuals, n * y.var()
-    exact = without_rounding(left / n, y) == 0
+    freedom, left, total = n - rank, float(residuals @ residuals), n * y.var()
+    exact = without_rounding(np.array(left / n), y) == 0
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = np.nan if freedom <= 0 else np.float64(0.0) if exact else left / freedom
         errors = np.sqrt(variance) * spreads
@@ -48,7 +48,7 @@ def summarise(
         float(np.sqrt(variance)),
         freedom,
         r_squared(0.0 if exact else left / n, y),
-        r_squared(variance * (n - 1) / n, y),
+        r_squared(float(variance) * (n - 1) / n, y),
         float(f),
         float(special.fdtrc(rank - 1, freedom, f)),
     )
