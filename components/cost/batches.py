@@ -1,10 +1,12 @@
 """The batch-size trade-off on the current data."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from components import charts, choose, marks
 from components.cost import settings as s
-from components.markup import el, figures
+from components.markup import Node, el, figures
 from components.values import Values
 from components.view import View
 from core.arrays import Floats, spaced
@@ -12,45 +14,76 @@ from core.cache import remember
 from core.notation import count, show
 from core.problem import highest_sloped_degree, polynomial_problem
 from core.samples import Sample
-from core.tradeoff import DOUBLINGS, TradeOff, moments_of, trade_off
+from core.tradeoff import MOST_UPDATES, TradeOff, cheapest_size, moments_of, trade_off
+
+SIZES_DRAWN = 24
 
 
-def read_trade_off(values: Values) -> tuple[Sample, TradeOff, TradeOff]:
-    """The trade-off over many batch sizes, and at the chosen one."""
+@dataclass(frozen=True, eq=False)
+class Batches:
+    sample: Sample
+    scaling: str
+    curve: TradeOff  # at the sizes drawn, which include the chosen and the cheapest
+    chosen: int  # its place in the curve
+    proven: bool  # whether no size that is not drawn reads fewer rows
+    exact: bool  # whether the line can pass through every row
+
+    @property
+    def goal(self) -> str:
+        if self.exact:
+            return "cut the loss to a millionth of the first"
+        return "come within 1% of the best loss"
+
+
+def read_batches(values: Values) -> Batches:
     dataset = choose.read_dataset(values, choose.read_source(values, "line"))
     sample = choose.read_sample(values, dataset)
     rows = len(sample.x)
-    size = values.read(s.BATCH, high=rows, default=min(8, rows))
+    # Until it is set, the size follows the other view's b, which links may give for this one.
+    usual = values.read(s.BATCH, default=s.SIZE.default)
+    values.hide(s.BATCH)
+    size = values.read(s.SIZE, high=rows, default=min(usual, rows))
     scaling = values.read(s.SCALING, default=dataset.scaling)
     start = dataset.start_for(sample.names, 1, scaling)
     problem = polynomial_problem(sample, highest_sloped_degree(sample, 1), scaling, 1.0, start)
     data = problem.data
     assert data
     moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))
-    sizes = spaced(1, rows, 24, log=True)
-    curve = remember(("trade-off", problem.key), lambda: trade_off(moments, sizes))
-    return sample, curve, trade_off(moments, np.array([size]))
+
+    def including(curve: TradeOff, size: int) -> TradeOff:
+        return curve if size in curve.sizes else curve.joined(trade_off(moments, np.array([size])))
+
+    def search() -> tuple[TradeOff, bool]:
+        curve = trade_off(moments, spaced(1, rows, SIZES_DRAWN, log=True))
+        cheapest, proven = cheapest_size(moments, curve)
+        return including(curve, cheapest), proven
+
+    curve, proven = remember(("trade-off", problem.key), search)
+    curve = including(curve, size)
+    return Batches(
+        sample, scaling, curve, int(curve.sizes.searchsorted(size)), proven, moments.exact
+    )
 
 
 def show_batches(values: Values, view: View) -> None:
-    sample, curve, here = read_trade_off(values)
-    size, rows, needed = int(here.sizes[0]), len(sample.x), here.updates[0]
+    found = read_batches(values)
+    curve, here, rows = found.curve, found.chosen, len(found.sample.x)
     across = charts.axis("batch size", (0.9, 1.1 * rows), log=True)
 
-    def plot(name: str, title: str, unit: str, series: Floats, chosen: float, caption: str) -> None:
+    def plot(name: str, title: str, unit: str, series: Floats, caption: str, absent: str) -> None:
         shown = series[np.isfinite(series) & (series > 0)]
-        up = charts.axis(
-            unit, (shown.min() / 1.6, shown.max() * 1.6) if len(shown) else (0.1, 10), log=True
-        )
-        texts = [
-            f"Batch of {b:,}: {show(value, 3)}"
-            for b, value in zip(curve.sizes, series, strict=True)
-        ]
+        if not len(shown):
+            view.card(name, title, el("p.absent", absent))
+            return
+        up = charts.axis(unit, (shown.min() / 1.6, shown.max() * 1.6), log=True)
+        words = [show(value, 3) if np.isfinite(value) else "past the limit" for value in series]
+        texts = [f"Batch of {b:,}: {word}" for b, word in zip(curve.sizes, words, strict=True)]
+        size = int(curve.sizes[here])
         overlay = [
             marks.rule("x", size, "muted"),
             marks.line(curve.sizes, series, "run2", width=3),
             marks.dots(curve.sizes, series, color="run2", size=2.5, hover=texts),
-            marks.dots(size, chosen, color="run2", size=6, halo=True, label=show(chosen, 3)),
+            marks.dots(size, series[here], color="run2", size=6, halo=True, label=words[here]),
         ]
         view.chart(
             name,
@@ -58,64 +91,63 @@ def show_batches(values: Values, view: View) -> None:
             (across, up),
             marks=overlay,
             caption=caption,
-            summary=f"It is {show(series[0], 3)} for one row a batch, and "
-            f"{show(series[-1], 3)} for all rows.",
-            pointer={"mode": "pick", "setting": s.BATCH.name, "low": 1, "high": rows},
+            summary=f"It is {words[0]} for one row a batch, and {words[-1]} for all rows.",
+            pointer={"mode": "pick", "setting": s.SIZE.name, "low": 1, "high": rows},
         )
 
-    noise = (
-        "A batch's gradient misses the full one by this much, at the optimum. It falls like "
-        "1/√b, and to 0 with all rows."
-    )
-    plot("noise", "Gradient noise", "typical error", curve.noise, here.noise[0], noise)
     plot(
-        "updates",
-        "Updates needed",
-        "updates",
-        curve.updates,
-        needed,
-        "To come within 1% of the best loss.",
+        "noise",
+        "Gradient noise",
+        "typical error",
+        curve.noise,
+        "A batch's gradient misses the full one by this much, at the optimum. It falls like "
+        "1/√b, and to 0 with all rows.",
+        "At the optimum, every batch's gradient is 0, so there is no noise.",
     )
-    reads = curve.updates * curve.sizes
-    plot("reads", "Rows read", "rows", reads, needed * size, "Updates × batch size: the work done.")
-    fewest = int(reads.argmin())
-    if np.isfinite(needed):
-        outcome = (
-            f"Batches of {size:,} come within 1% of the best loss in "
-            f"{count(int(needed), 'update')}."
-        )
-    else:
-        outcome = (
-            f"Batches of {size:,} do not come within 1% of the best loss in {2**DOUBLINGS:,} "
-            "updates."
-        )
+    absent = (
+        f"Every size needs more than {show(MOST_UPDATES)} updates."
+        if curve.updates.any()
+        else "No size needs an update."
+    )
+    caption = f"To {found.goal} on average, and stay there."
+    plot("updates", "Updates needed", "updates", curve.updates, caption, absent)
+    plot("reads", "Rows read", "rows", curve.reads, "Updates × batch size: the work done.", absent)
     view.facts.update(
-        updates=needed,
-        reads=needed * size,
-        noise=here.noise[0],
+        updates=curve.updates[here],
+        reads=curve.reads[here],
+        noise=curve.noise[here],
         rows=rows,
-        full_reads=reads[-1],
+        full_reads=curve.reads[-1],
     )
-    view.panel(
-        "findings",
-        el(
-            "p",
-            el("strong", outcome),
-            f" Of the sizes drawn, {curve.sizes[fewest]:,} reads the fewest rows: "
-            f"{show(reads[fewest])}.",
-        ),
-        figures(
-            [
-                ("Rows read", show(needed * size)),
-                ("Best rate", show(here.rates[0], 2)),
-                ("Noise", show(here.noise[0], 3)),
-            ]
-        ),
+    view.panel("findings", *_findings(found), *choose.data_notes(values, found.sample))
+
+
+def _findings(found: Batches) -> list[Node]:
+    curve, here = found.curve, found.chosen
+    size, needed, reads = curve.sizes[here], curve.updates[here], curve.reads
+    numbers = [("Noise", show(curve.noise[here], 3))]
+    if not needed:
+        best = "the best" if found.exact else "within 1% of the best"
+        outcome = f"The starting line's loss is already {best}."
+    elif np.isfinite(needed):
+        outcome = f"Batches of {size:,} {found.goal} in {count(int(needed), 'update')}."
+        numbers[:0] = [("Rows read", show(reads[here])), ("Best rate", show(curve.rates[here], 11))]
+    else:
+        outcome = f"Batches of {size:,} do not {found.goal} in {show(MOST_UPDATES)} updates."
+    fewest, cheapest = reads.min(), ""
+    if 0 < fewest < np.inf:
+        scope = "No size" if found.proven else "No size that was tried"
+        cheapest = (
+            f" {scope} reads fewer rows than batches of {curve.sizes[reads.argmin()]:,}: "
+            f"{show(fewest)}."
+        )
+    return [
+        el("p", el("strong", outcome), cheapest),
+        figures(numbers),
         el(
             "p.hint",
-            f"For a line on {values.controls[s.SCALING.name]['value']} {sample.names[0]}, each "
-            "size at its own best constant rate. The loss is the exact average over all the "
-            "fresh batches that could be drawn.",
+            f"For a line on {found.scaling} {found.sample.names[0]}, each size at its own best "
+            "constant rate. The loss is the exact average over all the fresh batches that could "
+            "be drawn." + " The best loss is 0 here." * found.exact,
         ),
-        *choose.data_notes(values, sample),
-    )
+    ]

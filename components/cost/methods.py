@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from components import charts, marks
 from components.cost import settings as s
@@ -10,8 +11,9 @@ from components.markup import Json, button, el, table
 from components.values import Values
 from components.view import View
 from core.arrays import Floats, spaced
+from core.cache import remember
 from core.cost import METHODS, Job, crossings, measurable, measure
-from core.notation import show
+from core.notation import count, show
 
 SLIDERS = {"rows": s.ROWS, "features": s.FEATURES, "batch": s.BATCH, "steps": s.STEPS}
 NAMES = {"normal": "Normal equation", "batch": "Batch descent", "mini": "Mini-batch descent"}
@@ -29,6 +31,25 @@ def read_job(values: Values) -> tuple[Job, str, Floats]:
 
 def counts(job: Job, field: str, places: Floats) -> dict[str, Floats]:
     return {method: job.along(field, places).operations(method) + 0 * places for method in METHODS}
+
+
+def methods_table(values: Values) -> pd.DataFrame:
+    """The curves, with a row for the chosen value, each crossing and each measurement."""
+    job, field, places = read_job(values)
+    asked = values.read(s.MEASURE)
+    plan = _plan(job, field) if asked else []
+    crossed = [at for _, at in crossings(job, field, (places[0], places[-1]))]
+    places = np.union1d(places, [getattr(job, field), *crossed, *(size for _, size in plan)])
+    frame = pd.DataFrame({field: places, **counts(job, field, places)})
+    for method, size in plan:
+        seconds = _seconds(job.along(field, size), method, asked)
+        frame.loc[places == size, f"{method}_seconds"] = seconds
+    return frame
+
+
+def _seconds(job: Job, method: str, asked: int) -> float:
+    """One timing for each press of the button, kept so that the export holds the ones drawn."""
+    return remember(("seconds", job, method, asked), lambda: max(measure(job, method), 1e-8))
 
 
 def show_methods(values: Values, view: View) -> None:
@@ -135,7 +156,7 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
         return
     seconds = _carried(view.carry, len(plan))
     method, size = plan[len(seconds)]
-    seconds = [*seconds, max(measure(job.along(field, size), method), 1e-8)]
+    seconds = [*seconds, _seconds(job.along(field, size), method, asked)]
     if len(seconds) < len(plan):
         view.unfinished(len(seconds), len(plan), seconds)
 
@@ -170,8 +191,8 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
         axes,
         marks=overlay,
         legend=[marks.key("measured", "ink", "circle"), marks.key("predicted", "ink", dash=True)],
-        caption="Each prediction scales the count to that method's largest "
-        "measurement. Small jobs lie above it: overhead.",
-        summary=f"{len(seconds)} timings, from {show(min(seconds), 2)} to "
+        caption="Each prediction scales the count to that method's largest measurement. It leaves "
+        "out the overhead of each step, which weighs most on small jobs.",
+        summary=f"{count(len(seconds), 'timing')}, from {show(min(seconds), 2)} to "
         f"{show(max(seconds), 2)} seconds.",
     )

@@ -4,8 +4,8 @@ import pandas as pd
 
 from components import choose, uploaded
 from components.cost import settings as s
-from components.cost.batches import read_trade_off, show_batches
-from components.cost.methods import counts, read_job, show_methods
+from components.cost.batches import read_batches, show_batches
+from components.cost.methods import methods_table, show_methods
 from components.page import Page
 from components.settings import declared_in
 from components.values import Values
@@ -15,7 +15,7 @@ from components.widgets import bar, card, controls, panel, workspace
 LAYOUT = workspace(
     main=[
         *choose.data_controls(),
-        *controls(s.ROWS, s.FEATURES, s.BATCH, s.STEPS, s.SCALING),
+        *controls(s.ROWS, s.FEATURES, s.BATCH, s.SIZE, s.STEPS, s.SCALING),
         panel("measure"),
     ],
     more=[choose.more_data_controls()],
@@ -31,9 +31,9 @@ def render(values: Values, view: View) -> None:
 
 def table(values: Values) -> pd.DataFrame:
     if values.read(s.VIEW) == "methods":
-        job, field, places = read_job(values)
-        return pd.DataFrame({field: places, **counts(job, field, places)})
-    return pd.DataFrame(vars(read_trade_off(values)[1]))
+        return methods_table(values)
+    curve = read_batches(values).curve
+    return pd.DataFrame(vars(curve) | {"reads": curve.reads})
 
 
 PAGE = Page("/cost", "Cost", declared_in(choose, uploaded, s), LAYOUT, render, table)

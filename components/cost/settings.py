@@ -13,6 +13,7 @@ VIEW = Choice(
 ROWS = Integer("n", "Rows n", 10_000, low=10, high=10**8, log=True)
 FEATURES = Integer("d", "Features d", 30, low=1, high=10**5, log=True)
 BATCH = Integer("b", "Batch size b", 32, low=1, high=10**5, log=True)
+SIZE = Integer("batch", "Batch size b", 8, low=1, high=10**5, log=True, part_of=BATCH.name)
 STEPS = Integer("t", "Steps T", 300, low=1, high=10**6, log=True)
 ALONG = Choice(
     "along",
