@@ -22,6 +22,12 @@ METRIC = Choice(
 SCALE = Choice(
     "scale", "Error axis", "linear", options=options(linear="Linear", log="Log"), widget="segments"
 )
+TOO_LARGE = "too large to compute"
+
+
+def drawable(errors: ArrayLike) -> Floats:
+    """An error that has overflowed is drawn, like any other that is too large, at the edge."""
+    return np.minimum(np.asarray(errors, float), 1e300)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Meter:
         return np.sqrt(np.maximum(mse, 0)) if self.name == "RMSE" else mse
 
     def text(self, mse: float) -> str:
-        return show(float(self(mse)))
+        return TOO_LARGE if mse == np.inf else show(float(self(mse)))
 
     def axis(self, mse: ArrayLike, usual: float, from_zero: bool = True) -> Json:
         """An axis for these errors. Those far above `usual` run off it, and are marked there."""
@@ -52,12 +58,12 @@ class Meter:
         self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True
     ) -> list[Json]:
         """A line for "train", "test" or "validation" error, with a dot to hover at each x."""
-        x, y = np.asarray(x, float), self(mse)
+        x, y = np.asarray(x, float), drawable(self(mse))
         found = [marks.line(x, y, role, dash=role == "test")]
         if dots:
             texts = [
-                f"{noun} {show(at)}: {role} {self.name} {show(v)}"
-                for at, v in zip(x, y, strict=True)
+                f"{noun} {show(at)}: {role} {self.name} {self.text(error)}"
+                for at, error in zip(x, np.asarray(mse, float), strict=True)
             ]
             found.append(marks.dots(x, y, color=role, size=3.2, hover=texts))
         return found

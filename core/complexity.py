@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
 from core.arrays import Floats, Rows, spaced
 from core.cache import remember
@@ -75,34 +74,6 @@ def errors_of(sample: Sample) -> Errors:
 
 def errors_by_degree(sample: Sample) -> Errors:
     return remember(("errors", sample.key), lambda: errors_of(sample))
-
-
-def diagnose(errors: Errors, degree: int, rows: int) -> str:
-    """One of "fits", "underfits", "overfits", "close" and "untested".
-
-    The lowest of many noisy test errors is partly luck. So where the gap to it is modest, the
-    training rows are asked too: "close" means that they do not bear the test rows out.
-    """
-    test, best = errors.test, errors.best
-    if test is None or best is None:
-        return "untested"
-    if test[degree] <= 1.05 * test[best]:
-        return "fits"
-    if test[degree] > 2 * test[: degree + 1].min():
-        return "overfits"  # far worse than a simpler fit, wherever the best one lies
-    real = _improvement_is_real(errors.train, min(degree, best), max(degree, best), rows)
-    if degree < best:
-        return "underfits" if real or test[degree] > 2 * test[best] else "close"
-    return "close" if real and test[degree] < 1.5 * test[best] else "overfits"
-
-
-def _improvement_is_real(train: Floats, lower: int, higher: int, rows: int) -> bool:
-    """The F test: do the higher degree's terms remove more training error than noise would?"""
-    freedom = rows - higher - 1
-    if freedom < 1 or train[higher] == 0:
-        return bool(freedom > 0 and train[lower] > 0)
-    ratio = (train[lower] / train[higher] - 1) * freedom / (higher - lower)
-    return bool(special.fdtrc(higher - lower, freedom, ratio) < 0.01)
 
 
 @dataclass(frozen=True, eq=False)

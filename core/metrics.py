@@ -5,11 +5,19 @@ import numpy as np
 from core.arrays import Floats
 
 ROUNDING = 1e-15  # of a number's size: the last two or three of its 53 bits
+NEGLIGIBLE = 1e-6  # of the variance of y: an MSE whose residuals are smaller than a pixel
 
 
 def is_constant(y: Floats) -> bool:
     """Whether the values differ by rounding at most, as 0.1 + 0.2 and 0.3 do."""
     return bool(np.ptp(y) <= 2 * ROUNDING * np.abs(y).max())
+
+
+def about_mean(y: Floats) -> tuple[float, Floats]:
+    """The mean and the deviations from it. A constant y leaves no rounding for a model to fit."""
+    if is_constant(y):
+        return float(y[0]), np.zeros(len(y))
+    return float(y.mean()), y - y.mean()
 
 
 def r_squared(mse: float, y: Floats) -> float:
@@ -21,10 +29,10 @@ def r_squared(mse: float, y: Floats) -> float:
 
 
 def mean_square(residuals: Floats, y: Floats) -> Floats:
-    """Down the first axis. What is only the rounding of y counts as zero."""
+    """Down the first axis. What is only the rounding of y counts as zero; an overflow is ∞."""
     with np.errstate(over="ignore", invalid="ignore"):
         mse = np.einsum("i...,i...->...", residuals, residuals) / len(residuals)
-    return without_rounding(np.nan_to_num(mse, nan=1e300, posinf=1e300), y)
+    return without_rounding(np.where(np.isnan(mse), np.inf, mse), y)
 
 
 def without_rounding(mse: Floats, y: Floats) -> Floats:

@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.errors import InputError
+from core.metrics import about_mean
 
 # A new basis column this small, beside columns of size 1, is rounding noise.
 NOISE = 1e-9
+HIGH_LEVERAGE = 0.05  # m rows that share a far x have a leverage of 1/m each
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,14 @@ class Basis:
     """Polynomials q₀, q₁, … that are uncorrelated, with mean square 1, on the x that built them.
 
     With z = (x − mean)/sd they obey  z·qₖ = Σⱼ recurrence[j, k]·qⱼ  for j ≤ k + 1.
+    At an x far from the others that recurrence loses every digit, so the values there are kept.
     """
 
     mean: float
     sd: float
     recurrence: Floats  # (degree + 1, degree)
+    isolated: Floats  # the z of the rows with a high leverage, in order
+    at_isolated: Floats  # (degree + 1, isolated)
 
     @property
     def degree(self) -> int:
@@ -33,6 +38,10 @@ class Basis:
         q = np.ones((self.degree + 1, len(z)))
         for k, h in enumerate(self.recurrence.T):
             q[k + 1] = (z * q[k] - h[: k + 1] @ q[: k + 1]) / h[k + 1]
+        if len(self.isolated):
+            nearest = np.searchsorted(self.isolated[:-1], z)
+            kept = self.isolated[nearest] == z
+            q[:, kept] = self.at_isolated[:, nearest[kept]]
         return q.T
 
     def powers(self) -> Floats:
@@ -79,7 +88,10 @@ def orthonormal_basis(
             break
         recurrence[k + 1, k] = size
         column *= 1 / size
-    return Basis(mean, sd, recurrence[: degree + 1, :degree]), q[: degree + 1].T
+    q = q[: degree + 1]
+    isolated = np.flatnonzero(np.einsum("ki,ki->i", q, q) > HIGH_LEVERAGE * n)
+    isolated = isolated[z[isolated].argsort()]
+    return Basis(mean, sd, recurrence[: degree + 1, :degree], z[isolated], q[:, isolated]), q.T
 
 
 def _distinct_up_to(values: Floats, enough: int) -> int:
@@ -150,10 +162,10 @@ def fit_polynomials(x: ArrayLike, y: ArrayLike, max_degree: int) -> PolynomialFi
     """Fit every degree from 0 to `max_degree` at the cost of the highest."""
     x, y = checked_points(x, y, max_degree)
     basis, values = orthonormal_basis(x, max_degree)
-    centred = y - y.mean()
+    level, centred = about_mean(y)
     weights = centred @ values / len(y)
     residuals = centred - values @ weights
-    weights[0] += y.mean()
+    weights[0] += level
     # Dropping an orthonormal term adds its squared weight to the error; sums lose no digits.
     dropped = np.append(np.cumsum(weights[:0:-1] ** 2)[::-1], 0.0)
     mse = residuals @ residuals / len(y) + dropped

@@ -12,6 +12,7 @@ from sklearn.linear_model import lars_path
 from core.arrays import Floats
 from core.cache import remember
 from core.loss import triangular_factor
+from core.metrics import about_mean
 from core.samples import Sample
 from core.scaling import PolynomialColumns, polynomial_columns
 
@@ -42,9 +43,10 @@ class Penalised:
     @classmethod
     def of(cls, x: Floats, y: Floats, degree: int) -> "Penalised":
         columns = polynomial_columns(x, degree, "standardised")
-        rows = np.column_stack([columns.at(x)[:, 1:], y - y.mean()])
+        level, centred = about_mean(y)
+        rows = np.column_stack([columns.at(x)[:, 1:], centred])
         factor = triangular_factor(rows) / np.sqrt(len(x))
-        return cls(columns, float(y.mean()), factor[:-1, :-1], factor[:-1, -1], factor[-1, -1] ** 2)
+        return cls(columns, level, factor[:-1, :-1], factor[:-1, -1], factor[-1, -1] ** 2)
 
     def ridge(self, strengths: Floats) -> Floats:
         """(degree, λ), with the penalty Σβ²."""

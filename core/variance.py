@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Floats, Rows
 from core.complexity import MAX_DEGREE, draw_order
 from core.datasets import Truth
+from core.metrics import without_rounding
 from core.polynomial import fit_polynomials, orthonormal_basis
 from core.samples import Sample
 
@@ -75,13 +76,18 @@ def probes_of(x: Floats) -> Floats:
 
 
 def spread_of_rows(sample: Sample, size: int, number: int, grid: Floats) -> Spread:
-    """Redraw the training rows. The variance is averaged over the data's own x."""
+    """Redraw the training rows. The variance is averaged over the data's own x.
+
+    The samples are those numbered from `number` on, so `number + SAMPLES` shares none of them.
+    """
     samples = [rows_of_sample(sample.x, size, number + k) for k in range(SAMPLES)]
     fits = [fit_polynomials(sample.x[rows], sample.y[rows], MAX_DEGREE) for rows in samples]
     places, known = np.append(grid, probes_of(sample.x)), min(fit.determined for fit in fits) + 1
     with np.errstate(over="ignore", invalid="ignore"):
         found = np.array([fit.predict(places)[:, :known] for fit in fits]).transpose(2, 0, 1)
-    curves, probed = np.split(np.clip(np.nan_to_num(found), -1e100, 1e100), [len(grid)], axis=2)
+        curves, probed = np.split(found, [len(grid)], axis=2)
+        variance = probed.var(axis=1, ddof=1).mean(axis=1)
+    variance = without_rounding(np.where(np.isnan(variance), np.inf, variance), sample.y)
+    curves = np.clip(np.nan_to_num(curves), -1e100, 1e100)  # they are only drawn
     first = sample.x[samples[0]], sample.y[samples[0]]
-    variance = probed.var(axis=1, ddof=1).mean(axis=1)
-    return Spread(curves.copy(), first, variance, resampled=2 * size > len(sample.x))
+    return Spread(curves, first, variance, resampled=2 * size > len(sample.x))

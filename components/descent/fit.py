@@ -6,6 +6,7 @@ from components import charts, choose, marks
 from components.descent import settings as s
 from components.descent.race import Race
 from components.descent.setup import Setup
+from components.equations import coefficients_instead
 from components.markup import Json, el
 from components.scatter import scatter_of
 from components.values import Values
@@ -13,6 +14,7 @@ from components.view import View, pack
 from core.arrays import Rows
 from core.cache import remember
 from core.equation import equation
+from core.notation import column_title
 from core.samples import thin
 
 MOST_RESIDUALS = 200
@@ -40,10 +42,13 @@ def show_fit(
             model["points"] = {"x": pack(x), "y": pack(y), "basis": pack(columns.at(x))}
         return scatter.figure() | {"model": model}
 
-    best = remember(
-        ("equation", problem.key),
-        lambda: equation(columns.to_z @ optimum, columns.mean, columns.sd, sample.x, sample.names),
-    )
+    def written() -> str:
+        in_z = columns.to_z @ optimum
+        return equation(
+            sample, lambda x: columns.at(x) @ optimum, in_z, columns.mean, columns.sd
+        ) or coefficients_instead("these features", map(column_title, columns.names), optimum)
+
+    best = remember(("equation", problem.key), written)
     overlay = [*scatter.marks(), marks.fit(0, best=True, color="best", dash=True, width=2)]
     overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(race.runners)))]
     legend = [*scatter.legend(), marks.key("best fit", "best", dash=True)]
@@ -67,7 +72,7 @@ def show_fit(
         marks=overlay,
         legend=legend,
         caption=caption,
-        summary=f"{sample.names[1]} against {sample.names[0]}. The best fit is {best}.",
+        summary=f"{sample.names[1]} against {sample.names[0]}. The best fit: {best}",
         pointer=choose.drawing(values),
     )
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from components.charts import shortened
+from components.equations import UNWRITABLE
 from components.features import settings as s
 from components.features.builder import tints
 from components.markup import Node, cell_text, el, table
@@ -142,7 +143,7 @@ def show_coefficients(view: View, fit: Regression) -> None:
         "coefficient"
     )
     if len(design.names) <= MOST_IN_FORMULA:
-        formula = model_equation(fit)
+        formula = model_equation(fit) or f"{UNWRITABLE} The table rounds its coefficients."
     head = [
         "Column",
         "Coefficient",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from components import charts, choose, marks
+from components.equations import coefficients_instead
 from components.markup import Json, el, link
 from components.overfitting import settings as s
 from components.overfitting.degrees import legend, show_degrees
@@ -13,8 +14,10 @@ from components.values import Values
 from components.view import View
 from core.arrays import Floats
 from core.cache import remember
+from core.complexity import errors_by_degree
+from core.diagnosis import NEAR
 from core.equation import equation
-from core.metrics import mean_square
+from core.metrics import about_mean, is_constant, mean_square, without_rounding
 from core.notation import rounded, show, subscript
 from core.regularisation import LASSO_DECADES, RIDGE_SPAN, Penalised, penalised_for
 
@@ -35,7 +38,7 @@ class Path:
 def path_at(study: Study, problem: Penalised, penalty: str, strengths: Floats) -> Path:
     sample, test = study.sample, None
     found = problem.ridge(strengths) if penalty == "ridge" else problem.lasso(strengths)
-    train = problem.train_mse(found)
+    train = without_rounding(problem.train_mse(found), sample.y)
     if len(sample.x_test):
         with np.errstate(all="ignore"):
             residuals = problem.predict(sample.x_test, found) - sample.y_test[:, None]
@@ -79,8 +82,11 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
     here = path_at(study, problem, penalty, np.array([strength]))
     coefficients, converged = here.coefficients[:, 0], bool(np.isfinite(here.train[0]))
     title = f"Degree {study.degree}, {penalty}"
-    predict = (lambda x: problem.predict(x, here.coefficients)[:, 0]) if converged else None
-    show_curve(values, view, study, title, predict)
+
+    def predict(x: Floats) -> Floats:
+        return problem.predict(x, here.coefficients)[:, 0]
+
+    show_curve(values, view, study, title, predict if converged else None)
     _show_charts(view, study, path, strength)
     objective = (
         f"Minimising {OBJECTIVES[penalty]}, where β are the coefficients of the standardised "
@@ -88,47 +94,71 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
     )
     view.panel("objective", el("p.hint", objective))
     if not converged:
-        text = " The powers are too alike to solve it at so small a λ, so no fit is drawn. Raise λ."
+        text = " The solver did not reach the minimum at this λ, so no fit is drawn. Raise λ."
         view.panel("findings", el("p", el("strong.danger", "The lasso has not converged."), text))
         return
 
-    kept, columns, sample = int(np.count_nonzero(coefficients)), problem.columns, study.sample
-    effect = (
-        f"The lasso keeps {kept} of {study.degree} coefficients, and sets the rest to exactly zero."
-        if penalty == "lasso"
-        else f"Ridge holds the largest coefficient to {show(np.abs(coefficients).max(), 3)}."
-    )
-    advice = None
+    kept, columns = int(np.count_nonzero(coefficients)), problem.columns
+    sentences, advice = [_effect(study, penalty, kept, here.train[0])], None
     if path.test is not None and here.test is not None:
-        best = int(np.nanargmin(path.test))
-        there = f"{study.meter.text(path.test[best])} at λ = {show(path.strengths[best], 2)}"
-        if here.test[0] <= 1.05 * path.test[best]:
-            effect += f" The test error is near its lowest, {there}."
-        elif strength < path.strengths[best]:
-            effect += f" A stronger penalty lowers the test error to {there}."
-        else:
-            effect += f" A weaker penalty lowers the test error to {there}."
+        sentences.append(_standing(study, path.strengths, path.test, strength, here.test[0]))
         advice = el(
             "p.hint",
             "Choosing λ by its test error spends the test set. ",
             link(
-                "Validation chooses without it.",
+                "Validation tunes ridge without it.",
                 "/validation",
                 choose.same_data(values) | {"tune": "ridge"},
             ),
         )
-    in_z = columns.to_z @ np.append(problem.intercept, coefficients)
-    view.facts.update(kept=kept, strength=strength, degree=study.degree)
+    weights = np.append(problem.intercept, coefficients)
+    written = equation(
+        study.sample, predict, columns.to_z @ weights, columns.mean, columns.sd, always_z=True
+    )
+    if written:
+        lead = "Multiplied out, so that its coefficients are not the β: " if kept else ""
+    else:
+        names = ["intercept", *(f"β{subscript(k + 1)}" for k in range(study.degree))]
+        lead, written = "", coefficients_instead("the standardised powers", names, weights)
+    view.facts.update(kept=kept, strength=strength, degree=study.degree, equation=written)
     view.panel(
         "findings",
-        el("p", effect),
+        el("p", " ".join(sentences)),
         scores(view, study, here.train[0], None if here.test is None else here.test[0]),
         advice,
-        el(
-            "p.hint",
-            equation(in_z, columns.mean, columns.sd, sample.x, sample.names, always_z=True),
-        ),
+        el("p.hint", lead + written),
     )
+
+
+def _effect(study: Study, penalty: str, kept: int, train: float) -> str:
+    """What the penalty does to the coefficients, and what that costs on the training rows."""
+    degree, text = study.degree, study.meter.text
+    if is_constant(study.sample.y):
+        return f"{study.sample.names[1]} is the same in every training row, so every β is zero."
+    every = "its one coefficient" if degree == 1 else f"all {degree} coefficients"
+    name, size = {"ridge": ("Ridge", "Σβ²"), "lasso": ("The lasso", "Σ|β|")}[penalty]
+    if kept == degree:
+        effect = f"{name} keeps {every} at this λ, but makes {size} smaller."
+    elif kept:
+        effect = f"{name} keeps {kept} of {degree} coefficients, and sets {degree - kept} to zero."
+    else:
+        effect = f"{name} sets {every} to zero, which leaves a flat line."
+    free = errors_by_degree(study.sample).train[: degree + 1][-1]
+    if train <= free or text(train) == text(free):
+        return effect
+    return f"{effect} That raises the training error from {text(free)} to {text(train)}."
+
+
+def _standing(study: Study, strengths: Floats, tests: Floats, strength: float, test: float) -> str:
+    """The test error here, against the lowest on the chart."""
+    best = int(np.nanargmin(tests))
+    there = f"{study.meter.text(tests[best])}, at λ = {show(strengths[best], 2)}"
+    if test <= tests[best]:
+        return "No λ on the chart gives a lower test error."
+    if test <= NEAR * tests[best]:
+        return f"The test error is near the lowest on the chart: {there}."
+    way = "stronger" if strength < strengths[best] else "weaker"
+    return f"A {way} penalty lowers the test error to {there}."
 
 
 def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
@@ -147,20 +177,22 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
         every = np.append(every, path.test)
     # The top depends on the data alone, so that the axis holds still under the degree slider.
     usual = float(study.whole.y.var())
+    first, last = (meter.text(path.train[~np.isnan(path.train)][end]) for end in (0, -1))
     axes = across, meter.axis(np.append(every, 1.5 * usual), usual)
     view.chart(
         "errors",
         "Error: click a λ",
         axes,
         marks=overlay,
-        legend=legend(path.test is not None),
+        legend=legend(path.test is not None)
+        + [marks.key("lowest", "best", "star")] * (path.test is not None),
         caption="Gaps are where the lasso has not converged." if np.isnan(path.train).any() else "",
-        summary=f"The training error rises with λ, to {meter.text(path.train[-1])}.",
+        summary=f"As λ grows, the training error goes from {first} to {last}.",
         pointer=pointer,
     )
 
     # Weakly penalised coefficients are huge, so the axis is linear near 0 and logarithmic beyond.
-    unit = charts.round_up(float(study.sample.y.std()) / 10 or 1.0)
+    unit = charts.round_up(float(about_mean(study.sample.y)[1].std()) / 10 or 1.0)
     heights = np.arcsinh(path.coefficients / unit)
     reach = 3 * np.ceil(max(float(np.nanmax(np.abs(heights))), 4) / 3) + 0.3
     ticks = unit * 10.0 ** np.arange(1, reach / np.log(10), 1 + reach // 7)
@@ -169,6 +201,7 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
     up = charts.axis(
         "β", (-reach, reach), tickvals=np.arcsinh(ticks / unit).tolist(), ticktext=labels
     )
+    sizes = np.abs(path.coefficients[:, ~np.isnan(path.train)]).max(axis=0)
     named = min(len(heights), 5)
     lines: list[Json] = [marks.lines(strengths, heights[named:], "muted", width=1, alpha=0.6)]
     lines += [marks.line(strengths, heights[k], f"run{k + 2}", width=2) for k in range(named)]
@@ -179,6 +212,7 @@ def _show_charts(view: View, study: Study, path: Path, strength: float) -> None:
         marks=[now, *lines],
         legend=[marks.key(f"β{subscript(k + 1)}", f"run{k + 2}") for k in range(named)]
         + [marks.key("higher", "muted", width=1)] * (len(heights) > named),
-        summary=f"The {study.degree} coefficients shrink towards zero as λ grows.",
+        summary=f"As λ grows, the largest |β| goes from {show(sizes[0], 3)} to "
+        f"{show(sizes[-1], 3)}.",
         pointer=pointer,
     )

@@ -1,9 +1,11 @@
 """The Many samples view: fifty fits at once, and where their error comes from."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from components import marks
-from components.errors import METRIC, Meter, degree_axis
+from components.errors import METRIC, Meter, degree_axis, drawable
 from components.markup import el, figures
 from components.overfitting import settings as s
 from components.overfitting.study import Study, truth_marks
@@ -11,11 +13,13 @@ from components.values import Values
 from components.view import View
 from core.cache import remember
 from core.complexity import MAX_DEGREE
-from core.notation import count, show
+from core.metrics import NEGLIGIBLE
+from core.notation import count
 from core.samples import thin
 from core.variance import SAMPLES, Spread, spread_about_truth, spread_of_rows
 
 GRID = 97
+METER = Meter("squared error", log=False)
 
 
 def spread_of(study: Study) -> Spread:
@@ -55,7 +59,7 @@ def show_samples(values: Values, view: View, study: Study) -> None:
         marks=overlay,
         legend=[marks.key("one sample", "train", "circle"), marks.key("mean fit", "run2"), *legend],
         caption=how + (" 300 points of one are drawn." if len(some) < study.size else ""),
-        summary=f"Their variance is {show(spread.variance[degree])}.",
+        summary=f"The variance of such fits is {METER.text(spread.variance[degree])}.",
     )
     _show_parts(view, study, spread, degree)
 
@@ -65,12 +69,15 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
     parts = [("variance", variance, "model", False)]
     if spread.bias_squared is None:
         sentence = (
-            f"From sample to sample, degree {degree}'s predictions have a variance of "
-            f"{show(variance[degree])}. The rest of its error is bias² and noise. Real data "
+            f"From sample to sample, the variance of degree {degree}'s predictions is "
+            f"{METER.text(variance[degree])}. Any other error is bias² and noise. These samples "
             "cannot tell those two apart: both are measured from the true function, which is "
             "unknown."
         )
-        caption = f"The variance of the {SAMPLES} fits' predictions, averaged over the data's x."
+        caption = (
+            f"The variance of the {SAMPLES} fits' predictions, averaged over x values that are "
+            "spread as the data's are."
+        )
     else:
         parts = [
             ("bias²", spread.bias_squared, "run2", False),
@@ -79,13 +86,18 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
             ("expected error", spread.expected_error, "test", True),
         ]
         best, bias = int(spread.expected_error.argmin()), spread.bias_squared[degree]
-        larger = (
-            "Bias outweighs variance: even the mean fit misses the truth."
-            if bias > variance[degree]
-            else "Variance outweighs bias: the mean fit is nearer the truth than most single fits."
-            if bias < variance[degree]
-            else "There is neither bias nor variance."
-        )
+        if max(bias, variance[degree]) <= NEGLIGIBLE * study.whole.y.var():
+            larger = "The fits lie on the truth: bias² and variance are both next to nothing."
+        elif bias > variance[degree]:
+            larger = (
+                "Bias outweighs variance: on average, the mean fit is further from the truth "
+                "than the fits are from their mean."
+            )
+        else:
+            larger = (
+                "Variance outweighs bias: on average, the fits are further from their mean "
+                "than it is from the truth."
+            )
         sentence = f"{larger} The expected error is lowest at degree {best}."
         caption = "Computed exactly for these x, not estimated from the samples. The parts add up."
         view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
@@ -93,13 +105,13 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
 
     overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
     for name, series, color, dash in parts:
-        texts = [f"Degree {k}: {name} {show(value)}" for k, value in enumerate(series)]
-        overlay.append(marks.line(degrees, series, color, dash=dash))
+        texts = [f"Degree {k}: {name} {METER.text(value)}" for k, value in enumerate(series)]
+        overlay.append(marks.line(degrees, drawable(series), color, dash=dash))
         if name != "noise":
-            overlay.append(marks.dots(degrees, series, color=color, size=3, hover=texts))
+            overlay.append(marks.dots(degrees, drawable(series), color=color, size=3, hover=texts))
     usual = study.whole.y.var()
     shown = np.concatenate([series for _, series, _, _ in parts])
-    meter = Meter("squared error", study.meter.log)
+    meter = replace(METER, log=study.meter.log)
     axes = degree_axis(0, MAX_DEGREE), meter.axis(np.maximum(shown, variance[0] / 20), usual)
     view.chart(
         "errors",
@@ -114,11 +126,11 @@ def _show_parts(view: View, study: Study, spread: Spread, degree: int) -> None:
     capped = el(
         "p",
         el("strong.caution", f"Degree {study.degree} is not determined."),
-        f" Some samples have too few distinct x for more than degree {degree}, which is shown.",
+        f" The x values of some samples fix no more than degree {degree}, which is shown.",
     )
     view.panel(
         "findings",
         capped if degree < study.degree else None,
         el("p", sentence),
-        figures((name.capitalize(), show(series[degree])) for name, series, _, _ in parts),
+        figures((name.capitalize(), METER.text(series[degree])) for name, series, _, _ in parts),
     )

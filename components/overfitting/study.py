@@ -18,7 +18,7 @@ from core.datasets import Dataset
 from core.metrics import r_squared
 from core.notation import count, show
 from core.samples import Sample, Split
-from core.variance import MOST_ROWS
+from core.variance import MOST_ROWS, SAMPLES
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,7 @@ def read_study(values: Values) -> Study:
 
 def new_sample_button(values: Values, study: Study) -> Node:
     """Other rows of the same data if there are any to spare, and otherwise other data."""
+    step = SAMPLES if study.view == "samples" else 1  # that view uses up a run of sample numbers
     if study.size < len(study.whole.x) or study.view == "samples":
         setting = s.SAMPLE
     elif study.dataset.truth:
@@ -66,7 +67,7 @@ def new_sample_button(values: Values, study: Study) -> Node:
         why = "Every row is in use. Lower the training size to draw samples."
         return button("New sample", {}, "quiet", disabled=True, title=why)
     return button(
-        "New sample", {setting.name: str((values.read(setting) + 1) % setting.high)}, "quiet"
+        "New sample", {setting.name: str((values.read(setting) + step) % setting.high)}, "quiet"
     )
 
 
@@ -102,10 +103,16 @@ def show_curve(
         marks=overlay,
         legend=[*scatter.legend(), *legend],
         caption=scatter.thinning(),
-        summary=f"{scatter.names[1]} against {scatter.names[0]}, fitted "
-        f"to {count(study.size, 'row')}.",
+        summary=f"{scatter.names[1]} against {scatter.names[0]}, with "
+        f"{'a curve fitted to' if predict else 'no curve for its'} "
+        f"{count(study.size, 'training row')}.",
         pointer=choose.drawing(values),
     )
+
+
+def r_squared_text(mse: float, y: Floats) -> str:
+    found = r_squared(mse, y)
+    return "too low to compute" if found == -np.inf else show(found, 3)
 
 
 def scores(view: View, study: Study, train: float, test: float | None) -> Node:
@@ -115,7 +122,7 @@ def scores(view: View, study: Study, train: float, test: float | None) -> Node:
     pairs = []
     for role, mse, y in (("Train", train, sample.y), ("Test", test, sample.y_test)):
         if mse is not None:
-            explained = show(r_squared(mse, y), 3)
+            explained = r_squared_text(mse, y)
             pairs += [(f"{role} {meter.name}", meter.text(mse)), (f"{role} R²", explained)]
     if test is not None:
         view.shows_test_error((study.dataset.key, study.split.family))

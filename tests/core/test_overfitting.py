@@ -6,8 +6,8 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from core.complexity import diagnose, errors_of, learning_curve, subsample
-from core.datasets import SYNTHETIC, bundled, synthetic
+from core.complexity import errors_of, learning_curve, subsample
+from core.datasets import SYNTHETIC, bundled
 from core.regularisation import Penalised
 from core.samples import Split, sample_of, thin
 from core.variance import spread_about_truth, spread_of_rows
@@ -22,14 +22,6 @@ def test_six_cars_have_distinct_x_and_are_fitted_exactly_at_degree_five(number):
     errors = errors_of(six)
     assert len(set(six.x)) == 6 and len(errors.train) == 6
     assert errors.train[5] == 0 < errors.test[5]
-
-
-@pytest.mark.parametrize("name, degree", [("line", 1), ("curve", 3)])
-def test_the_true_degree_is_rarely_said_to_underfit_and_a_lower_one_usually(name, degree):
-    whole = sample_of(synthetic(name, 100, 1.0, 0), "x", "y", Split())
-    errors = [errors_of(subsample(whole, 30, number)[0]) for number in range(40)]
-    assert sum(diagnose(each, degree, 30) == "underfits" for each in errors) <= 3
-    assert sum(diagnose(each, degree - 1, 30) == "underfits" for each in errors) >= 30
 
 
 def test_a_larger_sample_holds_the_smaller_one():

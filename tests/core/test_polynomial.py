@@ -1,4 +1,4 @@
-import re
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,10 @@ from core.equation import equation, model_equation
 from core.errors import InputError
 from core.polynomial import fit_polynomials
 from core.regression import regress
-from core.samples import Split
+from core.samples import Sample, Split
 from core.scaling import polynomial_columns
 from core.terms import Model, Term
+from tests.calculator import evaluate
 from tests.facts import VALUES, bundled, columns
 
 
@@ -89,19 +90,9 @@ def test_a_feature_models_printed_formula_gives_its_fit(degree, in_z):
     years = bundled("mpg").column("model_year")
     data = Dataset(None, "", pd.DataFrame({"x": years, "y": columns("mpg")[1]}), "x", "y")
     fit = regress(build_design(data, Model("y", (Term("powers", "x", degree),)), Split("none")))
-    text = model_equation(fit).replace("≈", "=")
+    text = model_equation(fit)
     assert ("where z" in text) == in_z
-    assert_allclose(evaluate(text, years), fit.fitted, atol=0.03)
-
-
-def evaluate(text, x):
-    """Work a printed equation out, as a student with a calculator would."""
-    text = text.replace("−", "-").replace("·", "*").replace("×", "*")
-    text = re.sub(r"(?<=\d),(?=\d)", "", text)
-    digits = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: "**" + power[0].translate(digits), text)
-    formula, _, where = text.removeprefix("y = ").partition(", where z = ")
-    return eval(formula, {"x": x, "z": eval(where, {"x": x}) if where else None})
+    assert_allclose(evaluate(text, x=years), fit.fitted, atol=0.03)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +102,24 @@ def evaluate(text, x):
 def test_the_printed_equation_gives_the_curve(shift, degree, in_z):
     x, y = columns("mpg")
     fits = fit_polynomials(x + shift, y, degree)
-    text = equation(fits.in_z(degree), fits.basis.mean, fits.basis.sd, x + shift, ("x", "y"))
+    sample = Sample(None, ("x", "y"), x + shift, y, x[:0], y[:0], np.arange(len(x)), 0)
+    curve = (lambda at: fits.predict(at)[:, degree]), fits.in_z(degree)
+    text = equation(sample, *curve, fits.basis.mean, fits.basis.sd)
     assert ("where z" in text) == in_z
-    assert_allclose(evaluate(text, x + shift), fits.predict(x + shift)[:, degree], atol=0.1)
+    assert_allclose(evaluate(text, x=x + shift), fits.predict(x + shift)[:, degree], atol=0.1)
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_predictions_at_a_far_x_agree_with_exact_arithmetic(copies):
+    x = np.append(np.arange(1.0, 20), [99999.0] * copies)
+    y = np.random.default_rng(0).integers(40, size=len(x)).astype(float)
+    found = fit_polynomials(x, y, 10).predict(x)
+    exact_x, left = (np.array([Fraction(value) for value in each]) for each in (x, y))
+    earlier = []
+    for degree in range(11):
+        column = exact_x**degree
+        for other in earlier:
+            column = column - other * (column @ other) / (other @ other)
+        earlier.append(column)
+        left = left - column * (left @ column) / (column @ column)
+        assert_allclose(found[:, degree], y - left.astype(float), atol=1e-6)

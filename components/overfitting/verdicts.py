@@ -1,0 +1,93 @@
+"""The words for what core.diagnosis finds."""
+
+from components.overfitting.study import Study, r_squared_text
+from core.complexity import Errors, LearningCurve
+from core.diagnosis import Trend
+from core.notation import count
+
+TONES = {"fits": "good", "close": "good"} | dict.fromkeys(
+    ("underfits", "overfits", "poor", "behind"), "caution"
+)
+ENDINGS = {
+    "falls": "the test error is still falling.",
+    "rises": "the test error rises.",
+    "level": "the test error changes little.",
+    "settled": "the test error changes little, and it ends near or below the training error. More "
+    "rows would do little at this degree.",
+}
+
+
+def degree_verdict(study: Study, errors: Errors, degree: int, kind: str) -> tuple[str, str]:
+    """A headline, and the figures behind it."""
+    sample, text = study.sample, study.meter.text
+    train, test, best = errors.train, errors.test, errors.best
+    if kind == "constant":
+        return (
+            "There is nothing to fit.",
+            f"{sample.names[1]} is the same in every training row, so every degree gives the same "
+            "flat line.",
+        )
+    if test is None or best is None:
+        return (
+            "No test rows.",
+            "Training error never rises with the degree, so it cannot reveal overfitting. "
+            "Hold some rows out, or lower the training size.",
+        )
+    this, rows = f"Degree {degree}", count(len(sample.x_test), "test row")
+    standing = (
+        "Its test error is the lowest."
+        if degree == best or test[degree] == test[best]
+        else f"Its test error is {text(test[degree])}, and the lowest is {text(test[best])}, at "
+        f"degree {best}."
+    )
+    exact = "It passes through every training point. " if train[degree] == 0 else ""
+    return {
+        "underfits": (
+            f"{this} underfits.",
+            f"It is too stiff for the pattern: degree {best} lowers the training error from "
+            f"{text(train[degree])} to {text(train[best])}, and has a test error of "
+            f"{text(test[best])} where this one’s is {text(test[degree])}.",
+        ),
+        "overfits": (
+            f"{this} overfits.",
+            f"{exact}Its training error is {text(train[degree])} against degree {best}’s "
+            f"{text(train[best])}, but its test error is {text(test[degree])} against "
+            f"{text(test[best])}.",
+        ),
+        "few": (f"Only {rows}: too few to judge degree {degree}.", exact + standing),
+        "poor": (
+            f"{this} does not explain the test rows.",
+            f"A flat line at their own mean would do at least as well: the test R² is "
+            f"{r_squared_text(test[degree], sample.y_test)}. {standing}",
+        ),
+        "behind": (
+            f"Degree {best} does better on the test rows.",
+            f"Its test error is {text(test[best])}, against {text(test[degree])} at degree "
+            f"{degree}. The training rows do not confirm that it is better.",
+        ),
+        "unconfirmed": (
+            f"The evidence for degree {degree} is mixed.",
+            f"{standing} The training rows alone do not bear this degree out.",
+        ),
+        "fits": (f"{this} is a good choice.", standing),
+        "close": (f"{this} is a fair choice.", f"{standing} With {rows}, that gap may be luck."),
+    }[kind]
+
+
+def learning_verdict(study: Study, curve: LearningCurve, trend: Trend | None) -> str:
+    degree, meter = study.degree, study.meter
+    if trend is None:
+        return (
+            f"This data has too few rows, or too few distinct x, for a curve of test errors at "
+            f"degree {degree}."
+        )
+    few, half, many = (f"{curve.sizes[k]:,}" for k in (trend.first, trend.half, trend.last))
+    test, train = (
+        [meter.text(errors[k, degree]) for k in (trend.first, trend.last)]
+        for errors in (curve.test, curve.train)
+    )
+    return (
+        f"At degree {degree}, the test {meter.name} is {test[0]} with {few} rows and {test[1]} "
+        f"with {many}. The training {meter.name} goes from {train[0]} to {train[1]}. From {half} "
+        f"to {many} rows, {ENDINGS[trend.kind]}"
+    )
