@@ -139,8 +139,8 @@ def drawing(values: Values) -> Json | None:
     return {"mode": "points", "setting": POINTS.name, "least": 2, "most": drawn.MOST_POINTS}
 
 
-def data_notes(values: Values, sample: Sample | None) -> list[Node]:
-    """What the reader of a page should know about its data."""
+def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> list[Node]:
+    """What the reader of a view should know about its data, which it may not have `plotted`."""
     notes = []
     if sample:
         if sample.dropped:
@@ -150,7 +150,7 @@ def data_notes(values: Values, sample: Sample | None) -> list[Node]:
         if sample.names[0] == sample.names[1]:
             notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
         notes += [el("p.hint", date_note(name)) for name in sample.dates]
-    if drawing(values):
+    if plotted and drawing(values):
         hint = "Click the data plot to add a point, drag one to move it, click one to remove it. "
         notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
     return notes

@@ -21,6 +21,11 @@ LEAST_MENDED = 1e-12  # down to here, a second attempt wins them back
 CHUNK = 4000  # rows worked on together: few enough to stay in the processor's cache
 
 
+def _overflow_as_infinity(predictions: Floats) -> Floats:
+    """∞ − ∞ gives NaN, which here is kept for a degree that the rows do not determine."""
+    return np.where(np.isnan(predictions), np.inf, predictions)
+
+
 @dataclass(frozen=True, eq=False)
 class Folds:
     """Candidates are the degrees up to `degree` or, with `strengths`, ridge fits of that degree."""
@@ -95,9 +100,9 @@ class Folds:
         with np.errstate(over="ignore", invalid="ignore"):
             if self.strengths is not None:
                 problem = Penalised.of(x, y, self.degree)
-                return problem.predict(at, problem.ridge(self.strengths))
+                return _overflow_as_infinity(problem.predict(at, problem.ridge(self.strengths)))
             fits = fit_polynomials(x, y, self.degree)
-            predictions = fits.predict(at)
+            predictions = _overflow_as_infinity(fits.predict(at))
         predictions[:, fits.determined + 1 :] = np.nan
         return predictions
 

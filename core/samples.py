@@ -39,10 +39,24 @@ def test_rows(dataset: Dataset, split: Split) -> np.ndarray:
         return dataset.roles == "test"
     held_out = np.zeros(size, bool)
     wanted = min(max(1, round(size * split.test_share)), size - 2)
-    if split.kind == "shares" and wanted > 0:
+    if split.kind == "shares" and wanted > 0 and dataset.side:
+        held_out[_drawn_test_rows(size, split)[: size - 2]] = True
+    elif split.kind == "shares" and wanted > 0:
         splitter = ShuffleSplit(1, test_size=wanted, random_state=split.seed)
         held_out[next(splitter.split(held_out))[1]] = True
     return held_out
+
+
+def _drawn_test_rows(size: int, split: Split) -> Rows:
+    """One point from each run of 1/share, so that adding a point changes no other's role.
+
+    The first is among the first three points, so that any three points have a test row.
+    """
+    edges = np.ceil(np.arange(size + 1) / split.test_share).astype(int)
+    choices = np.diff(edges)
+    choices[0] = min(choices[0], 3)
+    rows = edges[:-1] + (np.random.default_rng(split.seed).random(size) * choices).astype(int)
+    return rows[rows < size]
 
 
 @dataclass(frozen=True, eq=False)

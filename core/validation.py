@@ -24,7 +24,7 @@ from core.polynomial import checked_points
 class CrossValidation:
     """Held-out errors of some candidates, ordered from the simplest model to the most flexible."""
 
-    fold_mse: Floats  # (folds, candidates), NaN where a fold cannot determine the degree
+    fold_mse: Floats  # (folds, candidates), NaN for an undetermined degree, ∞ for an overflow
     mse: Floats  # (candidates,): the mean over folds
     repeats: int = 1
     row_error: Floats | None = None  # with one fold: the standard error over its rows
@@ -35,8 +35,7 @@ class CrossValidation:
         error = self.row_error
         if error is None:
             rounds = self.fold_mse.reshape(self.repeats, -1, len(self.mse))
-            with np.errstate(over="ignore", invalid="ignore"):
-                error = np.sqrt(rounds.var(axis=1, ddof=1).mean(axis=0) / rounds.shape[1])
+            error = _standard_error(rounds, self.mse)
         return np.where(np.isinf(error), np.nan, error)
 
     def best(self, first: int = 0) -> int:
@@ -52,6 +51,13 @@ class CrossValidation:
         if np.isnan(mse).all():
             return 0
         return first + int(np.argmax(mse <= np.nanmin(mse) * (1 + 1e-9) + margin))
+
+
+def _standard_error(rounds: Floats, mean: Floats) -> Floats:
+    """Of the mean of one round, for errors of shape (rounds, k, candidates). NaN where k is 1."""
+    k, unit = rounds.shape[1], np.where(mean > 0, mean, 1.0)  # squares of huge errors overflow
+    with np.errstate(all="ignore"):
+        return unit * np.sqrt((rounds / unit).var(axis=1).mean(axis=0) / (k - 1))
 
 
 def cross_validate(
@@ -92,7 +98,7 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
     if len(errors) == 1:
         with np.errstate(over="ignore", invalid="ignore"):
             squares = (folds.direct(train, folds.x[test]) - folds.y[test, None]) ** 2
-            row_error = squares.std(axis=0) / np.sqrt(max(1, len(test) - 1))
+        row_error = _standard_error(without_rounding(squares, folds.y)[None], errors[0])
     return CrossValidation(
         errors, errors.mean(axis=0), getattr(splitter, "n_repeats", 1), row_error
     )

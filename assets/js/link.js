@@ -65,6 +65,11 @@ export function set(changes, during = null) {
     for (const pin of declared(name)?.pins ?? []) {
       if (!(pin in wanted) && state.controls[pin]) wanted[pin] = state.controls[pin].value;
     }
+    // A page may open one of a menu's options with other settings of its own.
+    const brought = state.controls[name]?.brings?.[changes[name]] ?? {};
+    for (const [other, text] of Object.entries(brought)) {
+      if (!(other in wanted) && !isFixed(other)) wanted[other] = text;
+    }
   }
   const loud = names.some((name) => !declared(name)?.quiet);
   const push = loud && (during === null || during !== gesture);

@@ -119,7 +119,9 @@ def show_batches(values: Values, view: View) -> None:
         rows=rows,
         full_reads=curve.reads[-1],
     )
-    view.panel("findings", *_findings(found), *choose.data_notes(values, found.sample))
+    view.panel(
+        "findings", *_findings(found), *choose.data_notes(values, found.sample, plotted=False)
+    )
 
 
 def _findings(found: Batches) -> list[Node]:

@@ -62,7 +62,8 @@ def show_methods(values: Values, view: View) -> None:
     ]
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
     symbol, sentences = slider.label[-1], []
-    for method, at in crossings(job, field, (slider.low, slider.high)):
+    crossed = crossings(job, field, (slider.low, slider.high))
+    for method, at in crossed:
         cost, after = job.along(field, at).operations(method), job.along(field, at * 1.01)
         overlay.append(
             marks.dots(
@@ -76,12 +77,14 @@ def show_methods(values: Values, view: View) -> None:
             )
         )
         way = "less" if after.operations(method) < after.operations("normal") else "more"
-        sentences.append(
-            f"{NAMES[method]} costs {way} than the normal equation above {symbol} = {show(at, 3)}."
-        )
+        until = [later for other, later in crossed if other == method and later > at]
+        reach = f"{symbol} = {show(at, 3)}"
+        reach = f"from {reach} to {show(until[0], 3)}" if until else f"above {reach}"
+        sentences.append(f"{NAMES[method]} costs {way} than the normal equation {reach}.")
         view.facts[f"{method}_crossing"] = at
     crossing = (
-        " ".join(sentences) or f"Neither descent crosses the normal equation as {symbol} varies."
+        " ".join(sentences)
+        or f"Neither descent crosses the normal equation in this range of {symbol}."
     )
     every = np.log10(list(curves.values()))
     up = charts.axis(
@@ -110,6 +113,9 @@ def show_methods(values: Values, view: View) -> None:
         table(["Method", "Cost", "Here"], rows, "Operations"),
         el("p.hint", "A batch cannot hold more than all n rows, so b counts as n.")
         if job.batch > job.rows
+        else None,
+        el("p.hint", "With more features than rows, the normal equation has no single solution.")
+        if job.features > job.rows
         else None,
         el(
             "p.hint",

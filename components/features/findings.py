@@ -6,6 +6,7 @@ import numpy as np
 
 from components import choose
 from components import model as m
+from components.error_text import LARGEST_MSE, error_text
 from components.features import settings as s
 from components.features.builder import swapped
 from components.features.tables import another_solution
@@ -15,7 +16,7 @@ from components.view import View
 from core.arrays import Floats
 from core.datasets import Dataset
 from core.errors import InputError
-from core.notation import column_title, show, sum_of_terms
+from core.notation import column_title, count, show, sum_of_terms
 from core.regression import Regression
 from core.samples import Split
 from core.terms import Model, parse_terms
@@ -27,8 +28,11 @@ def show_dependence(view: View, fit: Regression) -> None:
     if not len(fit.dependences):
         return
     design = fit.design
-    matrix = design.matrix_of(design.train[:2000])
-    gap = float(np.abs(matrix @ (another_solution(fit) - fit.summary.estimates)).max())
+    matrix, shift = design.matrix_of(design.train), another_solution(fit) - fit.summary.estimates
+    gap = float(np.abs(matrix @ shift).max())
+    tested = design.matrix_of(design.test)
+    apart = (np.abs(tested @ shift) > 1e-6 * (np.abs(tested) @ np.abs(shift))).any()
+    relations = [_relation(design.names, row, matrix) for row in fit.dependences[:MOST_EXPLAINED]]
     full = [e for e in design.encoders if e.levels and not e.dropped]
     trapped = len(full) + design.model.intercept > 1
     cures = []
@@ -45,32 +49,34 @@ def show_dependence(view: View, fit: Regression) -> None:
     if len(design.train) < len(design.names):
         heading = "There are more columns than training rows."
     hidden = len(fit.dependences) - MOST_EXPLAINED
-    view.facts["relation"] = _relation(design.names, fit.dependences[0])
+    view.facts["relation"] = relations[0]
     view.panel(
         "trap",
         el("p", el("strong.danger", heading), " In every training row,"),
-        *(
-            el("p.formula", _relation(design.names, row))
-            for row in fit.dependences[:MOST_EXPLAINED]
-        ),
+        *(el("p.formula", relation) for relation in relations),
         el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
         el(
             "p",
             f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
-            "solutions in the table predict the same: they differ by at most "
-            f"{show(gap, 1)}{', which is rounding' if gap else ''}.",
+            "solutions in the table predict the same for those rows"
+            + (f", but for rounding of about {show(gap, 1)}." if gap else ".")
+            + " They differ on the test rows, where the first is scored." * bool(apart),
         ),
         el("div.actions", *cures)
         if cures
-        else el("p.hint", "Remove one of the underlined columns."),
+        else el("p.hint", "Remove underlined columns, one at a time, until the rank is full."),
     )
 
 
-def _relation(names: tuple[str, ...], dependence: Floats) -> str:
+def _relation(names: tuple[str, ...], dependence: Floats, matrix: Floats) -> str:
     first, *rest = np.flatnonzero(dependence)
     titles = list(map(column_title, names))
     shown = rest[:6]
-    text = sum_of_terms((-dependence[shown]).tolist(), [titles[k] for k in shown]) if rest else "0"
+    # Terms may nearly cancel, so the larger they are than their sum, the more digits they get.
+    sizes = np.abs(matrix[:, [first, *shown]] * dependence[[first, *shown]]).max(axis=0)
+    digits = min(17, 4 + int(np.log10(sizes.max() / sizes[0]))) if sizes[0] else 4
+    values = (-dependence[shown]).tolist()
+    text = sum_of_terms(values, [titles[k] for k in shown], digits) if rest else "0"
     text = f" {text}".replace(" 1·", " ").replace("−1·", "−")
     return f"{titles[first]} ={text}" + (f" + {len(rest) - 6} more" if len(rest) > 6 else "")
 
@@ -98,10 +104,13 @@ def show_scores(
     errors = [each.errors(own_units=True) for each in fits]
     rows = [
         ["Columns", *(str(len(each.design.names)) for each in fits)],
-        ["Train RMSE", *(show(np.sqrt(train)) for train, _ in errors)],
+        ["Train RMSE", *(error_text(train, root=True) for train, _ in errors)],
         [
             "Test RMSE",
-            *("no test rows" if test is None else show(np.sqrt(test)) for _, test in errors),
+            *(
+                "no test rows" if test is None else error_text(test, root=True)
+                for _, test in errors
+            ),
         ],
         ["Train R²", *(show(each.summary.r_squared, 3) for each in fits)],
     ]
@@ -109,6 +118,7 @@ def show_scores(
     if errors[0][1] is not None:
         view.shows_test_error((dataset.key, split.family))
     parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
+    parts.append(el("p.hint", _rows_used(fit)))
     if any(each.design.model.log_target for each in fits):
         parts.append(
             el(
@@ -140,6 +150,13 @@ def show_scores(
     view.panel("scores", *parts, actions)
 
 
+def _rows_used(fit: Regression) -> str:
+    train, test = (count(len(rows), "row") for rows in (fit.design.train, fit.design.test))
+    if len(fit.design.test):
+        return f"Fitted to {train}, with {test} held out for the test."
+    return f"Fitted to {train}."
+
+
 def _comparison(
     view: View, fit: Regression, pinned: Regression, errors: list[tuple[float, float | None]]
 ) -> list[Node]:
@@ -167,6 +184,10 @@ def _comparison(
         if np.isclose(new, before, rtol=1e-9, atol=0):
             relation = "the same"
         text = f"This model has {relation} {role} error."
-        if role == "training" and set(pinned.design.names) < set(fit.design.names):
+        if min(new, before) >= LARGEST_MSE:
+            text = f"Both {role} errors are too large to compare."
+        # A fit to the log minimises another error than the one that is compared here.
+        logged = old.log_target or fit.design.model.log_target
+        if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
             text += " Adding columns can never raise that; hold out test rows to see if they help."
     return [*parts, el("p", text)]

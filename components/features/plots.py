@@ -36,7 +36,12 @@ def show_plot(values: Values, view: View, key: Hashable, fit: Regression) -> Non
     target = design.model.target_title
     actual, predicted = (design.y[design.train], design.y[design.test]), (fit.fitted, fit.predicted)
     if kind == "residuals":
-        residuals = (actual[0] - predicted[0], actual[1] - predicted[1])
+        # An exact fit leaves only rounding, which the axis would magnify into a pattern.
+        train, test = fit.errors()
+        residuals = (
+            (actual[0] - predicted[0]) * bool(train),
+            (actual[1] - predicted[1]) * bool(test),
+        )
         rule = marks.rule("y", 0, "best", dash=True)
         summary = (
             f"Training residuals run from {show(residuals[0].min())} to {show(residuals[0].max())}."
@@ -139,8 +144,9 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
             legend.append(marks.key(charts.shortened(by.levels[level], 14), f"run{slot + 1}"))
         if len(by.levels) > MOST_LINES:
             caption = f"The {MOST_LINES} most common of {len(by.levels)} levels. "
+            legend.append(marks.key("others", "train", "circle"))
     if {name for name, _ in training} - {over, by.term.column if by else over}:
-        caption += "Other features are at their mean or commonest level. "
+        caption += "Other data columns are at their mean or commonest level. "
     _show_points(
         view,
         (key, over, by.term.column if by else None),
@@ -153,5 +159,5 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
         legend,
         caption,
         summary=f"{design.model.target_title} against {over}"
-        + (f", a line for each {by.term.column}." if by else "."),
+        + (f", with lines by {by.term.column}." if by else "."),
     )

@@ -13,4 +13,6 @@ def read_design(values: Values) -> tuple[Dataset, Model, Split]:
     dataset = choose.read_dataset(values, name)
     unchosen = values.given(choose.DATA) != name
     split = choose.read_split(values, dataset, "none" if unchosen else None)
+    # Choosing tips from the menu gives the page as it opens, with every row in the fit.
+    values.adjust(choose.DATA, brings={"tips": {choose.SPLIT.name: "none"}})
     return dataset, read_model(values, dataset), split

@@ -33,9 +33,12 @@ def show_choice(view: View, study: Study) -> None:
             "x", study.places[study.candidate], "model", study.model(study.candidate).name, width=2
         ),
         *meter.curve(places, mse, "validation", "λ" if study.ridge else "Degree"),
-        marks.dots(*point(simple), color="run2", shape="diamond", size=7, halo=True),
-        marks.dots(*point(best), color="best", shape="star", size=8),
     ]
+    legend = [marks.key("lowest", "best", "star")]
+    if np.isfinite(result.standard_error[best]):
+        overlay.append(marks.dots(*point(simple), color="run2", shape="diamond", size=7, halo=True))
+        legend.append(marks.key("within one SE", "run2", "diamond"))
+    overlay.append(marks.dots(*point(best), color="best", shape="star", size=8))
     across = (
         charts.axis("ridge λ", RIDGE_SPAN, log=True)
         if study.ridge
@@ -52,6 +55,8 @@ def show_choice(view: View, study: Study) -> None:
     caption = "The band is ± one standard error" + (
         " of a single round: repeats reuse the rows." if result.repeats > 1 else "."
     )
+    if np.isnan(error).all():
+        caption = "One held-out row gives no standard error."
     if folds > 1:
         caption += " Faint lines are folds" + (
             f" ({len(faint)} of {folds:,})." if folds > len(faint) else "."
@@ -61,7 +66,7 @@ def show_choice(view: View, study: Study) -> None:
         "Validation error",
         axes,
         marks=overlay,
-        legend=[marks.key("lowest", "best", "star"), marks.key("within one SE", "run2", "diamond")],
+        legend=legend,
         caption=caption,
         summary=f"It is lowest at {study.model(best).name}.",
         pointer=pointer,
@@ -78,9 +83,16 @@ def recommendation(view: View, study: Study) -> list[Node]:
         folds=len(result.fold_mse),
     )
     text = f" Its validation {meter.name} is {meter.text(result.mse[best])}. "
-    if simple == best:
-        text += "Nothing simpler comes within one standard error."
+    if best == study.first:
+        text += "It is the simplest model on the chart."
+    elif np.isnan(result.standard_error[best]):
+        text += "That rests on one held-out row."
+    elif simple == best:
+        text += "Nothing simpler on the chart comes within one standard error."
     else:
-        text += f"The simplest model within one standard error is {study.model(simple).name}."
+        name = study.model(simple).name
+        text += f"The simplest model on the chart within one standard error is {name}."
+    if study.first and result.best() == 0:
+        text += f" A flat line (degree 0) does at least as well: {meter.text(result.mse[0])}."
     method = study.name_of(study.scheme.method)
     return [el("p", el("strong", f"{method} picks {study.model(best).name}."), text)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components import marks
+from components import choose, marks
 from components.markup import Node, el, figures, table
 from components.scatter import Scatter
 from components.validation.seal import read_commitment, refit
@@ -11,6 +11,7 @@ from components.values import Values
 from components.view import View
 from core.cache import remember
 from core.inference import polynomial_summary
+from core.metrics import r_squared
 from core.notation import power_name, show
 from core.regularisation import penalised_for
 from core.samples import Sample
@@ -37,6 +38,7 @@ def show_final(values: Values, view: View, study: Study, scatter: Scatter) -> No
         caption=scatter.thinning(),
         summary=f"{sample.names[1]} against {sample.names[0]}, fitted "
         "to every row but the test rows.",
+        pointer=choose.drawing(values),
     )
     content = (
         _ridge_summary(sample, model) if model.strength else _summary(view, sample, model.degree)
@@ -62,8 +64,10 @@ def _summary(view: View, sample: Sample, degree: int) -> list[Node]:
     freedom = f"{found.degrees_of_freedom:,}"
     view.facts["r_squared"] = found.r_squared
     quantiles = [["Residuals", *map(show, found.residual_quantiles)]]
+    terms = f"poly({sample.names[0]}, {degree})" if degree else "1"
+    test = [(f"F, {degree} and {freedom} df", show(found.f)), ("p of F", p_value(found.f_p))]
     return [
-        el("p.formula", f"lm({sample.names[1]} ~ poly({sample.names[0]}, {degree}))"),
+        el("p.formula", f"lm({sample.names[1]} ~ {terms})"),
         table(["Quantile", "Min", "1Q", "Median", "3Q", "Max"], quantiles, "Residual quantiles"),
         table(["Term", "Estimate", "Std. error", "t value", "Pr(>|t|)"], rows, "Coefficients"),
         figures(
@@ -71,15 +75,14 @@ def _summary(view: View, sample: Sample, degree: int) -> list[Node]:
                 (f"Residual SE, {freedom} df", show(found.residual_standard_error)),
                 ("R²", show(found.r_squared)),
                 ("Adjusted R²", show(found.adjusted_r_squared)),
-                (f"F, {degree} and {freedom} df", show(found.f)),
-                ("p of F", p_value(found.f_p)),
+                *(test if degree else []),
             ]
         ),
         el(
             "p.hint",
             "The columns are orthogonal polynomials of length 1, as R's poly makes them. The p "
-            "values assume a degree fixed in advance; after choosing it from the data they are "
-            "too small.",
+            "values assume a degree fixed in advance; after choosing it from the data they tend "
+            "to be too small.",
         ),
     ]
 
@@ -92,7 +95,6 @@ def _ridge_summary(sample: Sample, model: Model) -> list[Node]:
         [f"standardised {power_name('z', k + 1)}", show(value, 5)]
         for k, value in enumerate(found[:, 0])
     ]
-    spread = sample.y.var()
     return [
         el(
             "p.formula",
@@ -100,7 +102,7 @@ def _ridge_summary(sample: Sample, model: Model) -> list[Node]:
             "standardised",
         ),
         table(["Term", "Estimate"], rows, "Coefficients"),
-        figures([("R²", show(1 - problem.train_mse(found)[0] / spread if spread else np.nan))]),
+        figures([("R²", show(r_squared(problem.train_mse(found)[0], sample.y)))]),
         el(
             "p.hint",
             "Ridge biases its estimates on purpose, so the usual standard errors and tests do "

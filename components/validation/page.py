@@ -62,7 +62,7 @@ def render(values: Values, view: View) -> None:
     sample = study.sample
     view.panel("deal", _dealing(values, study))
     view.panel("limits", *(el("p.caution", text) for text in study.limits))
-    view.panel("notes", *choose.data_notes(values, sample))
+    view.panel("notes", *choose.data_notes(values, sample, study.view != "stability"))
     if study.view == "stability":
         show_stability(view, study)
         return
@@ -70,12 +70,14 @@ def render(values: Values, view: View) -> None:
     view.panel("findings", *recommendation(view, study))
     show_seal(view, study, committed)
     sealed = replace(sample, key=(sample.key, "sealed"), x_test=sample.x[:0], y_test=sample.y[:0])
+    if study.dataset.side:  # whoever drew the points has seen them, and must be able to move them
+        sealed = sample
     if study.view == "final":
         values.hide(errors.SCALE)
         show_final(values, view, study, scatter_of(study.dataset, sample if committed else sealed))
     else:
         show_choice(view, study)
-        show_folds(values, view, study, scatter_of(study.dataset, sealed))
+        show_folds(values, view, study, scatter_of(study.dataset, sealed), committed is None)
 
 
 SETTINGS = declared_in(choose, uploaded, errors, transport, s)

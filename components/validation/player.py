@@ -27,7 +27,7 @@ def held_out_rows(study: Study) -> list[Rows] | Rows:
     )
 
 
-def show_folds(values: Values, view: View, study: Study, scatter: Scatter) -> None:
+def show_folds(values: Values, view: View, study: Study, scatter: Scatter, sealed: bool) -> None:
     """The clock's time t shows fold t, counted from 1. Time 0 shows the fit to all the rows."""
     held_out, sample, folds = held_out_rows(study), study.sample, study.folds
     total = len(held_out)
@@ -102,17 +102,18 @@ def show_folds(values: Values, view: View, study: Study, scatter: Scatter) -> No
             marks.fit(0, stepwise=True, width=3),
         ],
         legend=[*scatter.legend(), marks.key("held out", "validation", "circle")],
-        caption=scatter.thinning(),
-        summary=f"{sample.names[1]} against {sample.names[0]}, fitted without one fold at a time.",
+        caption=scatter.thinning()
+        + "No fit uses the hollow test points." * bool(len(scatter.test[0])),
+        summary=f"{sample.names[1]} against {sample.names[0]}, fitted without the held-out rows.",
         pointer=choose.drawing(values),
     )
-    _show_diagram(view, study, held_out, regular, times)
+    _show_diagram(view, study, held_out, regular, times, sealed)
     if total > 1:
         _show_running_mean(view, study, times)
 
 
 def _show_diagram(
-    view: View, study: Study, held_out: list[Rows] | Rows, regular: Rows, times: Rows
+    view: View, study: Study, held_out: list[Rows] | Rows, regular: Rows, times: Rows, sealed: bool
 ) -> None:
     rows, tests, total = len(study.sample.x), len(study.sample.x_test), len(held_out)
 
@@ -149,7 +150,8 @@ def _show_diagram(
         return charts.figure(across, _fold_axis(total, downwards=True), trace)
 
     edges, twice = np.concatenate([times - 0.5, times + 0.5]), np.tile(times, 2)
-    sizes = len(held_out[0])
+    # Within a round the first folds are the largest, by one row at most.
+    sizes = " or ".join(f"{size:,}" for size in sorted({len(held_out[0]), len(held_out[-1])}))
     view.plot(
         "diagram",
         "Who is held out",
@@ -159,13 +161,12 @@ def _show_diagram(
         legend=[
             marks.key("train", "line", "square"),
             marks.key("held out", "validation", "square"),
-            *([marks.key("sealed test", "test", "square")] if tests else []),
+            *([marks.key("sealed test" if sealed else "test", "test", "square")] if tests else []),
         ],
         caption=f"Playing {len(regular)} of {total:,} folds; step to see any."
         if total > len(regular)
         else "",
-        summary=f"{count(total, 'fold')}, each holding out about "
-        f"{sizes:,} of {count(rows, 'row')}.",
+        summary=f"{count(total, 'fold')}, holding out {sizes} of {count(rows, 'row')} at a time.",
     )
 
 
@@ -177,7 +178,7 @@ def _fold_axis(total: int, downwards: bool = False) -> Json:
 def _show_running_mean(view: View, study: Study, times: Rows) -> None:
     errors, meter = study.result.fold_mse[:, study.candidate], study.meter
     mean = study.result.mse[study.candidate]
-    usual = max(mean, float(np.quantile(errors, 0.9)))
+    usual = max(float(mean), float(np.quantile(errors, 0.9)))
     axes = _fold_axis(len(errors)), meter.axis(np.append(errors, mean), usual)
     found = meter(errors[times - 1])
     view.chart(
@@ -194,5 +195,6 @@ def _show_running_mean(view: View, study: Study, times: Rows) -> None:
             marks.key("fold's error", "validation", "circle"),
             marks.key("mean so far", "model"),
         ],
-        summary=f"The folds' errors average to {meter.name} {meter.text(mean)}.",
+        caption="The mean is of the folds' MSEs, and its root is drawn." * (meter.name == "RMSE"),
+        summary=f"Over all the folds, the {meter.name} is {meter.text(mean)}.",
     )

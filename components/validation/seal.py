@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from components import choose
+from components.error_text import error_text
 from components.markup import Node, button, el
 from components.validation import settings as s
 from components.validation.study import Model, Study
@@ -56,7 +57,8 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
     sample, current = study.sample, study.model(study.candidate)
     if not len(sample.x_test):
         cure = button("Hold some out", {choose.SPLIT.name: "shares"}, "quiet")
-        view.panel("seal", el("p.hint", "There are no test rows for a final check. ", cure))
+        offered = cure if study.split.kind == "none" else None
+        view.panel("seal", el("p.hint", "There are no test rows for a final check. ", offered))
         return
     split = (study.dataset.key, study.split.family)
     seen = view.test_error_seen(split)
@@ -69,7 +71,9 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
     if committed is None:
         rows = count(len(sample.x_test), "test row")
         sealed = el(
-            "p", el("strong", "The test set is sealed."), f" Commit to a model to open its {rows}."
+            "p",
+            el("strong", "The test set is sealed."),
+            f" Commit to a model to score it on the {rows}.",
         )
         parts = [None if seen else sealed, commit]
     else:
@@ -78,7 +82,8 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
         seen.discard(fingerprint(mine))
         view.shows_test_error(split, fingerprint(mine))
         view.facts.update(test=error, committed=committed.degree)
-        result = el("strong", f"Test {study.meter.name} {study.meter.text(error)}")
+        name = study.meter.name
+        result = el("strong", f"Test {name} {error_text(error, root=name == 'RMSE')}")
         parts = [
             el("p", result, f" for {committed.name}, refitted to all {len(sample.x):,} other rows.")
         ]

@@ -12,6 +12,7 @@ from components.markup import Json, el
 from components.validation.settings import METHODS
 from components.validation.study import Study
 from components.view import View
+from core.arrays import Rows
 from core.cache import remember
 from core.notation import count
 from core.validation import validate
@@ -45,6 +46,19 @@ def _carried(carry: Any, highest: int) -> list[list[int]]:
     )
 
 
+def tally_text(tally: Rows) -> str:
+    """What a method did, from how often it picked each degree."""
+    *tied, last = np.flatnonzero(tally == tally.max())
+    kinds, times = np.count_nonzero(tally), f"{tally.max()} of {tally.sum()} times"
+    if kinds == 1:
+        return f"picks degree {last} every time."
+    if tied:
+        most = f"degrees {', '.join(map(str, tied))} and {last}, {times} each"
+    else:
+        most = f"degree {last}, {times}"
+    return f"picks {kinds} different degrees; most often {most}."
+
+
 def show_stability(view: View, study: Study) -> None:
     highest, scheme = study.folds.degree, study.scheme
     done = _carried(view.carry, highest)
@@ -54,14 +68,11 @@ def show_stability(view: View, study: Study) -> None:
     if until < RESHUFFLES:
         view.unfinished(until, RESHUFFLES, done)
 
-    lines = []
+    lines, first = [], min(study.first, int(np.min(done)))
     for method, chosen in zip(METHODS, np.transpose(done), strict=True):
         tally = np.bincount(chosen, minlength=highest + 1)
         name = study.name_of(method)
-        sentence = (
-            f"picks {count(len(set(chosen)), 'different degree')}; most often degree "
-            f"{tally.argmax()}, {tally.max()} of {len(done)} times."
-        )
+        sentence = tally_text(tally)
         if method == "loo":
             sentence = f"always picks degree {tally.argmax()}: shuffling cannot change its folds."
         lines.append(el("p", el("strong", name), f" {sentence}"))
@@ -70,12 +81,12 @@ def show_stability(view: View, study: Study) -> None:
         def figure(tally: np.ndarray = tally) -> Json:
             bars = {"type": "bar", "y": tally, "marker": {"color": paint("validation")}}
             up = charts.axis("times picked", (0, RESHUFFLES))
-            return charts.figure(degree_axis(study.first, highest) | {"showgrid": False}, up, bars)
+            return charts.figure(degree_axis(first, highest) | {"showgrid": False}, up, bars)
 
-        view.plot(method, name, (study.first, *tally.tolist()), figure, summary=f"It {sentence}")
+        view.plot(method, name, (first, *tally.tolist()), figure, summary=f"It {sentence}")
     view.facts["reshuffles"] = len(done)
     note = (
-        f"The same rows, dealt into folds {len(done)} times. A method that always agrees with "
-        "itself may still pick another degree on other data."
+        f"The same rows, dealt into folds {count(len(done), 'time')}. A method that always "
+        "agrees with itself may still pick another degree on other data."
     )
     view.panel("findings", *lines, el("p.hint", note))

@@ -11,6 +11,7 @@ from components.values import Values
 from core.arrays import Floats
 from core.cache import remember
 from core.datasets import Dataset
+from core.errors import InputError
 from core.folds import Folds
 from core.notation import count, rounded, show
 from core.problem import highest_degree
@@ -88,7 +89,9 @@ def read_study(values: Values) -> Study:
     determined = highest_degree(sample, s.DEGREE.high) if ridge else 0
     if ridge and determined == 0:
         ridge = False
-        limits.append(f"{sample.names[0]} is constant, so ridge has nothing to shrink.")
+        limits.append(
+            f"{sample.names[0]} is the same in every training row, so ridge has nothing to shrink."
+        )
     if ridge:
         degree = values.read(s.DEGREE, low=1, high=determined, default=min(13, determined))
     else:
@@ -110,15 +113,16 @@ def read_study(values: Values) -> Study:
 
     last = int(np.isfinite(result.mse).cumprod().sum()) - 1
     first = 0 if ridge else min(1, last)
-    if not ridge and last < degree:
-        limits.append(
-            f"Degree {last + 1} needs {last + 2} distinct values of {sample.names[0]}, and the "
-            f"training rows of some fold have fewer. Degrees above {last} are left out."
+    if last < 0:
+        raise InputError(
+            f"At degree {degree}, some fold's error is too large to compute. Lower the degree."
         )
+    if last + 1 < folds.candidates:
+        limits.append(_left_out(result, last, sample.names[0], ridge, view))
     candidate = result.best(first)
     if ridge:
         wanted = values.read(s.STRENGTH, default=float(STRENGTHS[candidate]))
-        candidate = int(np.abs(np.log(STRENGTHS / wanted)).argmin())
+        candidate = int(np.abs(np.log(STRENGTHS[: last + 1] / wanted)).argmin())
         values.adjust(s.STRENGTH, shown=s.STRENGTH.text(STRENGTHS[candidate]))
     elif view != "stability":
         candidate = values.read(s.DEGREE, low=first, high=last, default=candidate)
@@ -138,6 +142,21 @@ def read_study(values: Values) -> Study:
         meter,
         limits,
     )
+
+
+def _left_out(result: CrossValidation, last: int, x: str, ridge: bool, view: str) -> str:
+    """Why the candidates after `last` are not on offer."""
+    if ridge:
+        return f"Below λ = {show(STRENGTHS[last])}, some fold's error is too large to compute."
+    reason = f"At degree {last + 1}, some fold's error is too large to compute."
+    if np.isnan(result.mse[last + 1]):
+        reason = (
+            f"Degree {last + 1} needs {last + 2} distinct values of {x}, and the training rows of "
+            "some fold have fewer."
+        )
+    if view == "stability":
+        return f"{reason} Each method picks among the degrees that all its folds can score."
+    return f"{reason} Degrees above {last} are left out."
 
 
 def _read_scheme(

@@ -91,3 +91,21 @@ def test_points_are_added_dragged_and_removed_in_the_link(visit, page):
     lab.drag(lab.pixel("fit", 9, 9), lab.pixel("fit", 8, 2))
     lab.page.mouse.click(*lab.pixel("fit", 5, 5))
     assert lab.settle() and points() == [[1, 1], [8, 2], [2, 8]]
+
+
+def test_the_committed_model_stays_when_the_method_changes(visit):
+    lab = visit("/validation#view=final").click("Commit to degree 2").choose("Method", "Hold-out")
+    assert "Committed: degree 2" in lab.text(".cards") and "has been seen" not in lab.text(".says")
+
+
+def test_tips_has_the_same_split_after_a_visit_to_other_data(visit):
+    lab = visit("/features")
+    before = lab.text(".cards")
+    assert "78 rows held out" in lab.choose("Data set", "Cars: mpg").text(".says")
+    assert lab.choose("Data set", "Restaurant tips").text(".cards") == before
+
+
+def test_each_view_of_the_cost_page_keeps_its_own_batch_size(visit):
+    lab = visit("/cost#b=5000").click("What a batch size buys", "radio")
+    assert "Batches of 4 come" in lab.type("Batch size b", "4").text(".says")
+    assert lab.click("Three ways to fit", "radio").link()["b"] == "5000"

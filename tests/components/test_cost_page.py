@@ -62,3 +62,9 @@ def test_the_table_holds_every_count_and_timing_that_is_drawn():
             for mark in found:
                 x, y = map(column, mark["at"])
                 np.testing.assert_allclose(frame.loc[x, name], y)
+
+
+def test_a_cost_that_crosses_twice_is_dearer_only_in_between():
+    # 1000·min(b, n)·d against n·d² + d³: they meet at n = 10⁶/90,000 and at n = 900.
+    text = said(ask("/cost#along=rows&d=100&b=100&t=1000"))
+    assert "Mini-batch descent costs more than the normal equation from n = 11.1 to 900." in text
