@@ -117,6 +117,7 @@ def show_batches(values: Values, view: View) -> None:
         reads=curve.reads[here],
         noise=curve.noise[here],
         rows=rows,
+        full_updates=curve.updates[-1],
         full_reads=curve.reads[-1],
     )
     view.panel(
@@ -138,10 +139,9 @@ def _findings(found: Batches) -> list[Node]:
         outcome = f"Batches of {size:,} do not {found.goal} in {show(MOST_UPDATES)} updates."
     fewest, cheapest = reads.min(), ""
     if 0 < fewest < np.inf:
-        scope = "No size" if found.proven else "No size that was tried"
+        scope = "Batches" if found.proven else "Of the sizes tried, batches"
         cheapest = (
-            f" {scope} reads fewer rows than batches of {curve.sizes[reads.argmin()]:,}: "
-            f"{show(fewest)}."
+            f" {scope} of {curve.sizes[reads.argmin()]:,} read the fewest rows: {show(fewest)}."
         )
     return [
         el("p", el("strong", outcome), cheapest),

@@ -6,7 +6,7 @@ import numpy as np
 
 from components import choose
 from components import model as m
-from components.error_text import LARGEST_MSE, error_text
+from components.errors import Meter
 from components.features import settings as s
 from components.features.builder import swapped
 from components.features.tables import another_solution
@@ -22,6 +22,7 @@ from core.samples import Split
 from core.terms import Model, parse_terms
 
 MOST_EXPLAINED = 3
+RMSE = Meter("RMSE", log=False)
 
 
 def show_dependence(view: View, fit: Regression) -> None:
@@ -58,8 +59,8 @@ def show_dependence(view: View, fit: Regression) -> None:
         el(
             "p",
             f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
-            "solutions in the table predict the same for those rows"
-            + (f", but for rounding of about {show(gap, 1)}." if gap else ".")
+            "solutions in the table fit those rows alike"
+            + (f", to within rounding ({show(gap, 1)})." if gap else ".")
             + " They differ on the test rows, where the first is scored." * bool(apart),
         ),
         el("div.actions", *cures)
@@ -104,13 +105,10 @@ def show_scores(
     errors = [each.errors(own_units=True) for each in fits]
     rows = [
         ["Columns", *(str(len(each.design.names)) for each in fits)],
-        ["Train RMSE", *(error_text(train, root=True) for train, _ in errors)],
+        ["Train RMSE", *(RMSE.text(train) for train, _ in errors)],
         [
             "Test RMSE",
-            *(
-                "no test rows" if test is None else error_text(test, root=True)
-                for _, test in errors
-            ),
+            *("no test rows" if test is None else RMSE.text(test) for _, test in errors),
         ],
         ["Train R²", *(show(each.summary.r_squared, 3) for each in fits)],
     ]
@@ -118,7 +116,9 @@ def show_scores(
     if errors[0][1] is not None:
         view.shows_test_error((dataset.key, split.family))
     parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
-    parts.append(el("p.hint", _rows_used(fit)))
+    if held_out := len(fit.design.test):
+        fitted = count(len(fit.design.train), "row")
+        parts.append(el("p.hint", f"Fitted to {fitted}, with {held_out:,} held out to test on."))
     if any(each.design.model.log_target for each in fits):
         parts.append(
             el(
@@ -150,13 +150,6 @@ def show_scores(
     view.panel("scores", *parts, actions)
 
 
-def _rows_used(fit: Regression) -> str:
-    train, test = (count(len(rows), "row") for rows in (fit.design.train, fit.design.test))
-    if len(fit.design.test):
-        return f"Fitted to {train}, with {test} held out for the test."
-    return f"Fitted to {train}."
-
-
 def _comparison(
     view: View, fit: Regression, pinned: Regression, errors: list[tuple[float, float | None]]
 ) -> list[Node]:
@@ -184,7 +177,7 @@ def _comparison(
         if np.isclose(new, before, rtol=1e-9, atol=0):
             relation = "the same"
         text = f"This model has {relation} {role} error."
-        if min(new, before) >= LARGEST_MSE:
+        if min(new, before) == np.inf:
             text = f"Both {role} errors are too large to compare."
         # A fit to the log minimises another error than the one that is compared here.
         logged = old.log_target or fit.design.model.log_target

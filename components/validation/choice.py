@@ -35,7 +35,7 @@ def show_choice(view: View, study: Study) -> None:
         *meter.curve(places, mse, "validation", "λ" if study.ridge else "Degree"),
     ]
     legend = [marks.key("lowest", "best", "star")]
-    if np.isfinite(result.standard_error[best]):
+    if simple != best:
         overlay.append(marks.dots(*point(simple), color="run2", shape="diamond", size=7, halo=True))
         legend.append(marks.key("within one SE", "run2", "diamond"))
     overlay.append(marks.dots(*point(best), color="best", shape="star", size=8))

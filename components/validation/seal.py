@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from components import choose
-from components.error_text import error_text
 from components.markup import Node, button, el
 from components.validation import settings as s
 from components.validation.study import Model, Study
@@ -82,8 +81,7 @@ def show_seal(view: View, study: Study, committed: Model | None) -> None:
         seen.discard(fingerprint(mine))
         view.shows_test_error(split, fingerprint(mine))
         view.facts.update(test=error, committed=committed.degree)
-        name = study.meter.name
-        result = el("strong", f"Test {name} {error_text(error, root=name == 'RMSE')}")
+        result = el("strong", f"Test {study.meter.name} {study.meter.text(error)}")
         parts = [
             el("p", result, f" for {committed.name}, refitted to all {len(sample.x):,} other rows.")
         ]

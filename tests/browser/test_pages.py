@@ -101,7 +101,7 @@ def test_the_committed_model_stays_when_the_method_changes(visit):
 def test_tips_has_the_same_split_after_a_visit_to_other_data(visit):
     lab = visit("/features")
     before = lab.text(".cards")
-    assert "78 rows held out" in lab.choose("Data set", "Cars: mpg").text(".says")
+    assert "78 held out" in lab.choose("Data set", "Cars: mpg").text(".says")
     assert lab.choose("Data set", "Restaurant tips").text(".cards") == before
 
 

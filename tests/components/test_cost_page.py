@@ -18,10 +18,10 @@ def exported(address):
     ("settings", "expected"),
     [
         ("batch=80", "Batches of 80 come within 1% of the best loss in 14 updates."),
-        ("", "No size reads fewer rows than batches of 75: 1,050."),
+        ("", "Batches of 75 read the fewest rows: 1,050."),
         ("b=16", "Batches of 16 come"),
         ("b=16&batch=4", "Batches of 4 come"),
-        ("data=houses&features=raw", "batches of 1: 1.051×10¹⁰"),
+        ("data=houses&features=raw", "Batches of 1 read the fewest rows: 1.051×10¹⁰"),
         ("noise=0", "cut the loss to a millionth of the first"),
         ("noise=0", "there is no noise"),
         ("noise=100", "already within 1% of the best"),
@@ -33,7 +33,7 @@ def test_the_trade_off_says_what_it_finds(settings, expected):
 
 def test_no_size_is_the_cheapest_where_none_arrives():
     text = said(ask(f"{BATCHES}&features=raw&{uploaded('huge_error.csv')}"))
-    assert "Every size needs more than" in text and "fewer rows" not in text and "∞" not in text
+    assert "Every size needs more than" in text and "fewest" not in text and "∞" not in text
 
 
 def test_the_trade_off_leaves_the_other_views_batch_size_alone():

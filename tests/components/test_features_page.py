@@ -11,10 +11,10 @@ PINNED = 'terms=[["x","size"]]&pinned=["tip",[],true,false]'
 @pytest.mark.parametrize(
     ("settings", "expected", "false"),
     [
-        ("", "Fitted to 244 rows.", "held out"),
-        ("data=tips", "Fitted to 195 rows, with 49 rows held out", "no test rows"),
+        ("", "Test RMSE no test rows", "held out"),
+        ("data=tips", "Fitted to 195 rows, with 49 held out", "no test rows"),
         (WIDE, "They differ on the test rows", "predict exactly the same"),
-        ("data=tips&intercept=1", "predict the same for those rows", "They differ"),
+        ("data=tips&intercept=1", "fit those rows alike", "They differ"),
         (PINNED, "can never raise", "too large"),
         (f"{PINNED}&logy=1", "training error", "can never raise"),
         ('terms=[["log","size"]]', "such as log(size), is 0", "features are 0"),
