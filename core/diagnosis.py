@@ -11,7 +11,7 @@ from scipy import special
 from core.arrays import Floats
 from core.cache import remember
 from core.complexity import LearningCurve, errors_by_degree
-from core.metrics import NEGLIGIBLE, is_constant, r_squared
+from core.metrics import NEGLIGIBLE, is_constant, r_squared, without_rounding
 from core.samples import Sample
 
 FEWEST_TEST_ROWS = 5
@@ -23,7 +23,7 @@ def diagnose(sample: Sample, degree: int) -> str:
 
     constant     y is the same in every training row.
     untested     There are no test rows.
-    underfits    Not `NEAR` a higher `best`, and an F test on the training rows agrees.
+    underfits    Not `NEAR` a higher `best`, and there is a `remedy`.
     overfits     Worse than a lower `best` by more than luck, and leave-one-out agrees.
     few          There are too few test rows to say more.
     poor         The test R² is not above 0.
@@ -44,9 +44,9 @@ def diagnose(sample: Sample, degree: int) -> str:
 
     # With normal residuals, the MSE of m rows has a standard error of √(2/m) of its size.
     luck = max(NEAR, 1 + np.sqrt(2 / len(sample.x_test)))
-    if degree < best and not within(NEAR, test) and _improves(train, degree, best, rows):
+    left_out = _leave_one_out(sample)
+    if degree < best and not within(NEAR, test) and remedy(sample, degree) is not None:
         return "underfits"
-    left_out = remember(("left out", sample.key), lambda: _leave_one_out(sample))
     if degree > best and not within(luck, test) and left_out[degree] >= left_out[best]:
         return "overfits"
     if len(sample.x_test) < FEWEST_TEST_ROWS:
@@ -60,6 +60,24 @@ def diagnose(sample: Sample, degree: int) -> str:
     return "fits" if within(NEAR, test) else "close"
 
 
+def remedy(sample: Sample, degree: int) -> int | None:
+    """The higher degree with the lowest test error, of those that are better by every measure.
+
+    The F test alone is misled by a few wild rows, which leave-one-out exposes.
+    """
+    errors, left_out = errors_by_degree(sample), _leave_one_out(sample)
+    test = errors.test
+    assert test is not None
+    better = [
+        higher
+        for higher in range(degree + 1, len(test))
+        if NEAR * test[higher] < test[degree]
+        and NEAR * left_out[higher] < left_out[degree]
+        and _improves(errors.train, degree, higher, len(sample.x))
+    ]
+    return min(better, key=lambda higher: test[higher], default=None)
+
+
 def _improves(train: Floats, lower: int, higher: int, rows: int) -> bool:
     """The F test: do the higher degree's terms remove more training error than noise would?"""
     freedom = rows - higher - 1
@@ -71,13 +89,17 @@ def _improves(train: Floats, lower: int, higher: int, rows: int) -> bool:
 
 def _leave_one_out(sample: Sample) -> Floats:
     """The MSE of r/(1 − leverage) at each degree; ∞ where one row alone fixes a coefficient."""
-    fits = errors_by_degree(sample).fits
-    residuals, kept, found = sample.y.copy(), np.ones(len(sample.y)), []
-    for column, weight in zip(fits.basis.at(sample.x).T, fits.weights, strict=True):
-        residuals -= weight * column
-        kept -= column**2 / len(column)
-        found.append(np.mean((residuals / kept) ** 2) if kept.min() > 1e-9 else np.inf)
-    return np.array(found)
+
+    def compute() -> Floats:
+        fits = errors_by_degree(sample).fits
+        residuals, kept, found = sample.y.copy(), np.ones(len(sample.y)), []
+        for column, weight in zip(fits.basis.at(sample.x).T, fits.weights, strict=True):
+            residuals -= weight * column
+            kept -= column**2 / len(column)
+            found.append(np.mean((residuals / kept) ** 2) if kept.min() > 1e-9 else np.inf)
+        return without_rounding(np.array(found), sample.y)
+
+    return remember(("left out", sample.key), compute)
 
 
 @dataclass(frozen=True)

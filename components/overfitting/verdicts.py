@@ -2,7 +2,7 @@
 
 from components.overfitting.study import Study, r_squared_text
 from core.complexity import Errors, LearningCurve
-from core.diagnosis import Trend
+from core.diagnosis import Trend, remedy
 from core.notation import count
 
 TONES = {"fits": "good", "close": "good"} | dict.fromkeys(
@@ -34,20 +34,21 @@ def degree_verdict(study: Study, errors: Errors, degree: int, kind: str) -> tupl
             "Hold some rows out, or lower the training size.",
         )
     this, rows = f"Degree {degree}", count(len(sample.x_test), "test row")
+    if kind == "underfits" and (higher := remedy(sample, degree)):
+        return (
+            f"{this} underfits.",
+            f"It is too stiff for the pattern. Its training error is {text(train[degree])} against "
+            f"degree {higher}’s {text(train[higher])}, and its test error is {text(test[degree])} "
+            f"against {text(test[higher])}.",
+        )
     standing = (
-        "Its test error is the lowest."
-        if degree == best or test[degree] == test[best]
+        "No degree has a lower test error."
+        if test[degree] <= test[best]
         else f"Its test error is {text(test[degree])}, and the lowest is {text(test[best])}, at "
         f"degree {best}."
     )
     exact = "It passes through every training point. " if train[degree] == 0 else ""
     return {
-        "underfits": (
-            f"{this} underfits.",
-            f"It is too stiff for the pattern: degree {best} lowers the training error from "
-            f"{text(train[degree])} to {text(train[best])}, and has a test error of "
-            f"{text(test[best])} where this one’s is {text(test[degree])}.",
-        ),
         "overfits": (
             f"{this} overfits.",
             f"{exact}Its training error is {text(train[degree])} against degree {best}’s "

@@ -28,7 +28,7 @@ def words(address):
 
 def test_stiff_curves_underfit_growth_and_two_test_rows_praise_nothing():
     kinds = [verdict(f"{uploaded('growth.csv')}&degree={degree}") for degree in range(8)]
-    assert kinds == ["underfits"] * 4 + ["few"] * 4
+    assert kinds == ["underfits"] * 5 + ["few"] * 3
 
 
 def test_no_degree_is_praised_where_there_is_no_pattern():
@@ -43,6 +43,7 @@ def test_no_degree_is_praised_where_there_is_no_pattern():
         ("data=mpg&rows=6&sample=3&degree=1", "poor"),
         ("data=mpg&degree=1", "underfits"),
         ("data=mpg&degree=2", "fits"),
+        ("data=tips&degree=1", "behind"),
         ("data=line&noise=0&degree=1", "fits"),
         ("data=houses&degree=13", "overfits"),
         ("data=mpg&rows=6&degree=5", "overfits"),
