@@ -62,9 +62,8 @@ class View:
     def play(self, tracks: list[Json], **clock: Any) -> None:
         """Hand the player what moves, and its clock: `end`, `unit`, `seconds` and `story`.
 
-        Playback starts again when `story` changes. The bar reads out the `lead` track while paused.
-        A track holds columns of equal length, one of
-        them `time` or `step`.
+        Playback starts again when `story` changes. The bar reads out the `lead` track.
+        A track holds columns of equal length, one of them `time` or `step`.
         """
         self.reply.update(tracks=tracks, clock=clock)
 

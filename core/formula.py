@@ -116,6 +116,24 @@ def mentions(tree: Tree, index: int) -> bool:
     return tree[1] == index if tree[0] == "theta" else any(mentions(t, index) for t in tree[1:])
 
 
+def degree(tree: Tree) -> float:
+    """The formula's degree as a polynomial in θ, or infinity if it is not written as one."""
+    if not isinstance(tree, tuple) or not (mentions(tree, 0) or mentions(tree, 1)):
+        return 0
+    match tree:
+        case ("theta", _):
+            return 1
+        case ("+" | "-", u, v):
+            return max(degree(u), degree(v))
+        case ("*", u, v):
+            return degree(u) + degree(v)
+        case ("/", u, v) if degree(v) == 0:
+            return degree(u)
+        case ("**", u, float(power)) if power >= 1 and power.is_integer():
+            return degree(u) * power
+    return np.inf
+
+
 def derivative(tree: Tree, index: int) -> Tree:
     """∂tree/∂θ[index], by the usual rules."""
     if not isinstance(tree, tuple) or not mentions(tree, index):

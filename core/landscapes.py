@@ -22,7 +22,6 @@ class Landscape:
     rate: float | None = None  # a good rate for plain descent, where one is known
     minima: tuple[tuple[float, ...], ...] = ()  # all of them, or none
     top: float | None = None  # the surface is cut off above this loss
-    quadratic: bool = False  # a bowl with one Hessian everywhere, so that 2/λmax holds
     unbounded: bool = False
 
     @property
@@ -51,6 +50,23 @@ class Landscape:
             gradient[index] = slope(theta.T)
         return gradient.T
 
+    @cached_property
+    def hessian(self) -> Floats | None:
+        """The Hessian of a quadratic bowl, which is the same everywhere. None for other shapes."""
+        if formula.degree(self.tree) != 2:
+            return None
+        with np.errstate(all="ignore"):
+            rows = [
+                [formula.derivative(slope, index) for index in range(self.dimension)]
+                for slope in self.slopes
+            ]
+            start = np.array(self.start)
+            hessian = np.array([[formula.evaluator(tree)(start) for tree in row] for row in rows])
+        if not np.isfinite(hessian).all():
+            return None
+        gentlest, steepest = np.linalg.eigvalsh(hessian)[[0, -1]]
+        return hessian if steepest > 0 and gentlest > -1e-14 * steepest else None
+
     def curvatures_at(self, theta: Floats) -> Floats:
         """The Hessian's eigenvalues, largest first, from differences of the gradient."""
         nudges = 1e-5 * np.eye(self.dimension)
@@ -77,7 +93,6 @@ LANDSCAPES = {
         rate=0.045,
         minima=((0.0, 0.0),),
         top=75.0,
-        quadratic=True,
     ),
     "saddle": Landscape(
         "Saddle",

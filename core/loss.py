@@ -9,6 +9,7 @@ from scipy.linalg import lapack
 
 from core.arrays import Floats
 from core.errors import InputError
+from core.metrics import without_rounding
 
 # With columns scaled to length 1, a singular value this far below the largest is rounding.
 DEPENDENT = 1e-13
@@ -79,6 +80,10 @@ class SquaredError:
         return self.factor[:-1, :-1] * np.sqrt(self.weight / self.size)
 
     @cached_property
+    def hessian(self) -> Floats:
+        return 2 * self.root.T @ self.root
+
+    @cached_property
     def curvatures(self) -> Floats:
         """The Hessian's eigenvalues, largest first."""
         return 2 * np.linalg.svd(self.root, compute_uv=False) ** 2
@@ -118,4 +123,4 @@ class SquaredError:
 
     @cached_property
     def lowest(self) -> float:
-        return float(self.loss(self._solution[0]))
+        return float(without_rounding(self.loss(self._solution[0]), self.rows[:, -1]))

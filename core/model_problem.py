@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from core.arrays import Floats, Rows
+from core.coefficients import Units
 from core.errors import InputError
 from core.loss import SquaredError
 from core.notation import subscript
@@ -20,6 +21,7 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -
         signs = np.where(np.diag(working.root) < 0, -1.0, 1.0)
         turn = np.linalg.inv(working.root) * signs
         names = tuple("1" if name == "1" else f"q{subscript(k)}" for k, name in enumerate(names))
+        to_units = fit.working.mixing @ turn
 
         def columns(rows: Rows) -> Floats:
             return fit.working.matrix_of(rows) @ turn
@@ -35,6 +37,8 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -
             names = names[:first] + tuple(
                 f"{'std' if first else 'scaled'} {name}" for name in names[first:]
             )
+        to_units = np.diag(1 / spreads)
+        to_units[0] -= centres / spreads
 
         def columns(rows: Rows) -> Floats:
             return (design.matrix_of(rows) - centres) / spreads
@@ -50,4 +54,5 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -
         if len(design.test)
         else None
     )
-    return Problem(key, train, np.zeros(len(names)), names, test)
+    units = Units(design.names, to_units, fit.summary.estimates)
+    return Problem(key, train, np.zeros(len(names)), names, test, units=units)

@@ -8,10 +8,12 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cache import remember
+from core.coefficients import Units
+from core.descent import Method, Run, follow
 from core.errors import InputError
 from core.landscapes import Landscape
 from core.loss import SquaredError
-from core.notation import column_title, rounded, subscript
+from core.notation import column_title, power_name, rounded, subscript
 from core.polynomial import orthonormal_basis
 from core.samples import Sample
 from core.scaling import PolynomialColumns, polynomial_columns
@@ -25,6 +27,7 @@ class Problem:
     columns: tuple[str, ...] = ()  # what each parameter multiplies
     test: SquaredError | None = None
     polynomial: PolynomialColumns | None = None
+    units: Units | None = None
 
     @property
     def dimension(self) -> int:
@@ -47,6 +50,11 @@ class Problem:
         if not self.columns:
             return symbol
         return f"{symbol} ({column_title(self.columns[index])})"
+
+
+def remembered_run(problem: Problem, start: Floats, method: Method) -> Run:
+    key = ("run", problem.key, start.tobytes(), method)
+    return remember(key, lambda: follow(problem.objective, start, method))
 
 
 def landscape_problem(landscape: Landscape) -> Problem:
@@ -94,6 +102,8 @@ def polynomial_problem(
         if start is None and train.loss(first) < 3 * train.lowest:
             # Zero is already nearly the best, so there would be no descent to see.
             first[0] = rounded(sample.y.mean() - 3 * sample.y.std(), 1)
-        return Problem(key, train, first, columns.names, test, columns)
+        names = tuple(power_name(name, power) for power in range(degree + 1))
+        units = Units.at(names, columns.to_x, train.optimum(first))
+        return Problem(key, train, first, columns.names, test, columns, units)
 
     return remember(key, build)

@@ -29,12 +29,9 @@ def stable_limit(problem: Problem, method: Method) -> float | None:
     objective, stability = problem.objective, OPTIMIZERS[method.optimizer].stability
     if stability is None or method.schedule.kind != "constant" or is_noisy(objective, method):
         return None
-    if isinstance(objective, SquaredError):
-        steepest = objective.curvatures[0]
-    elif objective.quadratic:
-        steepest = rounded(objective.curvatures_at(problem.start)[0], 9)
-    else:
+    if objective.hessian is None:
         return None
+    steepest = np.linalg.eigvalsh(objective.hessian)[-1]
     return float(stability(method.tuning) / steepest) if steepest > 0 else None
 
 

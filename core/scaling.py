@@ -19,6 +19,16 @@ class PolynomialColumns:
     mean: float
     sd: float
     to_z: Floats  # θ -> the same curve's coefficients in powers of z = (x − mean)/sd
+    raw: bool = False
+
+    @property
+    def to_x(self) -> Floats:
+        """θ -> the same curve's coefficients in powers of x."""
+        if self.raw:
+            return np.eye(len(self.names))
+        with np.errstate(all="ignore"):
+            offset, slope = -self.mean / self.sd, 1 / self.sd
+            return np.column_stack([substitute(column, offset, slope) for column in self.to_z.T])
 
 
 def polynomial_columns(x: Floats, degree: int, scaling: str, name: str = "x") -> PolynomialColumns:
@@ -35,7 +45,7 @@ def polynomial_columns(x: Floats, degree: int, scaling: str, name: str = "x") ->
     if scaling == "raw":
         to_z = np.column_stack([substitute(unit, mean, sd) for unit in np.eye(degree + 1)])
         names = tuple(power_name(name, k) for k in powers)
-        return PolynomialColumns(lambda new: _powers(new, degree), names, mean, sd, to_z)
+        return PolynomialColumns(lambda new: _powers(new, degree), names, mean, sd, to_z, True)
 
     # Standardised: standardise x, take powers, then standardise each power.
     columns = _powers((x - mean) / sd, degree)

@@ -1,184 +1,218 @@
-"""What became of a run, in a word and a sentence."""
+"""What became of a run: a finding, and the figures that bear it out.
 
-from dataclasses import dataclass
+Each finding is a claim that can be checked, and docs/maths.md lists them. A cause is given only
+where it is proved.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from core.arrays import Floats
-from core.descent import Method, Run, is_noisy
+from core.descent import Method, Run, follow, is_noisy
 from core.landscapes import Landscape
-from core.loss import SquaredError
-from core.notation import percent, show
-from core.optimizers import OPTIMIZERS
-from core.problem import Problem
+from core.local_minimum import bottom_from
+from core.metrics import is_constant
+from core.optimizers import Schedule
+from core.problem import Problem, remembered_run
 from core.rates import stable_limit
+from core.terrain import grid
 
 TOLERANCE = 1e-3  # "converged" means within 0.1% of the lowest loss…
-NEGLIGIBLE = 1e-6  # …or, where that is near zero, within this share of the loss's usual size
+NEGLIGIBLE = 1e-6  # …or, where that is near zero, within this share of the variance of y
+STAY = 40  # the fewest updates for which a run must stay there
+LEVEL = 1e-3  # a loss is level while it moves by less than this share of the way left to go
+SWINGS = 4  # passes through one height that make a pattern, and not a single swing
+
+# Each finding belongs to one of the broad kinds that lessons make claims about.
+KINDS = {
+    "converged": "converged",
+    "descending": "descending",
+    "dying swing": "descending",
+    "hovering": "hovering",
+    "noise": "hovering",
+    "decaying": "hovering",
+    "bouncing": "hovering",
+    "passing": "hovering",
+    "climbing": "hovering",
+    "unsettled": "hovering",
+    "epsilon": "stalled",
+    "undefined": "stalled",
+    "zero gradient": "stalled",
+    "tiny steps": "stalled",
+    "decayed": "stalled",
+    "runaway": "diverged",
+    "unstable": "diverged",
+    "blown up": "diverged",
+    "no floor": "unbounded",
+    "no minimum": "unbounded",
+}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The loss that a run is measured against."""
+
+    lowest: float
+    tolerance: float  # how near to it counts as converged
+    relative: bool  # the tolerance is TOLERANCE times the lowest loss
+    known: bool = True  # False where `lowest` is only some lower ground, and no minimum
+    local: bool = False  # another minimum is known to be lower
 
 
 @dataclass(frozen=True)
 class Verdict:
-    kind: str  # converged, descending, hovering, stalled, diverged or unbounded
-    headline: str
-    detail: str
+    finding: str  # a key of KINDS
+    goal: Goal
+    loss: float  # the last one or, for a run that hovers, the median of its last quarter
     step: int | None = None
+    cause: str | None = None  # of a blow-up: "rate" or "batches"
+    limit: float | None = None  # the stable limit that the same run has on full batches
+
+    @property
+    def kind(self) -> str:
+        return KINDS[self.finding]
 
 
 def judge(problem: Problem, method: Method, run: Run) -> Verdict:
-    objective, last = problem.objective, len(run.loss) - 1
-    if unbounded := _unbounded(problem, run):
-        return unbounded
+    goal, last = _goal(problem, run), len(run.loss) - 1
+    limit = stable_limit(problem, replace(method, batch_size=None, schedule=Schedule()))
+    cause = _cause(problem, method, limit)
+    verdict = partial(Verdict, goal=goal, loss=float(run.loss[-1]), cause=cause, limit=limit)
+    if isinstance(problem.objective, Landscape) and problem.objective.unbounded:
+        return verdict("no minimum")
     if run.ending == "undefined":
-        detail = "The next step leads where the formula, or its slope, has no value."
-        return Verdict("stalled", f"Stopped at step {last:,}.", detail, last)
-    if diverged := _diverged(problem, method, run):
-        return diverged
-    if not len(problem.minima):
-        assert isinstance(objective, Landscape)
-        return _without_known_minimum(objective, run)
+        return verdict("undefined", step=last)
+    if run.ending == "runaway":
+        return verdict("no floor" if run.loss[-1] < min(run.loss[0], 0) else "runaway")
+    if cause == "rate" and run.ending == "steps" and _must_diverge(problem, method, run):
+        return verdict("unstable")
 
-    lowest = _lowest_nearby(problem, run)
-    gap = np.maximum(run.loss - lowest, 0.0)
-    tolerance, relative = _tolerance(problem, lowest)
-    best = "the lowest loss" if problem.data else "the nearest minimum"
-
-    def above(amount: float) -> str:
-        if not relative:
-            return f"{show(amount, 2)} above {best}"
-        if amount > 9 * lowest:
-            return f"at {show(1 + amount / lowest, 2)} times {best}"
-        return f"{percent(amount / lowest)} above {best}"
-
-    outside = np.flatnonzero(gap > tolerance)
+    outside = np.flatnonzero(np.abs(run.loss - goal.lowest) > goal.tolerance)
     arrived = int(outside[-1]) + 1 if len(outside) else 0
-    noisy = is_noisy(objective, method)
-    # A noisy or swinging run may only be passing through, so it has to stay for a while.
-    steady = method.optimizer == "gd" and not noisy
-    if arrived <= (last if steady or run.ending == "epsilon" else 0.9 * last):
-        within = percent(TOLERANCE) if relative else show(tolerance, 1)
-        detail = f"It stays within {within} of {best}."
-        if not problem.data and lowest > objective.loss(problem.minima).min() + tolerance:
-            detail += " That minimum is only local: another is lower."
-        return Verdict("converged", f"Converged at step {arrived:,}.", detail, arrived)
+    if goal.known and arrived <= last:
+        if leaves := _leaves(problem, method, run, goal, arrived):
+            return verdict("passing", step=leaves)
+        return verdict("converged", step=arrived)
     if run.ending == "epsilon":
-        detail = f"The loss changed by less than ε while still {above(gap[-1])}."
-        return Verdict("stalled", f"Stalled at step {last:,}.", detail, last)
-
-    if method.rates[-1] < 0.01 * method.learning_rate and gap[last * 3 // 4] < 1.05 * gap[-1]:
-        detail = (
-            f"The rate has decayed to {show(method.rates[-1], 2)}, leaving it {above(gap[-1])}."
-        )
-        return Verdict("stalled", "Stalled.", detail)
-    if _is_stuck(problem, run):
-        return Verdict("stalled", "Stalled.", f"The gradient is zero here, {above(gap[-1])}.")
-    limit = stable_limit(problem, method)
-    if limit and method.learning_rate >= limit * (1 - 1e-9):
-        detail = "The rate is exactly at the stable limit, so it bounces for ever at one height."
-        return Verdict("hovering", "Hovering.", detail)
-    if _hovers(gap, noisy):
-        cause = "Batch noise keeps it" if noisy else "Overshooting keeps it"
-        return Verdict("hovering", "Hovering.", f"{cause} {above(gap[last * 3 // 4 :].mean())}.")
-    if gap[-1] > gap[0]:
-        return Verdict(
-            "hovering", "Not settled.", f"It ends higher than it began, {above(gap[-1])}."
-        )
-    return Verdict("descending", "Still descending.", f"It ends {above(gap[-1])}.")
+        return verdict("epsilon", step=last)
+    finding = _trend(problem, method, run, goal)
+    if KINDS[finding] == "hovering" and run.loss[-1] - run.loss[0] > 100 * _usual(problem, run):
+        return verdict("blown up")
+    if finding in ("hovering", "noise"):
+        finding = finding if method.schedule.kind == "constant" else "decaying"
+        return verdict(finding, loss=float(np.median(_quarters(run.loss)[1])))
+    return verdict(finding)
 
 
-def _hovers(distance: Floats, noisy: bool) -> bool:
-    """Whether some measure of the way left to go keeps rising and falling, without shrinking."""
-    recent = distance[len(distance) // 2 :]
-    if len(recent) < 5 or np.mean(np.diff(recent) > 0) < 0.15:
-        return False
-    earlier, later = np.array_split(recent, 2)
-    if not noisy:
-        return bool(later.max() >= 0.9 * earlier.max())
-    # Its jitter must be a real part of the gap, and outweigh any downward trend. Logs keep one
-    # early spike from passing for a trend.
-    earlier, later = np.log(earlier + 1e-300), np.log(later + 1e-300)
-    return bool(later.std() > max(0.1, (earlier.mean() - later.mean()) / 2))
-
-
-def _is_stuck(problem: Problem, run: Run) -> bool:
-    still = (run.theta[-1] == run.theta[len(run.theta) // 2 - 1]).all()
-    return bool(still and not problem.objective.gradient(run.theta[-1]).any())
-
-
-def _lowest_nearby(problem: Problem, run: Run) -> float:
-    if problem.data:
-        return problem.data.lowest
-    nearest = np.linalg.norm(problem.minima - run.theta[-1], axis=1).argmin()
-    return float(problem.objective.loss(problem.minima[nearest]))
-
-
-def _tolerance(problem: Problem, lowest: float) -> tuple[float, bool]:
-    """How near counts as converged, and whether that is a share of the lowest loss."""
-    if isinstance(problem.objective, SquaredError):
-        y = problem.objective.rows[:, -1]
-        floor = NEGLIGIBLE * problem.objective.weight * (y.var() or y[0] ** 2 or 1.0)
+def _goal(problem: Problem, run: Run) -> Goal:
+    objective, end = problem.objective, run.theta[-1]
+    if not isinstance(objective, Landscape):
+        y = objective.rows[:, -1]
+        floor = NEGLIGIBLE * objective.weight * ((y[0] ** 2 or 1.0) if is_constant(y) else y.var())
+        lowest, local = objective.lowest, False
+    elif objective.minima:
+        losses, floor = objective.loss(problem.minima), 1e-4
+        lowest = float(losses[np.linalg.norm(problem.minima - end, axis=1).argmin()])
+        local = bool(lowest > losses.min() + floor)
     else:
-        floor = 1e-4
-    return max(TOLERANCE * lowest, floor), TOLERANCE * lowest > floor
+        # A formula's zero is arbitrary, so the tolerance follows its spread and not its value.
+        loss = objective.loss(grid(objective.window, 9))
+        loss = loss[np.abs(loss) < 1e100]
+        spread = np.ptp(loss) if len(loss) else 0
+        tolerance = 10 ** min(-4, np.floor(np.log10(spread or 1)) - 4)
+        judged = run.ending in ("steps", "epsilon") and not objective.unbounded
+        lowest, known = bottom_from(objective, end) if judged else (float(run.loss[-1]), False)
+        return Goal(lowest, tolerance, False, known)
+    share = TOLERANCE * lowest
+    return Goal(lowest, float(max(share, floor)), bool(share > floor), local=local)
 
 
-def _unbounded(problem: Problem, run: Run) -> Verdict | None:
-    if not isinstance(problem.objective, Landscape):
-        return None
-    final = show(run.loss[-1], 3)
-    if problem.objective.unbounded:
-        if _is_stuck(problem, run):
-            fate = "This run rests on the saddle point, where the gradient is zero."
-        elif run.loss[-1] > run.loss[0]:
-            fate = f"This run also overshoots across the steep direction, up to a loss of {final}."
-        else:
-            fate = f"The loss ends at {final}."
-        detail = f"There is no minimum to find, at any rate. {fate}"
-        return Verdict("unbounded", "Unbounded below.", detail)
-    if run.ending == "runaway" and run.loss[-1] < 0:
-        detail = f"The loss fell to {final} with no floor in sight, so the run was stopped."
-        return Verdict("unbounded", "Unbounded below.", detail)
-    return None
-
-
-def _diverged(problem: Problem, method: Method, run: Run) -> Verdict | None:
-    limit, loss = stable_limit(problem, method), run.loss
+def _cause(problem: Problem, method: Method, limit: float | None) -> str | None:
+    """What is to blame if this run blows up, as far as that can be proved."""
     if limit and method.learning_rate > limit * (1 + 1e-12):
-        above = f"The rate is above the stable limit {show(limit)}"
-        if loss[-1] > loss[0] or run.ending == "runaway":
-            return Verdict("diverged", "Diverged.", f"{above}: each step overshoots further.")
-        return Verdict("diverged", "Diverging slowly.", f"{above}: in time it leaves the bowl.")
-    # Noise alone lifts a run that starts near the optimum, so its usual start sets the scale.
-    usual = max(abs(loss[0]), abs(float(problem.objective.loss(problem.start))))
-    if problem.data:
-        usual = max(usual, float(problem.data.loss(np.zeros(problem.dimension))))
-    if run.ending != "runaway" and (limit or loss[-1] - loss[0] <= 100 * usual):
+        return "rate"
+    stable = limit and method.learning_rate < limit
+    return "batches" if stable and is_noisy(problem.objective, method) else None
+
+
+def _must_diverge(problem: Problem, method: Method, run: Run) -> bool:
+    """Above the stable limit, any movement along the steepest direction grows without end."""
+    hessian = problem.objective.hessian
+    if hessian is None or stable_limit(problem, method) is None or len(run.theta) < 2:
+        return False
+    return bool((run.theta[-1] - run.theta[-2]) @ np.linalg.eigh(hessian)[1][:, -1])
+
+
+def _leaves(problem: Problem, method: Method, run: Run, goal: Goal, arrived: int) -> int | None:
+    """A run that has only just arrived may be passing through, so it is followed further."""
+    until = arrived + max(STAY, method.steps // 10)
+    if run.ending == "epsilon" or until <= method.steps:
         return None
-    if OPTIMIZERS[method.optimizer].stability is None:
-        cause = "Its steps, each about as long as the rate, are too long for this bowl."
-    elif is_noisy(problem.objective, method):
-        cause = "Some batches are steeper than the whole data, and this rate overshoots on them."
-    else:
-        cause = "The rate is too large for the steep slopes that it met."
-    return Verdict("diverged", "Diverged.", cause)
+    longer = follow(problem.objective, run.theta[0], replace(method, steps=until))
+    outside = np.flatnonzero(np.abs(longer.loss[arrived:] - goal.lowest) > goal.tolerance)
+    return arrived + int(outside[0]) if len(outside) else None
 
 
-def _without_known_minimum(landscape: Landscape, run: Run) -> Verdict:
-    last, final = len(run.loss) - 1, show(run.loss[-1])
-    with np.errstate(all="ignore"):
-        slopes = np.linalg.norm(landscape.gradient(run.theta), axis=1)
-    steep = np.flatnonzero(~(slopes <= 1e-4 * slopes[0]))
-    arrived = int(steep[-1]) + 1 if len(steep) else 0
-    if arrived <= last:
-        curvatures = landscape.curvatures_at(run.theta[-1])
-        if curvatures[-1] > 1e-6 * abs(curvatures[0]):
-            detail = f"It rests in a dip, at loss {final}. There may be lower ones."
-            return Verdict("converged", f"Converged at step {arrived:,}.", detail, arrived)
-        detail = f"The ground is level at loss {final}, but is not the bottom of a dip."
-        return Verdict("stalled", f"Stalled at step {arrived:,}.", detail, arrived)
-    if run.ending == "epsilon":
-        detail = f"The loss changed by less than ε, at {final}, though the ground still slopes."
-        return Verdict("stalled", f"Stalled at step {last:,}.", detail, last)
-    if _hovers(run.loss - run.loss.min(), noisy=False):
-        return Verdict("hovering", "Hovering.", f"It keeps overshooting, and ends at loss {final}.")
-    return Verdict("descending", "Still descending.", f"It ends at loss {final}.")
+def _usual(problem: Problem, run: Run) -> float:
+    """The size of an ordinary loss. Noise alone lifts a run that starts near the optimum."""
+    places = [run.theta[0], problem.start, *[np.zeros(problem.dimension)] * bool(problem.data)]
+    return float(np.abs(problem.objective.loss(np.array(places))).max())
+
+
+def _quarters(series: Floats) -> tuple[Floats, Floats]:
+    """The third and the last quarter of a run."""
+    last = len(series) - 1
+    cut = max(0, min(last * 3 // 4, last - 2))
+    return series[min(last // 2, cut) : cut + 1], series[cut:]
+
+
+def _trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
+    """Compare the last quarter of the run with the quarter before it."""
+    floor = min(goal.lowest, float(np.concatenate(_quarters(run.loss)).min()))
+    (earlier, later), path = _quarters(run.loss - floor), _quarters(run.theta)[1]
+    level = np.ptp(later) <= LEVEL * later.max()
+    if level and method.steps and method.rates[-1] < 0.01 * method.learning_rate:
+        return "decayed"
+    if not np.ptp(later) and not _turns_back(path):
+        with np.errstate(all="ignore"):
+            return "tiny steps" if problem.objective.gradient(path[-1]).any() else "zero gradient"
+    if is_noisy(problem.objective, method):
+        return _noisy_trend(problem, method, run, goal)
+    if level and _turns_back(path):
+        return "bouncing"
+    if (np.diff(later) <= 0).all():
+        return "descending"
+    if (np.diff(later) >= 0).all() and later[-1] > earlier.max():
+        return "climbing"
+    if later.max() < 0.7 * earlier.max() and np.median(later) < 0.7 * np.median(earlier):
+        return "dying swing"
+    steady = _crossings(earlier, later) >= SWINGS and later.mean() > 0.9 * earlier.mean()
+    return "hovering" if steady else "unsettled"
+
+
+def _noisy_trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
+    """Jitter can hide a slow descent, so the same run on full batches tells the two apart."""
+    full = replace(method, batch_size=None, epsilon=0.0)
+    twin = remembered_run(problem, run.theta[0], full)
+    earlier, later = _quarters(run.loss - goal.lowest)
+    if twin.ending != "steps":
+        return "unsettled"
+    if np.median(_quarters(twin.loss)[1]) - goal.lowest < np.median(later) / 2:
+        return "noise" if _crossings(earlier, later) else "unsettled"
+    if _trend(problem, full, twin, goal) in ("descending", "dying swing"):
+        return "descending"
+    return "hovering" if _crossings(earlier, later) >= SWINGS else "unsettled"
+
+
+def _turns_back(path: Floats) -> bool:
+    """Whether θ gets nowhere for all its moving: two steps take it much less far than one."""
+    one, two = (np.abs(path[k:] - path[:-k]).sum() / max(1, len(path) - k) for k in (1, 2))
+    return bool(len(path) > 2 and two < 0.5 * one)
+
+
+def _crossings(earlier: Floats, later: Floats) -> int:
+    """How often each stretch passes through the other's median. With a trend, neither does."""
+    pairs = ((earlier, later), (later, earlier))
+    return min(int(np.count_nonzero(np.diff(one > np.median(other)))) for one, other in pairs)

@@ -43,7 +43,7 @@ export function followPage() {
   });
 }
 
-export function load(tracks, clock, request) {
+export function load({ tracks, clock, controls } = {}, request) {
   const before = player.clock;
   player.clock = clock ?? null;
   player.tracks = unpack(tracks ?? []);
@@ -52,8 +52,9 @@ export function load(tracks, clock, request) {
   const linked = link !== request.link;
   link = request.link;
   if ("at" in state.values) {
-    const at = Number(state.values.at);
-    return moveTo(linked ? (Number.isInteger(at) ? at : 0) : player.time, false);
+    // The playhead is where the server explained it, unless it has moved since the request.
+    const moved = state.values.at !== request.settings.at;
+    return moveTo(moved ? player.time : Number(controls.at.value), false);
   }
   if (!before || before.story !== clock.story || (linked && opened.replay)) {
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;

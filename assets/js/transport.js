@@ -8,7 +8,7 @@ import { Swatch } from "./swatch.js";
 
 const usePlayer = (select) => window.React.useSyncExternalStore(watchPlayer, () => select(player));
 
-const lead = (p) => p.tracks[(!p.playing && p.clock?.lead) || 0];
+const lead = (p) => p.tracks[p.clock?.lead ?? 0];
 
 /** Two lines of short items. An item that does not fit wraps out of sight whole, never in part. */
 function describe(now, text) {

@@ -90,7 +90,7 @@ function show(reply, request) {
   const kept = (part, fresh) =>
     keepSame(state[part], reply.blocked ? { ...state[part], ...fresh } : fresh);
   const cards = showPlots(request, reply.cards);
-  if (!reply.blocked) load(reply.tracks, reply.clock, request);
+  if (!reply.blocked) load(reply, request);
   update({
     controls: kept("controls", reply.controls),
     cards: kept("cards", cards),

@@ -2,6 +2,7 @@
 
 from components import model
 from components.descent import settings as s
+from components.descent.coefficients import shortfall
 from components.descent.pins import pin_of
 from components.descent.race import Race
 from components.descent.runner import MOST_RUNS, Runner
@@ -11,11 +12,11 @@ from components.values import Values, as_json
 from components.view import View
 from core.descent import is_noisy
 from core.notation import count, show
-from core.rates import NARROW
+from core.rates import NARROW, good_rate
 
 
 def show_findings(values: Values, view: View, setup: Setup, race: Race) -> None:
-    rows = (_verdict(race, runner) for runner in race.runners)
+    rows = (_verdict(setup, race, runner) for runner in race.runners)
     view.panel("verdicts", el("ul.runs", *rows), *_advice(values, setup, race))
     if setup.dataset and not setup.sample:
         view.panel("model", *_model_note(values, setup))
@@ -34,7 +35,7 @@ def _model_note(values: Values, setup: Setup) -> list[Node]:
     return [el("p", f"{setup.target} on {columns}."), el("div.actions.spread", back, leave)]
 
 
-def _verdict(race: Race, runner: Runner) -> Node:
+def _verdict(setup: Setup, race: Race, runner: Runner) -> Node:
     if runner.pin is not None:
         others = [pin for place, pin in enumerate(race.pinned) if place != runner.pin]
         action = button("Unpin", {s.PINS.name: as_json(others)}, "quiet")
@@ -48,7 +49,9 @@ def _verdict(race: Race, runner: Runner) -> Node:
         )
     else:
         action = None
-    verdict = runner.verdict
+    kind, (headline, detail) = runner.verdict.kind, runner.words
+    if kind == "converged" and (fault := shortfall(setup.problem, runner)):
+        headline, detail = f"The loss {headline.lower()}", f"{detail} {fault}"
     capped = f" Capped at {runner.method.steps:,} updates." if runner.capped else ""
     return el(
         "li",
@@ -58,7 +61,7 @@ def _verdict(race: Race, runner: Runner) -> Node:
             el("b", runner.name),
             action,
         ),
-        el("p", el(f"strong.{verdict.kind}", verdict.headline), f" {verdict.detail}{capped}"),
+        el("p", el(f"strong.{kind}", headline), f" {detail}{capped}"),
     )
 
 
@@ -76,7 +79,8 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
         )
         return [*advice, el("p.hint", text)]
     condition = data.curvatures[0] / max(data.curvatures[-1], 1e-300)
-    if condition > NARROW and kinds != {"converged"} and setup.scaling != "orthogonal":
+    arrived = kinds == {"converged"} and not any(shortfall(setup.problem, r) for r in race.runners)
+    if condition > NARROW and not arrived and setup.scaling != "orthogonal":
         times = show(condition, 3) if condition < 1e24 else "over 10²⁴"
         text = (
             f"This bowl is {times} times steeper across than along. A rate that is safe across it "
@@ -89,21 +93,20 @@ def _advice(values: Values, setup: Setup, race: Race) -> list[Node]:
         race.rate == race.good
         and race.runners[0].verdict.kind == "descending"
         and not is_noisy(data, race.runners[0].method)
-        and any(runner.method.batch_size == 1 for runner in race.runners)
+        and good_rate(setup.problem, race.runners[0].method) > 2 * race.rate
+        and any(runner.method.batch_size == 1 for runner in race.runners if runner.pin is None)
     ):
         text = "The rate is kept low so that the most extreme row cannot throw the stochastic run. "
-        advice.append(el("p.hint", text, button("Hide that run", {"runs": "batch,mini"}, "quiet")))
-    elif values.given(s.SCHEDULE) is None and any(
-        runner.verdict.kind == "hovering" and is_noisy(data, runner.method)
-        for runner in race.runners
-    ):
+        others = ",".join(name for name in values.read(s.RUNS) if name != "sgd")
+        advice.append(el("p.hint", text, button("Hide that run", {s.RUNS.name: others}, "quiet")))
+    elif any(runner.verdict.finding == "noise" and runner.pin is None for runner in race.runners):
         decay = {s.SCHEDULE.name: "inverse"}
         if race.unit == "step":  # a falling rate needs a longer run
             decay |= {
                 s.PERIOD.name: str(max(1, race.length // 4)),
                 s.STEPS.name: str(min(20 * race.length, s.STEPS.high)),
             }
-        text = "At a constant rate, noisy steps never shrink. "
+        text = "A rate that shrinks calms the noise. "
         advice.append(el("p.hint", text, button("Let the rate decay", decay, "quiet")))
     return advice
 

@@ -5,13 +5,14 @@ from dash import html
 from components import choose, model, transport, uploaded
 from components.descent import export
 from components.descent import settings as s
+from components.descent.coefficients import coefficient_table
 from components.descent.curves import show_curves
 from components.descent.findings import record_facts, show_findings
 from components.descent.fit import show_fit
 from components.descent.ground import read_ground
 from components.descent.paths import show_paths
 from components.descent.race import read_experiment
-from components.descent.this_step import read_step, show_step
+from components.descent.this_step import read_lead, show_step, step_from
 from components.descent.tracks import track
 from components.page import Page
 from components.settings import declared_in
@@ -36,7 +37,7 @@ LAYOUT = workspace(
             *controls(s.SCHEDULE, s.PERIOD, s.SAMPLING, s.EPSILON),
         ),
         choose.more_data_controls(),
-        group("View", control(s.EQUAL), row(s.ACROSS, s.UP)),
+        group("View", *controls(s.RESIDUALS, s.EQUAL), row(s.ACROSS, s.UP)),
     ],
     says=[
         html.Div([control(s.EXPLAIN), panel("step")], className="this-step"),
@@ -47,7 +48,7 @@ LAYOUT = workspace(
     cards=[
         card("surface"),
         card("contour", control(s.ZOOM, bare=True)),
-        card("fit", control(s.RESIDUALS)),
+        card("fit", control(s.SHOW, bare=True)),
         card("curves", control(s.CHART, bare=True)),
     ],
     below=transport.transport(control(s.CLOCK, bare=True)),
@@ -60,15 +61,18 @@ def render(values: Values, view: View) -> None:
     ground = read_ground(values, setup, plane, start)
     paused_at = transport.read_playhead(values, race.length)
 
-    arrows, lit, lead = [], None, 0
-    if paused_at is not None:
-        runner, step = read_step(values, problem, race, paused_at)
-        lead = race.runners.index(runner)
-        arrows = show_step(view, ground, runner, step)
+    lead, arrows, lit = read_lead(values, problem, race), [], None
+    if paused_at is None:
+        values.hide(s.EXPLAIN)
+    else:
+        step = step_from(problem, race.runners[lead], paused_at)
+        arrows = show_step(view, ground, race.runners[lead], step, paused_at)
         if step and step.rows is not None:
-            lit = (step.rows, runner.color)
+            lit = (step.rows, race.runners[lead].color)
     show_paths(values, view, ground, race, start, arrows)
-    if problem.data:
+    if problem.data and values.read(s.SHOW, default="fit" if setup.sample else "table") == "table":
+        view.card("fit", "Coefficients", *coefficient_table(problem, race))
+    elif problem.data:
         show_fit(values, view, setup, race, lit)
     show_curves(values, view, ground, race)
     show_findings(values, view, setup, race)

@@ -39,7 +39,7 @@ def show_paths(
     legend = [marks.key("start", "ink", "circle", hollow=True)]
     if len(minima):
         legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
-    outcome = " ".join(f"{r.name}: {r.verdict.headline}" for r in race.runners)
+    outcome = " ".join(f"{r.name}: {r.words[0]}" for r in race.runners)
     lowest = " and ".join(_describe(ground.setup, theta) for theta in minima)
     summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
     pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}

@@ -6,13 +6,14 @@ import numpy as np
 
 from components import choose
 from components.descent import settings as s
+from components.descent.verdicts import in_words
 from components.values import Values
 from core import batches
 from core.arrays import Floats, Rows
 from core.cache import remember
-from core.descent import Method, Run, follow, is_noisy
+from core.descent import Method, Run, is_noisy
 from core.optimizers import OPTIMIZERS, Schedule, Tuning
-from core.problem import Problem
+from core.problem import Problem, remembered_run
 from core.rates import most_updates
 from core.verdicts import Verdict, judge
 
@@ -31,6 +32,7 @@ class Runner:
     start: Floats
     run: Run
     verdict: Verdict
+    words: tuple[str, str]  # the verdict's headline, and its sentence
     capped: bool  # it was asked for more updates than it may make
     times: Floats  # the clock at each of its steps
     pin: int | None = None  # its place among the pinned runs
@@ -69,13 +71,11 @@ def run_of(
     size = method.batch_size if method.batch_size and is_noisy(problem.objective, method) else rows
     wanted = batches.updates_for(length, rows, size, method.sampling) if epochs else length
     method = replace(method, steps=min(wanted, most_updates(problem, method)))
-
-    def descend() -> tuple[Run, Verdict]:
-        run = follow(problem.objective, start, method)
-        return run, judge(problem, method, run)
-
-    run, verdict = remember(("run", problem.key, start.tobytes(), method), descend)
+    run = remembered_run(problem, start, method)
+    key = ("verdict", problem.key, start.tobytes(), method)
+    verdict = remember(key, lambda: judge(problem, method, run))
     steps: Rows = np.arange(len(run.loss))
     times = batches.rows_read(steps, rows, size, method.sampling) / rows if epochs else steps * 1.0
     capped = method.steps < wanted and run.ending == "steps"
-    return Runner(name, slot, method, start, run, verdict, capped, times)
+    words = in_words(problem, run, verdict)
+    return Runner(name, slot, method, start, run, verdict, words, capped, times)

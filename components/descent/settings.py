@@ -128,6 +128,9 @@ ZOOM = Choice(
 )
 EQUAL = Switch("equal", "Equal axes on the contour", False)
 RESIDUALS = Switch("residuals", "Residuals", False)
+SHOW = Choice(
+    "show", "Show", "fit", options=options(fit="Fit", table="Coefficients"), widget="segments"
+)
 CHART = Choice(
     "chart",
     "Chart",

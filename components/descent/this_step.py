@@ -12,6 +12,7 @@ from components.descent.runner import Runner
 from components.markup import Json, Node, el, table
 from components.values import Values
 from components.view import View
+from core.arrays import Floats
 from core.descent import is_noisy
 from core.notation import count, show, subscript, superscript
 from core.one_step import Step, explain_step
@@ -22,21 +23,25 @@ DIGITS = 6
 MOST_ROWS = 12  # parameters listed
 
 
-def read_step(
-    values: Values, problem: Problem, race: Race, paused_at: int
-) -> tuple[Runner, Step | None]:
-    """The run to explain, and the update that it makes next, if it makes one."""
+def read_lead(values: Values, problem: Problem, race: Race) -> int:
+    """Which run the player reads out and, while paused, this panel explains."""
     noisy = [is_noisy(problem.objective, runner.method) for runner in race.runners]
     named = tuple((str(index), runner.name) for index, runner in enumerate(race.runners))
     default = str(noisy.index(True) if any(noisy) else 0)
-    runner = race.runners[int(values.read(s.EXPLAIN, options=named, default=default))]
-    number = runner.step_at(paused_at)
+    return int(values.read(s.EXPLAIN, options=named, default=default))
+
+
+def step_from(problem: Problem, runner: Runner, time: int) -> Step | None:
+    """The update that the run makes next, if it makes one."""
+    number = runner.step_at(time)
     if number + 1 >= len(runner.run.loss):
-        return runner, None
-    return runner, explain_step(problem, runner.method, runner.run, number)
+        return None
+    return explain_step(problem, runner.method, runner.run, number)
 
 
-def show_step(view: View, ground: Ground, runner: Runner, step: Step | None) -> list[Json]:
+def show_step(
+    view: View, ground: Ground, runner: Runner, step: Step | None, time: int
+) -> list[Json]:
     """Write the step out, and return its arrows."""
     if step is None:
         view.panel("step", el("p.hint", "This run has ended. Step back to see an update."))
@@ -49,28 +54,40 @@ def show_step(view: View, ground: Ground, runner: Runner, step: Step | None) -> 
     if ground.setup.problem.data:
         rows = "all rows" if step.rows is None else f"the {count(len(step.rows), 'lit row')}"
         source = f"g is the gradient of the {ground.setup.loss_name} on {rows}. "
+    # On the epochs clock the player moves on by several updates, and the first is worked out.
+    reached = runner.step_at(time + 1)
+    heading = f"Step {step.number:,} → {step.number + 1:,}, with α = {show(step.rate, DIGITS)}"
+    ends, several = [("θ next", step.following)], None
+    if reached > step.number + 1:
+        ends = [("θ + change", step.following), ("θ next", runner.run.theta[reached])]
+        several = el(
+            "p.hint",
+            f"This is the first of {reached - step.number:,} updates in epoch {time + 1:,}. "
+            "θ next is where the last of them ends.",
+        )
     view.facts.update(
         step=step.number,
         gradient=tuple(step.gradient),
         theta_now=tuple(step.theta),
-        theta_next=tuple(step.following),
+        theta_next=tuple(ends[-1][1]),
     )
     view.panel(
         "step",
-        el("h3", f"Step {step.number:,} → {step.number + 1:,}, with α = {show(step.rate, DIGITS)}"),
+        el("h3", heading),
         *(el("p.rule", line) for line in rules),
-        _numbers(step, optimizer.memory),
+        _numbers(step, optimizer.memory, ends),
+        several,
         el("p.hint", source, note),
     )
     return arrows
 
 
-def _numbers(step: Step, memory: tuple[str, ...]) -> Node:
+def _numbers(step: Step, memory: tuple[str, ...], ends: list[tuple[str, Floats]]) -> Node:
     shown = range(min(len(step.theta), MOST_ROWS))
     lines = [("θ now", step.theta), ("g", step.gradient)]
     for index, symbol in enumerate(memory):
         lines += [(f"{symbol} before", step.memory_before[index]), (symbol, step.memory[index])]
-    lines += [("change", step.following - step.theta), ("θ next", step.following)]
+    lines += [("change", step.following - step.theta), *ends]
     head = ["of", *(f"θ{subscript(index)}" for index in shown)]
     rows = ([name, *(show(numbers[index], DIGITS) for index in shown)] for name, numbers in lines)
     return table(head, rows, "This step's numbers")

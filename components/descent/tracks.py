@@ -32,7 +32,7 @@ def track(setup: Setup, plane: Plane, race: Race, runner: Runner, paused_at: int
     last = len(run.loss) - 1
     sent = frames(last, max(60, min(MOST_FRAMES, MOST_NUMBERS // problem.dimension)))
     if paused_at is not None:  # the step shown, and the next, are always exact
-        sent = np.union1d(sent, np.minimum(runner.step_at(paused_at) + np.arange(2), last))
+        sent = np.union1d(sent, [runner.step_at(paused_at + later) for later in (0, 1)])
     theta = run.theta[sent]
     columns = {f"theta{index}": pack(column) for index, column in enumerate(theta.T)}
     columns |= {"step": pack(sent, "f4"), "train": pack(run.loss[sent])}

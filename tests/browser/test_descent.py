@@ -132,3 +132,16 @@ def test_without_webgl_the_other_three_views_work(visit, playwright):
     assert "needs WebGL" in lab.text("[data-card=surface]")
     assert "Diverged" in lab.type("Learning rate", "0.9").text(".says")
     assert lab.page.locator(".plot").count() == 3
+
+
+def test_the_player_and_the_step_panel_agree_after_a_change_of_clock(visit):
+    lab = visit("/#at=100").choose("Clock", "epochs")
+    assert "epoch 20 of 20" in lab.text(".readout") and "run has ended" in lab.text(".says")
+    lab.choose("Clock", "steps")
+    assert "step 100 of 120" in lab.text(".readout") and "Step 100 → 101" in lab.text(".says")
+
+
+def test_stepping_back_from_the_end_reads_out_the_same_run(visit):
+    lab = visit()
+    assert "Mini-batch" in lab.text(".readout")
+    assert "Mini-batch" in lab.click("Step back").text(".readout")

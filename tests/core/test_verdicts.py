@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from core.datasets import BUNDLED, bundled
 from core.descent import Method, follow
 from core.landscapes import LANDSCAPES, typed_landscape
+from core.local_minimum import bottom_from
 from core.one_step import explain_step
 from core.optimizers import OPTIMIZERS, Schedule
 from core.problem import landscape_problem, polynomial_problem
@@ -99,16 +100,18 @@ def test_the_saddle_is_unbounded_below_at_any_rate(rate):
 
 
 @pytest.mark.parametrize(
-    "name, start, rate, expected",
+    "name, start, method, finding",
     [
-        ("dips", [0.0], 0.04, "The gradient is zero"),
-        ("saddle", [0.0, 0.0], 0.04, "rests on the saddle point"),
-        ("saddle", None, 0.2, "also overshoots"),
-        ("valley", None, 0.05, "bounces for ever"),
+        ("dips", [0.0], Method(0.04, 100), "zero gradient"),
+        ("dips", None, Method(1e-30, 100), "tiny steps"),
+        ("valley", None, Method(0.05, 100), "bouncing"),
+        ("valley", None, Method(0.051, 100), "unstable"),
+        ("valley", [-4.5, 0.0], Method(0.06, 100), "converged"),  # it never moves the steep way
+        ("rosenbrock", None, Method(0.04, 2000, optimizer="rmsprop"), "hovering"),
     ],
 )
-def test_special_fates_are_named(name, start, rate, expected):
-    assert expected in verdict(landscape_problem(LANDSCAPES[name]), Method(rate, 100), start).detail
+def test_special_fates_are_named(name, start, method, finding):
+    assert verdict(landscape_problem(LANDSCAPES[name]), method, start).finding == finding
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -126,8 +129,8 @@ def test_neither_a_crawl_nor_a_dying_swing_is_called_hovering():
 
 def test_a_local_minimum_is_called_local():
     problem = landscape_problem(LANDSCAPES["dips"])
-    assert "only local" in verdict(problem, Method(0.04, 100)).detail
-    assert "only local" not in verdict(problem, Method(0.04, 100), [-3.0]).detail
+    assert verdict(problem, Method(0.04, 100)).goal.local
+    assert not verdict(problem, Method(0.04, 100), [-3.0]).goal.local
 
 
 @pytest.mark.parametrize(
@@ -135,6 +138,34 @@ def test_a_local_minimum_is_called_local():
 )
 def test_typed_formulas_are_judged_without_known_minima(text, kind):
     assert verdict(landscape_problem(typed_landscape(text, 3)), Method(0.1, 500)).kind == kind
+
+
+@pytest.mark.parametrize(
+    "text, at, found",
+    [
+        ("(t0+t1)^2", [0.5, -0.5], True),
+        ("t0^4+t1^4", [0.01, 0.0], True),
+        ("abs(t0)+abs(t1)", [1e-5, 1e-5], True),
+        ("(1-t0)^2+100(t1-t0^2)^2", [1.001, 1.002], True),
+        ("(1-t0)^2+100(t1-t0^2)^2", [0.5, 0.25], False),
+        ("exp(t0)", [-40.0], False),
+        ("exp(t0)+1", [-900.0], False),
+        ("t0^3", [1e-6], False),
+        ("t0^3+10000(t1-0.37t0)^2", [1e-6, 0.0], False),
+        ("t0^2-t1^2", [0.0, 0.0], False),
+    ],
+)
+def test_level_ground_is_a_minimum_only_if_nothing_around_it_is_lower(text, at, found):
+    assert bottom_from(typed_landscape(text, 3), np.array(at))[1] == found
+
+
+@pytest.mark.parametrize(
+    "text, limit",
+    [("t0^2+t1^2", 1), ("(t0+t1)^2/2", 1), ("3t0*t0+t0", 1 / 3), ("abs(t0)+t1^2", None)],
+)
+def test_a_typed_quadratic_bowl_has_its_stable_limit(text, limit):
+    problem = landscape_problem(typed_landscape(text, 3))
+    assert stable_limit(problem, Method(0.1, 9)) == pytest.approx(limit)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
