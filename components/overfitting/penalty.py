@@ -116,7 +116,7 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
         study.sample, predict, columns.to_z @ weights, columns.mean, columns.sd, always_z=True
     )
     if written:
-        lead = "Multiplied out, so that its coefficients are not the β: " if kept else ""
+        lead = "Multiplying out changes the coefficients: " if kept else ""
     else:
         names = ["intercept", *(f"β{subscript(k + 1)}" for k in range(study.degree))]
         lead, written = "", coefficients_instead("the standardised powers", names, weights)
@@ -126,8 +126,8 @@ def show_penalty(values: Values, view: View, study: Study) -> None:
         el("p", " ".join(sentences)),
         scores(view, study, here.train[0], None if here.test is None else here.test[0]),
         advice,
-        el("p.hint", lead + written),
     )
+    view.panel("objective", el("p.hint", objective), el("p.hint", lead + written))
 
 
 def _effect(study: Study, penalty: str, kept: int, train: float) -> str:

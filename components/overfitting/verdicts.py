@@ -52,7 +52,7 @@ def degree_verdict(study: Study, errors: Errors, degree: int, kind: str) -> tupl
         "overfits": (
             f"{this} overfits.",
             f"{exact}Its training error is {text(train[degree])} against degree {best}’s "
-            f"{text(train[best])}, but its test error is {text(test[degree])} against "
+            f"{text(train[best])}, but its test error is {text(test[degree])}, up from "
             f"{text(test[best])}.",
         ),
         "few": (f"Only {rows}: too few to judge degree {degree}.", exact + standing),
