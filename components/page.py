@@ -1,7 +1,7 @@
 """What a page consists of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -11,14 +11,21 @@ from components.settings import Setting
 from components.values import Values
 from components.view import View
 
+Cells = list[tuple[str, str]]  # (what it does, code)
+
 
 @dataclass(frozen=True)
 class Script:
-    """An experiment as code that reads `data` from data.csv. Users' text enters only by `repr`."""
+    """An experiment as code that reads `data` from data.csv. Users' text enters only by `repr`.
+
+    The code computes the page's table anew, as `table`. Numbers that hold for the whole view, which
+    the page's table repeats in every row, are in `figures`.
+    """
 
     title: str
-    cells: list[tuple[str, str]]  # (what it does, code)
+    cells: Cells
     data: pd.DataFrame | None
+    other_files: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,19 @@
-"""CSV files in which users' text stays text when a spreadsheet opens them."""
+"""Tables for a spreadsheet: their error columns, and CSV in which users' text stays text."""
+
+from typing import Any
 
 import pandas as pd
+
+from components.errors import Meter
+
+
+def error_columns(meter: Meter, **mse: Any) -> dict[str, Any]:
+    """Each error as the page measures it, and always as MSE too. One that is None is left blank."""
+    shown = {
+        f"{name}_{meter.name.lower()}": None if value is None else meter(value)[()]
+        for name, value in mse.items()
+    }
+    return shown | {f"{name}_mse": value for name, value in mse.items()}
 
 
 def as_text(text: str) -> str:

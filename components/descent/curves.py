@@ -1,6 +1,6 @@
 """The loss against the clock, and the final loss against the learning rate."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from components import charts, marks
 from components.descent import settings as s
 from components.descent.ground import Ground
 from components.descent.race import Race
+from components.descent.runner import Runner
 from components.descent.setup import Setup
 from components.markup import Json
 from components.values import Values
@@ -15,6 +16,7 @@ from components.view import View
 from core.arrays import Floats
 from core.cache import remember
 from core.notation import count, show
+from core.problem import Problem
 from core.rates import most_updates, sweep
 
 SWEPT_RATES = 61
@@ -71,20 +73,37 @@ def _show_errors(view: View, setup: Setup, race: Race, loss_axis: Json, floor: l
     )
 
 
-def _show_sweep(view: View, setup: Setup, race: Race, loss_axis: Json, floor: list[Json]) -> None:
-    problem, rates = setup.problem, np.geomspace(*race.span, SWEPT_RATES)
-    overlay, best, shortened = list(floor), [], []
-    for runner, ratio in zip(race.runners, race.ratios, strict=False):
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One run, made again at each rate along the slider."""
+
+    runner: Runner
+    steps: int
+    ratio: float  # of the run's own rate to the slider's
+    losses: Floats  # at the end; infinite where the run overflowed
+
+
+def sweeps_of(problem: Problem, race: Race) -> tuple[Floats, list[Sweep]]:
+    """The slider's rates, and a sweep of each run that is not pinned."""
+    rates = np.geomspace(*race.span, SWEPT_RATES)
+
+    def swept(runner: Runner, ratio: float) -> Sweep:
         steps = most_updates(problem, runner.method) // (2 * len(race.ratios)) + 1
         method = replace(runner.method, learning_rate=1.0, steps=min(runner.method.steps, steps))
-        if method.steps < runner.method.steps:
-            shortened.append(f"{runner.name} is swept over its first {method.steps:,} updates. ")
-
-        def final_losses(start: Floats = runner.start, method=method, ratio=ratio) -> Floats:  # type: ignore[no-untyped-def]
-            return np.minimum(sweep(problem, start, method, rates * ratio), 1e300)
-
         key = ("sweep", problem.key, runner.start.tobytes(), method, race.span, ratio)
-        losses = remember(key, final_losses)
+        losses = remember(key, lambda: sweep(problem, runner.start, method, rates * ratio))
+        return Sweep(runner, method.steps, ratio, losses)
+
+    return rates, list(map(swept, race.runners, race.ratios))
+
+
+def _show_sweep(view: View, setup: Setup, race: Race, loss_axis: Json, floor: list[Json]) -> None:
+    rates, sweeps = sweeps_of(setup.problem, race)
+    overlay, best, shortened = list(floor), [], []
+    for each in sweeps:
+        runner, losses = each.runner, np.minimum(each.losses, 1e300)
+        if each.steps < runner.method.steps:
+            shortened.append(f"{runner.name} is swept over its first {each.steps:,} updates. ")
         overlay.append(marks.line(rates, losses, runner.color))
         best.append(f"{runner.name} ends lowest at rate {show(rates[losses.argmin()], 2)}")
     if race.limit:

@@ -7,7 +7,10 @@ from textwrap import indent
 import numpy as np
 import pandas as pd
 
-from components.descent.race import read_experiment
+from components import snippets
+from components.descent import settings as s
+from components.descent.curves import sweeps_of
+from components.descent.race import Race, read_experiment
 from components.descent.runner import Runner
 from components.descent.setup import Setup
 from components.page import Script
@@ -16,6 +19,7 @@ from core.descent import is_noisy
 from core.formula import as_python
 from core.landscapes import Landscape
 from core.optimizers import OPTIMIZERS
+from core.problem import Problem
 
 _BATCHES = '''def batches(size, sampling, seed):
     """The rows of each update in turn."""
@@ -36,29 +40,58 @@ _RATE = '''def rate_at(t, rate, schedule="constant", period=1):
 _LOOPS = {
     "numpy": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
     theta, memory = np.array(start), (0.0, 0.0)
+    path = [theta]
     for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
         g = gradient(theta, rows)  # compute the gradient
         direction, memory = optimizer(g, memory, t + 1)
         theta = theta - rate_at(t, rate, *schedule) * direction  # update
-    return theta""",
-    "PyTorch": """\
-def descend(optimizer_for, start, rate, steps, batch=(None, None, 0), schedule=()):
+        path.append(theta)
+    return np.array(path)""",
+    "PyTorch": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
     theta = torch.tensor(start, dtype=torch.float64, requires_grad=True)
-    optimizer = optimizer_for(theta, rate)
+    optimizer, path = optimizer(theta, rate), [theta.detach().clone()]
     for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
         optimizer.zero_grad()
         loss(theta, rows).backward()  # compute the loss and its gradient
         optimizer.param_groups[0]["lr"] = rate_at(t, rate, *schedule)
         optimizer.step()  # update
-    return theta.detach()""",
+        path.append(theta.detach().clone())
+    return torch.stack(path)""",
 }
+
+_STEPS = """parts = []
+for (name, run), path in zip(runs, paths):
+    part = pd.DataFrame({{"run": name, "step": range(len(path))}})
+    part["loss"] = [float(loss(theta)) for theta in path]{more}
+    parts.append(part.join(pd.DataFrame(path.tolist()).add_prefix("theta")))
+table = pd.concat(parts)
+print(pd.concat(part.tail(1) for part in parts).to_string(index=False))"""
+
+_TEST_LOSS = """
+    part["test_loss"] = [float(loss(theta, X=X_test, y=y_test)) for theta in path]"""
+
+_EPOCH = """
+    drawn = batches(*run.get("batch", (None, None, 0)))
+    part["epoch"] = np.cumsum([0, *(len(next(drawn)) for _ in path[1:])]) / len(y)"""
+
+_SWEEP = """found = []
+for (name, run), (steps, ratio) in zip(runs, {sweeps}):
+    for rate in np.geomspace({low!r}, {high!r}, {count}):
+        with np.errstate(all="ignore"):  # Too high a rate overflows.
+            end = float(loss(descend(**run | dict(rate=rate * ratio, steps=steps))[-1]))
+        found.append((name, rate, rate * ratio, steps, np.inf if np.isnan(end) else end))
+table = pd.DataFrame(found, columns=["run", "rate", "run_rate", "steps", "final_loss"])"""
 
 
 def table(values: Values) -> pd.DataFrame:
     setup, _, _, race = read_experiment(values)
+    return (_rates if values.read(s.CHART) == "rates" else _steps)(setup.problem, race)
+
+
+def _steps(problem: Problem, race: Race) -> pd.DataFrame:
     parts = []
     for runner in race.runners:
-        run, test = runner.run, setup.problem.test
+        run, test = runner.run, problem.test
         columns = {"run": runner.name, "step": np.arange(len(run.loss)), "loss": run.loss}
         with np.errstate(all="ignore"):
             columns |= {"test_loss": test.loss(run.theta)} if test else {}
@@ -67,6 +100,41 @@ def table(values: Values) -> pd.DataFrame:
             pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(run.theta.T)})
         )
     return pd.concat(parts)
+
+
+def _rates(problem: Problem, race: Race) -> pd.DataFrame:
+    rates, sweeps = sweeps_of(problem, race)
+    parts = (
+        {
+            "run": each.runner.name,
+            "rate": rates,
+            "run_rate": rates * each.ratio,
+            "steps": each.steps,
+            "final_loss": each.losses,
+        }
+        for each in sweeps
+    )
+    return pd.concat(map(pd.DataFrame, parts)).assign(**_rate_figures(race))
+
+
+def _rate_figures(race: Race) -> dict[str, float]:
+    return {"shown_rate": race.rate} | ({"stable_limit": race.limit} if race.limit else {})
+
+
+def _sweep_cell(problem: Problem, race: Race) -> tuple[str, str]:
+    rates, sweeps = sweeps_of(problem, race)
+    code = _SWEEP.format(
+        sweeps=[(each.steps, each.ratio) for each in sweeps],
+        low=race.span[0],
+        high=race.span[1],
+        count=len(rates),
+    )
+    about = (
+        "Which rate? Make each run that is not pinned again at every rate. Each has its number of "
+        "steps, and the ratio of its own rate to the slider's."
+    )
+    figures = f"figures = {_rate_figures(race)!r}  # as marked in the app"
+    return about, "\n".join([code, snippets.PRINT_TABLE, figures, snippets.PRINT_FIGURES])
 
 
 def _landscape(landscape: Landscape, torch: bool) -> str:
@@ -83,10 +151,10 @@ def _landscape(landscape: Landscape, torch: bool) -> str:
     )
 
 
-def _data(setup: Setup, torch: bool) -> tuple[str, pd.DataFrame]:
+def _data(setup: Setup, torch: bool, tested: bool) -> tuple[str, pd.DataFrame]:
     problem = setup.problem
     assert problem.data
-    parts = {"train": problem.data} | ({"test": problem.test} if problem.test else {})
+    parts = {"train": problem.data} | ({"test": problem.test} if problem.test and tested else {})
     names = [*(f"phi{k}" for k in range(problem.dimension)), "y"]
     frame = pd.concat(
         pd.DataFrame(part.rows, columns=names).assign(role=role) for role, part in parts.items()
@@ -126,17 +194,15 @@ def _optimizer(name: str, runner: Runner, torch: bool) -> str:
 def script(values: Values, library: str) -> Script:
     setup, _, _, race = read_experiment(values)
     problem, torch = setup.problem, library == "PyTorch"
-    imports = (
-        "import numpy as np\n"
-        + "import pandas as pd\n" * bool(problem.data)
-        + "import torch\n" * torch
-    )
+    swept = values.read(s.CHART) == "rates"
+    tested = problem.test is not None and not swept  # only the Error chart shows the test error
+    imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
     if isinstance(problem.objective, Landscape):
         about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
     else:
         columns = ", ".join(f"phi{k} = {name}" for k, name in enumerate(problem.columns[:12]))
         about = f"The design matrix, with {setup.scaling} features: {columns}. y is {setup.target}."
-        code, data = _data(setup, torch)
+        code, data = _data(setup, torch, tested)
 
     names: dict[tuple[object, ...], str] = {}
     definitions, calls = [], []
@@ -150,24 +216,29 @@ def script(values: Values, library: str) -> Script:
             names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
             definitions.append(_optimizer(names[used], runner, torch))
         call = (
-            f"{names[used]}, {runner.start.tolist()}, rate={method.learning_rate!r}, "
-            f"steps={len(runner.run.loss) - 1}"
+            f"optimizer={names[used]}, start={runner.start.tolist()}, "
+            f"rate={method.learning_rate!r}, steps={len(runner.run.loss) - 1}"
         )
         if is_noisy(problem.objective, method):
             call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"
         if method.schedule.kind != "constant":
             call += f", schedule={(method.schedule.kind, method.schedule.period)!r}"
-        calls.append(f"({runner.name!r}, descend({call})),")
-    test = ', "test", float(loss(theta, X=X_test, y=y_test))' if problem.test else ""
+        calls.append(f"({runner.name!r}, dict({call})),")
     runs = f"""runs = [
 {indent(chr(10).join(calls), "    ")}
 ]
-for name, theta in runs:
-    print(name, "ends at", theta.tolist(), "with loss", float(loss(theta)){test})"""
+paths = [descend(**run) for _, run in runs]"""
+    more = _TEST_LOSS * tested + _EPOCH * (race.unit == "epoch")
     cells = [
         (about, f"{imports}\n{code}"),
         ("The optimisers.", "\n\n\n".join([*definitions, _RATE])),
         ("The loop.", _LOOPS[library]),
         ("The runs, each for as many steps as it made in the app.", runs),
+        (
+            f"The {setup.loss_name} and θ at every step. Each run's last step is printed.",
+            _STEPS.format(more=more),
+        ),
     ]
+    if swept:
+        cells.append(_sweep_cell(problem, race))
     return Script("Gradient descent", cells, data)

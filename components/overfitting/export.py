@@ -1,159 +1,316 @@
-"""The Overfitting page's current view as a table and as scikit-learn code."""
+"""Each view of the Overfitting page as a table, and as scikit-learn code that computes it."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from components import snippets
-from components.overfitting.penalty import read_penalty
+from components.overfitting.degrees import show_fit
+from components.overfitting.penalty import path_at, read_penalty, show_penalty
 from components.overfitting.samples import spread_of
 from components.overfitting.study import Study, read_study
-from components.page import Script
+from components.page import Cells, Script
+from components.spreadsheets import error_columns
 from components.values import Values
+from components.view import View
+from core.arrays import Floats
 from core.complexity import draw_order, errors_by_degree, learning_curve
+from core.metrics import r_squared
 from core.variance import SAMPLES, probes_of, quadrature, rows_of_sample
 
-Cells = list[tuple[str, str]]
+Code = tuple[Cells, pd.DataFrame]  # and the rows that it reads
+
+_ROW = """def errors(model, train, test):
+    train_mse, test_mse = mse(model, train), mse(model, test)
+    return named(train=train_mse, test=test_mse) | {
+        "train_r_squared": r_squared(train_mse, train),
+        "test_r_squared": r_squared(test_mse, test),
+    }"""
+
+_LASSO = '''from sklearn.linear_model import LassoLars
+
+
+class MeanLasso(LassoLars):
+    """Minimises MSE + alpha·Σ|β|. LassoLars halves the MSE, and has absolute tolerances."""
+
+    def fit(self, X, y):
+        scale = 1e9 / (np.std(y) or 1)
+        found = LassoLars(scale * self.alpha / 2, max_iter=1000).fit(X, scale * y)
+        self.coef_, self.intercept_ = found.coef_ / scale, found.intercept_ / scale
+        self.coef_[abs(self.coef_) < 1e-12 * abs(self.coef_).max()] = 0  # only rounding
+        return self
+
+
+def lasso(degree, strength):
+    return penalised(degree, MeanLasso(strength))'''
+
+_STAR = """
+table["starred"] = table.index == first_lowest(table.test_mse{among})"""
 
 
 def table(values: Values) -> pd.DataFrame:
     study = read_study(values)
-    columns: dict[str, object]
-    if study.view == "samples":
-        spread = spread_of(study)
-        columns = {"degree": range(len(spread.variance)), "variance": spread.variance}
-        if spread.bias_squared is not None:
-            columns |= {
-                "bias_squared": spread.bias_squared,
-                "noise": spread.noise,
-                "expected_error": spread.expected_error,
-            }
-    elif study.view == "more":
-        curve = learning_curve(study.whole)
-        columns = {
-            "rows": curve.sizes,
-            "train_mse": curve.train[:, study.degree],
-            "test_mse": curve.test[:, study.degree],
-        }
-    elif study.view == "penalty" and (chosen := read_penalty(values, study)):
-        path = chosen[2]
-        columns = {"lambda": path.strengths, "train_mse": path.train, "test_mse": path.test}
-        columns |= {f"beta_{k}": row for k, row in enumerate(path.coefficients, start=1)}
-    else:
-        errors = errors_by_degree(study.sample)
-        columns = {
-            "degree": range(len(errors.train)),
-            "train_mse": errors.train,
-            "test_mse": errors.test,
-        }
-    return pd.DataFrame(columns)
-
-
-def _scores(tested: bool) -> str:
-    test = (
-        ',\n        "test": mean_squared_error(test.y, model.predict(test[["x"]]))'
-        if tested
-        else ""
-    )
-    return f"""
-
-
-def scores(model, train, test):
-    model.fit(train[["x"]], train.y)
-    return {{
-        "train": mean_squared_error(train.y, model.predict(train[["x"]])){test},
-    }}"""
+    return pd.DataFrame(VIEWS[study.view][0](values, study))
 
 
 def script(values: Values, library: str) -> Script:
     study = read_study(values)
-    sample, data = study.sample, snippets.points(study.sample)
-    scores = _scores(bool(len(sample.x_test)))
-    if study.view == "samples":
-        cells, data = _about_truth(study) if study.dataset.truth else _of_rows(study)
-    elif study.view == "more":
-        cells, data = _learning(study)
-    elif study.view == "penalty" and (chosen := read_penalty(values, study)):
-        penalty, _, _, strength = chosen
-        model = {
-            "ridge": 'Ridge(len(train) * strength, solver="svd")',
-            "lasso": "LassoLars(strength / 2, max_iter=1000)",
-        }[penalty]
-        code = f"""strength = {strength!r}
-model = penalised({study.degree}, {model})
-errors = scores(model, train, test)
-print("MSE", errors)
-print("Coefficients", model[-1].coef_)"""
-        cells = [
-            ("The model.", snippets.PENALISED + scores),
-            (f"Fit the {penalty} at this λ.", code),
-        ]
-    else:
-        code = f"""degrees = range({len(errors_by_degree(sample).train)})
-errors = pd.DataFrame([scores(polynomial(degree), train, test) for degree in degrees])
-print(errors.rename_axis("MSE at degree"))"""
-        cells = [("The model.", snippets.POLYNOMIAL + scores), ("Fit every degree.", code)]
-    return Script("Overfitting", [(snippets.about(sample), snippets.LOAD), *cells], data)
+    cells, data = VIEWS[study.view][1](values, study)
+    return Script("Overfitting", [(snippets.about(study.sample), snippets.LOAD), *cells], data)
 
 
-def _learning(study: Study) -> tuple[Cells, pd.DataFrame]:
+def _scores(study: Study, train: Floats, test: Floats | None) -> dict[str, Any]:
+    sample = study.sample
+    return error_columns(study.meter, train=train, test=test) | {
+        "train_r_squared": [r_squared(mse, sample.y) for mse in train],
+        "test_r_squared": None if test is None else [r_squared(mse, sample.y_test) for mse in test],
+    }
+
+
+def _equation(show: Callable[..., object], values: Values, study: Study) -> dict[str, Any]:
+    """The equation as the page writes it. There is none for a lasso that has not converged."""
+    view = View(drawn=False)
+    show(values, view, study)
+    return {"shown_equation": view.facts.get("equation")}
+
+
+def _scoring(study: Study) -> tuple[str, str]:
+    about, code = snippets.scores(study.meter)
+    return about, f"{code}\n\n\n{_ROW}"
+
+
+def _degrees_table(values: Values, study: Study) -> dict[str, Any]:
+    errors = errors_by_degree(study.sample)
+    degrees = np.arange(len(errors.train))
+    return {
+        "degree": degrees,
+        **_scores(study, errors.train, errors.test),
+        "shown": degrees == min(study.degree, degrees[-1]),
+        **({} if errors.best is None else {"starred": degrees == errors.best}),
+        **_equation(show_fit, values, study),
+    }
+
+
+def _degrees_code(values: Values, study: Study) -> Code:
+    errors = errors_by_degree(study.sample)
+    shown = min(study.degree, errors.fits.determined)
+    code = f"""degrees, shown = range({len(errors.train)}), {shown}
+models = [polynomial(degree).fit(train[["x"]], train.y) for degree in degrees]
+model = models[shown]
+table = pd.DataFrame({{"degree": k, **errors(models[k], train, test)}} for k in degrees)
+table["shown"] = table.degree == shown{_STAR.format(among="") * (errors.best is not None)}
+{snippets.PRINT_TABLE}"""
+    about = "Fit every degree that the training x determine. `model` is the one that was shown."
+    cells = [("The model.", snippets.POLYNOMIAL), _scoring(study), (about, code)]
+    return cells, snippets.points(study.sample)
+
+
+def _with_chosen(strengths: Floats, chosen: float) -> tuple[Floats, np.ndarray]:
+    """The chart's values of λ with the chosen one among them, and which of them the chart has."""
+    same = np.isclose(strengths, chosen, rtol=1e-12, atol=0)
+    every = np.union1d(strengths[~same], chosen)
+    return every, (every != chosen) | same.any()
+
+
+def _penalty_table(values: Values, study: Study) -> dict[str, Any]:
+    if not (chosen := read_penalty(values, study)):
+        return _degrees_table(values, study)
+    penalty, problem, drawn, strength = chosen
+    strengths, charted = _with_chosen(drawn.strengths, strength)
+    path = path_at(study, problem, penalty, strengths)
+    columns = {
+        "lambda": strengths,
+        **_scores(study, path.train, path.test),
+        "intercept": np.where(np.isnan(path.train), np.nan, problem.intercept),
+        **{f"beta_{k}": row for k, row in enumerate(path.coefficients, start=1)},
+        "shown": strengths == strength,
+    }
+    if drawn.test is not None:
+        columns["starred"] = strengths == strengths[charted][np.nanargmin(drawn.test)]
+    free = errors_by_degree(study.sample).train[: study.degree + 1][-1]
+    columns |= error_columns(study.meter, unpenalised_train=free)
+    return columns | _equation(show_penalty, values, study)
+
+
+def _penalty_code(values: Values, study: Study) -> Code:
+    if not (chosen := read_penalty(values, study)):
+        return _degrees_code(values, study)
+    penalty, problem, drawn, strength = chosen
+    strengths, charted = _with_chosen(drawn.strengths, strength)
+    solved = np.isfinite(path_at(study, problem, penalty, strengths).train)
+    among = "" if charted.all() else "[~table.shown]"  # the star is on one of the chart's own λ
+    code = f"""shown = {strength!r}
+strengths = {snippets.listed(strengths)}
+unsolved = {snippets.listed(strengths[~solved])}
+found, models = [], {{}}
+for strength in strengths:
+    found.append({{"lambda": strength}})
+    if strength not in unsolved:
+        models[strength] = {penalty}({study.degree}, strength).fit(train[["x"]], train.y)
+        last = models[strength][-1]
+        found[-1] |= errors(models[strength], train, test) | {{"intercept": last.intercept_}}
+        found[-1] |= {{f"beta_{{k}}": beta for k, beta in enumerate(last.coef_, start=1)}}
+model = models.get(shown)
+table = pd.DataFrame(found)
+table["shown"] = table["lambda"] == shown{_STAR.format(among=among) * (drawn.test is not None)}
+print(table.filter(regex="^(?!beta|intercept)").to_string(index=False))
+print("At the chosen strength:")
+print(table[table.shown].iloc[0].to_string())"""
+    about = (
+        f"Fit the {penalty} at each λ of the chart, and at the chosen one, which gives `model`. "
+        "Any λ at which the app's fit did not converge is listed as unsolved, and left blank."
+    )
+    model = snippets.PENALISED + f"\n\n\n{_LASSO}" * (penalty == "lasso")
+    degree = min(study.degree, errors_by_degree(study.sample).fits.determined)
+    free = f"""unpenalised = polynomial({degree}).fit(train[["x"]], train.y)
+figures = named(unpenalised_train=mse(unpenalised, train))
+{snippets.PRINT_FIGURES}"""
+    cells = [
+        ("The model.", model),
+        _scoring(study),
+        (about, code),
+        ("Least squares with no penalty.", snippets.POLYNOMIAL),
+        ("Its training error, for comparison.", free),
+    ]
+    return cells, snippets.points(study.sample)
+
+
+def _learning_table(values: Values, study: Study) -> dict[str, Any]:
+    curve, errors = learning_curve(study.whole), errors_by_degree(study.sample)
+    shown = min(study.degree, errors.fits.determined)
+    return {
+        "rows": curve.sizes,
+        **error_columns(
+            study.meter, train=curve.train[:, study.degree], test=curve.test[:, study.degree]
+        ),
+        "degree": study.degree,
+        **(error_columns(study.meter, noise=study.dataset.noise**2) if study.dataset.noise else {}),
+        "shown_rows": study.size,
+        "shown_degree": shown,
+        **{
+            f"shown_{name}": None if column is None else column[shown]
+            for name, column in _scores(study, errors.train, errors.test).items()
+        },
+        **_equation(show_fit, values, study),
+    }
+
+
+def _learning_code(values: Values, study: Study) -> Code:
     whole, data = study.whole, snippets.points(study.whole)
     curve = learning_curve(whole)
-    for repeat in range(curve.repeats):
-        data[f"order{repeat}"] = pd.Series(np.argsort(draw_order(whole.x, repeat)))
-    sizes = curve.sizes[np.isfinite(curve.test[:, study.degree])].tolist()
+    orders = {f"order{repeat}": repeat for repeat in range(curve.repeats)}
+    for name, number in (orders | {"order_shown": study.number}).items():
+        data[name] = pd.Series(np.argsort(draw_order(whole.x, number)))
     held_out = "test" if len(whole.x_test) else "rows[size:]"
-    code = f"""found = []
+    curves = f"""degree, sizes = {study.degree}, {curve.sizes.tolist()}
+found = []
 for repeat in range({curve.repeats}):
     rows = train.sort_values(f"order{{repeat}}")
-    for size in {sizes}:
-        model = polynomial({study.degree})
-        found.append({{"size": size, **scores(model, rows[:size], {held_out})}})
-errors = pd.DataFrame(found, columns=["size", "train", "test"]).groupby("size").median()
-print(errors)"""
+    for size in {curve.sizes[np.isfinite(curve.train[:, study.degree])].tolist()}:
+        model = polynomial(degree).fit(rows[:size][["x"]], rows[:size].y)
+        found.append((size, mse(model, rows[:size]), mse(model, {held_out})))
+medians = pd.DataFrame(found, columns=["rows", "train", "test"], dtype=float)
+medians = medians.groupby("rows").median().reindex(sizes)
+table = pd.DataFrame(named(train=medians.train, test=medians.test)).reset_index()
+{snippets.PRINT_TABLE}"""
+    noise = f" | named(noise={study.dataset.noise!r} ** 2)" * bool(study.dataset.noise)
+    shown = min(study.degree, errors_by_degree(study.sample).fits.determined)
+    one = f"""size, shown, rows = {study.size}, {shown}, train.sort_values("order_shown")
+model = polynomial(shown).fit(rows[:size][["x"]], rows[:size].y)
+found = {{"rows": size, "degree": shown}} | errors(model, rows[:size], {held_out})
+figures = {{"degree": degree}}{noise}
+figures |= {{f"shown_{{name}}": value for name, value in found.items()}}
+{snippets.PRINT_FIGURES}"""
     cells = [
-        ("The model.", snippets.POLYNOMIAL + _scores(True)),
-        ("Train on more and more rows.", code),
+        ("The model.", snippets.POLYNOMIAL),
+        _scoring(study),
+        ("Train on more and more rows, at each size that determines the degree.", curves),
+        ("Fit the one sample that was shown.", one),
     ]
     return cells, data
 
 
-def _about_truth(study: Study) -> tuple[Cells, pd.DataFrame]:
+def _samples_table(values: Values, study: Study) -> dict[str, Any]:
+    spread = spread_of(study)
+    degrees = np.arange(len(spread.variance))
+    columns: dict[str, Any] = {"degree": degrees, "variance": spread.variance}
+    if spread.bias_squared is not None:
+        columns |= {
+            "bias_squared": spread.bias_squared,
+            "noise": spread.noise,
+            "expected_error": spread.expected_error,
+        }
+    return columns | {"shown": degrees == min(study.degree, degrees[-1])}
+
+
+def _samples_code(values: Values, study: Study) -> Code:
+    cell, data = _about_truth(study) if study.dataset.truth else _of_rows(study)
+    shown = f"""shown = {min(study.degree, len(spread_of(study).variance) - 1)}
+models = fits(shown)
+table["shown"] = table.degree == shown
+{snippets.PRINT_TABLE}"""
+    fits = """def fits(degree):
+    return [polynomial(degree).fit(rows[["x"]], rows.y) for _, rows in train.groupby("draw")]"""
+    cells = [
+        ("The model.", snippets.POLYNOMIAL),
+        (f"A fit to each of the {SAMPLES} samples, which the column `draw` numbers.", fits),
+        cell,
+        ("`models` are the fits that were shown.", shown),
+    ]
+    return cells, data
+
+
+def _draws(x: Floats, y: Floats, size: int) -> pd.DataFrame:
+    return pd.DataFrame({"x": x, "y": y, "role": "train", "draw": np.arange(len(x)) // size})
+
+
+def _about_truth(study: Study) -> tuple[tuple[str, str], pd.DataFrame]:
     truth = study.dataset.truth
     assert truth
+    x, random = np.linspace(*truth.span, study.size), np.random.default_rng([2, study.number])
+    ys = truth.function(x) + study.dataset.noise * random.normal(size=(SAMPLES, study.size))
     new_x, weights = quadrature(truth.span)
-    x = np.append(np.linspace(*truth.span, study.size), new_x)
-    roles = np.repeat(["train", "test"], [study.size, len(new_x)])
-    data = pd.DataFrame({"x": x, "y": truth.function(x), "role": roles})
-    data["weight"] = np.append(np.zeros(study.size), weights)
-    code = f"""noise = {study.dataset.noise!r} ** 2
+    test = pd.DataFrame({"x": new_x, "role": "test", "weight": weights})
+    data = pd.concat([_draws(np.tile(x, SAMPLES), ys.ravel(), study.size), test])
+    data["truth"] = truth.function(data.x.to_numpy())
+    code = f"""noise, rows = {study.dataset.noise!r} ** 2, train[train.draw == 0]
 found = []
 for degree in range({len(spread_of(study).variance)}):
-    model = polynomial(degree).fit(train[["x"]], train.y)
-    bias_squared = test.weight @ (model.predict(test[["x"]]) - test.y) ** 2
+    mean_fit = polynomial(degree).fit(rows[["x"]], rows.truth)
+    bias_squared = test.weight @ (mean_fit.predict(test[["x"]]) - test.truth) ** 2
     # A prediction is a weighted sum of the training y, so its variance is noise · Σ weights².
-    sums = model[:-1].transform(test[["x"]]) @ np.linalg.pinv(model[:-1].transform(train[["x"]]))
+    columns = mean_fit[:-1].transform
+    sums = columns(test[["x"]]) @ np.linalg.pinv(columns(rows[["x"]]))
     variance = noise * test.weight @ (sums**2).sum(axis=1)
-    found.append({{"bias_squared": bias_squared, "variance": variance, "noise": noise}})
-errors = pd.DataFrame(found)
-print(errors.assign(expected=errors.sum(axis=1)).rename_axis("degree"))"""
-    what = "Here y is the noiseless truth, and the test rows' weights average over the range of x."
-    return [("The model.", snippets.POLYNOMIAL), (what, code)], data
+    found.append((degree, variance, bias_squared, noise))
+table = pd.DataFrame(found, columns=["degree", "variance", "bias_squared", "noise"])
+table["expected_error"] = table.variance + table.bias_squared + table.noise"""
+    about = (
+        "Every sample has the same x, so the parts of the error can be computed exactly. The test "
+        "rows' weights average over the range of x."
+    )
+    return (about, code), data
 
 
-def _of_rows(study: Study) -> tuple[Cells, pd.DataFrame]:
+def _of_rows(study: Study) -> tuple[tuple[str, str], pd.DataFrame]:
     whole = study.whole
     chosen = [rows_of_sample(whole.x, study.size, study.number + k) for k in range(SAMPLES)]
-    rows, draws = np.concatenate(chosen), np.repeat(np.arange(SAMPLES), study.size)
-    train = pd.DataFrame({"x": whole.x[rows], "y": whole.y[rows], "role": "train", "draw": draws})
-    data = pd.concat([train, pd.DataFrame({"x": probes_of(whole.x), "role": "test"})])
+    rows = np.concatenate(chosen)
+    probes = pd.DataFrame({"x": probes_of(whole.x), "role": "test"})
+    data = pd.concat([_draws(whole.x[rows], whole.y[rows], study.size), probes])
     code = f"""found = []
 for degree in range({len(spread_of(study).variance)}):
-    fits = [polynomial(degree).fit(rows[["x"]], rows.y) for _, rows in train.groupby("draw")]
-    predictions = [fit.predict(test[["x"]]) for fit in fits]
-    found.append({{"variance": np.var(predictions, axis=0, ddof=1).mean()}})
-errors = pd.DataFrame(found)
-print(errors.rename_axis("degree"))"""
-    return [
-        ("The model.", snippets.POLYNOMIAL),
-        ("Fit each draw, and compare the fits at the test x.", code),
-    ], data
+    predictions = [fit.predict(test[["x"]]) for fit in fits(degree)]
+    found.append((degree, np.var(predictions, axis=0, ddof=1).mean()))
+table = pd.DataFrame(found, columns=["degree", "variance"])"""
+    return ("Compare the fits at the test x, which are spread as the training x are.", code), data
+
+
+VIEWS: dict[str, tuple[Callable[..., dict[str, Any]], Callable[..., Code]]] = {
+    "fit": (_degrees_table, _degrees_code),
+    "samples": (_samples_table, _samples_code),
+    "more": (_learning_table, _learning_code),
+    "penalty": (_penalty_table, _penalty_code),
+}

@@ -11,6 +11,14 @@ from components.spreadsheets import to_csv
 from components.values import Values
 from core.errors import InputError
 
+# A notebook can show any character, so only a script needs this.
+_ANY_CHARACTER = """import io
+import sys
+
+# A file or pipe may have an encoding without some letter. Print its code then, and carry on.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="backslashreplace")"""
+
 
 def download(page: Page, values: Values, kind: object, library: object) -> tuple[str, bytes]:
     """The file's name and content."""
@@ -27,6 +35,8 @@ def download(page: Page, values: Values, kind: object, library: object) -> tuple
             files.writestr("experiment.ipynb", _as_notebook(script))
         if script.data is not None:
             files.writestr("data.csv", to_csv(script.data))
+        for name, frame in script.other_files.items():
+            files.writestr(name, to_csv(frame))
     return f"{stem}-{kind}.zip", archive.getvalue()
 
 
@@ -45,15 +55,14 @@ def _commented(script: Script) -> list[str]:
 
 
 def _introduction(script: Script) -> str:
-    beside = " Run it in the folder that holds data.csv." if script.data is not None else ""
+    names = " and ".join(["data.csv", *script.other_files])
+    beside = f" Run it in the folder that holds {names}." if script.data is not None else ""
     return f"An experiment exported from Descent Lab.{beside}"
 
 
 def _as_python(script: Script) -> str:
-    return (
-        "\n\n\n".join([f'"""{script.title}.\n\n{_introduction(script)}\n"""', *_commented(script)])
-        + "\n"
-    )
+    heading = f'"""{script.title}\n\n{_introduction(script)}\n"""\n\n{_ANY_CHARACTER}'
+    return "\n\n\n".join([heading, *_commented(script)]) + "\n"
 
 
 def _as_notebook(script: Script) -> bytes:

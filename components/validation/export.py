@@ -1,124 +1,127 @@
-"""The Validation page as a table and as scikit-learn code. Neither opens a sealed test set."""
+"""Each view of Validation as a table and as code. Neither opens a sealed test set."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
-from components import snippets
 from components.page import Script
-from components.validation.seal import read_commitment
+from components.spreadsheets import error_columns
+from components.validation import scripts
+from components.validation.choice import MOST_FAINT
+from components.validation.final import final_model
+from components.validation.player import MOST_FRAMES
+from components.validation.seal import read_commitment, test_error
 from components.validation.settings import METHODS
-from components.validation.stability import RESHUFFLES
-from components.validation.study import STRENGTHS, Study, read_study
+from components.validation.stability import RESHUFFLES, picks
+from components.validation.study import Study, read_study
 from components.values import Values
+from core.arrays import spaced
+from core.inference import polynomial_summary
+from core.metrics import r_squared
+from core.regularisation import penalised_for
 
-MOST_FOLD_COLUMNS = 100
-
-# scikit-learn's alpha multiplies the sum of squares, so it is λ times each fold's own row count.
-_RIDGE = '''
-
-
-class MeanRidge(Ridge):
-    """Minimises MSE + alpha·Σβ², whatever the number of rows."""
-
-    def fit(self, X, y):
-        return super().fit(X, y, sample_weight=np.full(len(y), 1 / len(y)))
-
-
-def ridge(degree, strength):
-    return penalised(degree, MeanRidge(strength, solver="svd"))'''
+QUANTILES = ("min", "q1", "median", "q3", "max")
 
 
 def table(values: Values) -> pd.DataFrame:
     study = read_study(values)
-    result, shown = study.result, slice(study.first, study.last + 1)
-    columns = {
-        "lambda" if study.ridge else "degree": study.places[shown],
-        "validation_mse": result.mse[shown],
-        "standard_error": result.standard_error[shown],
-    }
-    if 1 < len(result.fold_mse) <= MOST_FOLD_COLUMNS:
-        columns |= {f"fold_{k}": errors[shown] for k, errors in enumerate(result.fold_mse, start=1)}
-    return pd.DataFrame(columns)
-
-
-def _splitter(study: Study, method: str, seed: str) -> str:
-    scheme = study.scheme
-    if method == "holdout" and study.fixed is not None:
-        return "PredefinedSplit(np.where(train.validation == 1, 0, -1))"
-    return {
-        "holdout": f"ShuffleSplit(1, test_size={scheme.validation_rows}, random_state={seed})",
-        "kfold": f"KFold({scheme.folds}, shuffle=True, random_state={seed})",
-        "loo": "LeaveOneOut()",
-        "repeated": f"RepeatedKFold(n_splits={scheme.folds}, "
-        f"n_repeats={scheme.repeats}, random_state={seed})",
-    }[method]
+    return pd.DataFrame(VIEWS[study.view][0](values, study))
 
 
 def script(values: Values, library: str) -> Script:
     study = read_study(values)
-    committed, scheme = read_commitment(values, study), study.scheme
-    data = snippets.points(study.sample, with_test=committed is not None)
-    if study.fixed is not None:
-        data["validation"] = pd.Series(study.fixed.astype(int)).reindex(data.index, fill_value=0)
-    methods = list(METHODS) if study.view == "stability" else [scheme.method]
-    names = sorted({_splitter(study, method, "").partition("(")[0] for method in methods})
-    if study.ridge:
-        candidates, model = STRENGTHS.tolist(), f"ridge({study.folds.degree}, candidate)"
+    return VIEWS[study.view][1](values, study)
+
+
+def _asides(values: Values, study: Study) -> dict[str, Any]:
+    """The errors of models that the page names but need not chart."""
+    flat = error_columns(study.meter, flat_line=study.result.mse[0])
+    found = flat if scripts.flat_line_matches(study) else {}
+    if not (model := read_commitment(values, study)):
+        return found
+    return found | {
+        "committed_degree": model.degree,
+        **({"committed_lambda": model.strength} if model.strength else {}),
+        **error_columns(study.meter, committed_test=test_error(study.sample, model)),
+    }
+
+
+def _folds(values: Values, study: Study) -> dict[str, Any]:
+    result, meter, offered = study.result, study.meter, np.arange(study.first, study.last + 1)
+    mse, error, total = result.mse[offered], result.standard_error[offered], len(result.fold_mse)
+    columns = {
+        **({"lambda": study.places[offered]} if study.ridge else {}),
+        "degree": study.folds.degree if study.ridge else offered,
+        **error_columns(meter, validation=mse),
+        "standard_error": error,
+        **error_columns(meter, band_low=np.maximum(mse - error, 0), band_high=mse + error),
+        "shown": offered == study.candidate,
+        "starred": offered == result.best(study.first),
+        "simplest_within_one_se": offered == result.one_standard_error(study.first),
+        **_asides(values, study),
+    }
+    # Of thousands of folds, only those that a chart draws get a column.
+    drawn = np.union1d(spaced(0, total - 1, MOST_FAINT), spaced(1, total, MOST_FRAMES) - 1)
+    folds = {f"fold_{k + 1}": result.fold_mse[k, offered] for k in drawn if total > 1}
+    if meter.name == "RMSE":
+        columns |= {f"{name}_rmse": meter(errors) for name, errors in folds.items()}
+    return columns | folds
+
+
+def _stability(values: Values, study: Study) -> dict[str, Any]:
+    chosen = np.transpose([picks(study, reshuffle) for reshuffle in range(RESHUFFLES)])
+    degrees = np.arange(study.first, study.folds.degree + 1)
+    return {"degree": degrees} | {
+        f"{method}_picks": (each == degrees[:, None]).sum(axis=1)
+        for method, each in zip(METHODS, chosen, strict=True)
+    }
+
+
+def _final(values: Values, study: Study) -> dict[str, Any]:
+    model, sample, result = final_model(values, study), study.sample, study.result
+    columns: dict[str, Any]
+    if model.strength:
+        problem = penalised_for(sample, model.degree)
+        found = problem.ridge(np.array([model.strength]))
+        columns = {
+            "term": ["(Intercept)", *(f"standardised z^{k + 1}" for k in range(model.degree))],
+            "estimate": np.append(problem.intercept, found),
+            "degree": model.degree,
+            "lambda": model.strength,
+            "r_squared": r_squared(problem.train_mse(found)[0], sample.y),
+        }
     else:
-        candidates, model = list(range(study.first, study.last + 1)), "polynomial(candidate)"
-    models = [snippets.PENALISED + _RIDGE] * bool(study.ridge or (committed and committed.strength))
-    models += [snippets.POLYNOMIAL] * bool(
-        not study.ridge or (committed and not committed.strength)
-    )
-    scoring = f"""from sklearn.model_selection import {", ".join(names)}, cross_val_score
+        summary = polynomial_summary(sample.x, sample.y, model.degree)
+        columns = {
+            "term": ["(Intercept)", *(f"poly {k}" for k in range(1, len(summary.estimates)))],
+            "estimate": summary.estimates,
+            "standard_error": summary.standard_errors,
+            "t": summary.t,
+            "p": summary.p,
+            "degree": model.degree,
+            **{
+                f"residual_{name}": value
+                for name, value in zip(QUANTILES, summary.residual_quantiles, strict=True)
+            },
+            "residual_standard_error": summary.residual_standard_error,
+            "degrees_of_freedom": summary.degrees_of_freedom,
+            "r_squared": summary.r_squared,
+            "adjusted_r_squared": summary.adjusted_r_squared,
+            "f": summary.f,
+            "p_of_f": summary.f_p,
+        }
+    best, tuned = result.best(study.first), "lambda" if study.ridge else "degree"
+    return columns | {
+        f"picked_{tuned}": study.places[best],
+        **error_columns(study.meter, picked_validation=result.mse[best]),
+        f"simplest_{tuned}": study.places[result.one_standard_error(study.first)],
+        **_asides(values, study),
+    }
 
-candidates = {candidates}
 
-
-def validation_mse(candidate, splitter):
-    scores = cross_val_score(
-        {model}, train[["x"]], train.y, cv=splitter, scoring="neg_mean_squared_error"
-    )
-    return -scores.mean()"""
-    cells = [
-        (snippets.about(study.sample), snippets.LOAD),
-        *(("The model.", code) for code in models),
-    ]
-    cells.append(("A candidate's error is the mean of its folds' errors.", scoring))
-    if study.view == "stability":
-        each = "\n".join(
-            f'        "{m}": {_splitter(study, m, "seed")},' for m in METHODS if m != "loo"
-        )
-        code = f"""def pick(splitter):
-    return min(candidates, key=lambda candidate: validation_mse(candidate, splitter))
-
-
-picks = {{"loo": [pick(LeaveOneOut())]}}
-for seed in range({scheme.seed}, {scheme.seed + RESHUFFLES}):
-    splitters = {{
-{each}
-    }}
-    for method, splitter in splitters.items():
-        picks.setdefault(method, []).append(pick(splitter))
-for method, degrees in picks.items():
-    print(method, pd.Series(degrees).value_counts().sort_index().to_dict())"""
-        return Script(
-            "How stable is the choice?",
-            [*cells, ("Reshuffle, and count the picks. This takes minutes.", code)],
-            data,
-        )
-    code = f"""splitter = {_splitter(study, scheme.method, str(scheme.seed))}
-errors = pd.Series({{candidate: validation_mse(candidate, splitter) for candidate in candidates}})
-print(pd.DataFrame({{"MSE": errors, "RMSE": np.sqrt(errors)}}))
-print("Lowest at", errors.idxmin())"""
-    cells.append(("Try every candidate.", code))
-    if committed:
-        final = (
-            f"ridge({committed.degree}, {committed.strength!r})"
-            if committed.strength
-            else f"polynomial({committed.degree})"
-        )
-        code = f"""final = {final}.fit(train[["x"]], train.y)
-test_mse = mean_squared_error(test.y, final.predict(test[["x"]]))
-print("Test MSE", test_mse, "RMSE", np.sqrt(test_mse))"""
-        cells.append(("Refit the committed model, and use the test set once.", code))
-    return Script("Cross-validation", cells, data)
+VIEWS = {
+    "folds": (_folds, scripts.folds),
+    "stability": (_stability, scripts.stability),
+    "final": (_final, scripts.final),
+}

@@ -1,184 +1,145 @@
-"""Exported code is run, and must reach the numbers that the page shows."""
+"""Exported code is run, and must compute the table that its page exports."""
 
-import io
-import zipfile
+import os
+import subprocess
+import sys
 
 import numpy as np
 import orjson
 import pandas as pd
 import pytest
+from numpy.polynomial import Polynomial
 from numpy.testing import assert_allclose
 
-from components.respond import page_and_values
-from components.teaching.downloads import download
-from components.teaching.drawer import facts_at
 from components.uploaded import store
-from components.validation import export as validation_export
-from tests.components.replies import settings_of
-
-DESCENTS = [
-    "/",
-    "/#data=mpg&degree=4&sampling=fresh&loss=half&schedule=inverse&steps=150",
-    "/#data=tips&compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=30&beta1=0.8",
-    "/#data=tutorial&clock=epochs&steps=3&schedule=step&epsilon=0.01",
-    '/#data=tips&intercept=1&terms=[["x","size"],["onehot","day"]]',
-    "/#data=himmelblau",
-    "/#data=formula&formula=sin(t0)%2Babs(t0)^1.5*exp(1)",
-]
-
-
-def exported(request, kind, library=None):
-    request = settings_of(request) if isinstance(request, str) else request
-    page, values = page_and_values(request)
-    return download(page, values, kind, library or page.libraries[0])[1]
+from tests.components.exports import (
+    ADDRESSES,
+    FEATURES,
+    OVERFITTING,
+    VALIDATION,
+    assert_same_table,
+    check_scripts,
+    run_notebook,
+    table,
+    unpack,
+)
+from tests.components.replies import ask, column, marks, said, settings_of, uploaded
 
 
-def table(request):
-    return pd.read_csv(io.BytesIO(exported(request, "table")))
+def computed(names):
+    return names["table"].assign(**names.get("figures", {}))
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run an export in a folder of its own, and return its variables."""
-
-    def run(request, kind="script"):
-        zipfile.ZipFile(io.BytesIO(exported(request, kind))).extractall(tmp_path)
-        monkeypatch.chdir(tmp_path)
-        if kind == "script":
-            cells = [(tmp_path / "experiment.py").read_text("utf-8")]
-        else:
-            notebook = orjson.loads((tmp_path / "experiment.ipynb").read_bytes())
-            cells = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
-        names = {}
-        for cell in cells:
-            assert "core." not in cell and "components" not in cell
-            exec(cell, names)
-        return names
-
-    return run
+def upload(frame):
+    return {"data": "upload", "file": store().put(frame.to_csv(index=False).encode(), "a.csv")[0]}
 
 
-@pytest.mark.parametrize("address", DESCENTS)
-@pytest.mark.parametrize("kind", ["script", "notebook"])
-def test_the_numpy_code_makes_the_same_runs(run, address, kind):
-    ends, names = table(address).groupby("run", sort=False).last(), run(address, kind)
-    assert [name for name, _ in names["runs"]] == ends.index.tolist()
-    assert_allclose(
-        [theta for _, theta in names["runs"]], ends.filter(like="theta"), rtol=1e-6, atol=1e-9
-    )
+def test_every_script_computes_its_table_in_a_process_of_its_own():
+    check_scripts(sys.executable, ADDRESSES)
 
 
 @pytest.mark.parametrize(
-    "address",
-    [
-        "/overfitting#data=houses",
-        "/overfitting#data=mpg&rows=6&split=none",
-        "/overfitting#data=mpg&x=model_year",
-    ],
+    "address", OVERFITTING + [address for address in VALIDATION if "view=final" in address]
 )
-def test_the_code_for_error_against_degree_matches(run, address):
-    assert_allclose(
-        run(address)["errors"][:14],
-        table(address)[["train_mse", "test_mse"]][:14],
-        rtol=1e-6,
-        atol=1e-12,
+def test_the_notebook_holds_the_curves_that_are_drawn(address):
+    names, reply = run_notebook(address), ask(address)
+    if "view=samples" in address:
+        [drawn] = marks(reply, "fit", kind="lines")
+        models, x, y = names["models"], column(drawn["x"]), column(drawn["ys"])
+    else:
+        [drawn] = marks(reply, "fit", kind="line", color="model")
+        models, (x, y) = [names["model"]], map(column, drawn["at"])
+    found = [model.predict(pd.DataFrame({"x": x})) for model in models]
+    assert_allclose(np.ravel(found), y, rtol=1e-6, atol=1e-9)
+
+
+@pytest.mark.parametrize("address", VALIDATION)
+def test_test_rows_leave_only_beside_their_error(address):
+    opened = "saw" in ask(address)
+    assert opened == ("commit=" in address and "stability" not in address)
+    assert run_notebook(address)["test"].empty != opened
+    assert any("test" in name for name in table(address)) == opened
+
+
+def test_which_rate_shows_no_test_error_and_exports_none():
+    address = "/#chart=rates&steps=5"
+    assert "saw" not in ask(address)
+    assert run_notebook(address)["test"].empty
+
+
+def test_a_committed_model_has_the_known_test_error():
+    figures = run_notebook("/validation#method=holdout&commit=9")["figures"]
+    assert figures["committed_test_rmse"] == pytest.approx(319797.266)
+
+
+def test_high_degrees_of_the_houses_are_not_dropped():
+    names = run_notebook("/overfitting#data=houses")
+    x, y = names["train"].x, names["train"].y
+    wanted = [np.mean((Polynomial.fit(x, y, degree)(x) - y) ** 2) for degree in range(14)]
+    assert_allclose(names["table"].train_mse[:14], wanted, rtol=1e-8)
+
+
+@pytest.mark.parametrize("name", ["one_far_x.csv", "growth.csv", "huge_error.csv"])
+def test_the_code_keeps_the_training_errors_of_awkward_files(name):
+    address = f"/overfitting#{uploaded(name)}&split=none"
+    wanted = table(address).train_mse
+    assert_allclose(run_notebook(address)["table"].train_mse, wanted, 1e-5, 1e-12 * wanted[0])
+
+
+@pytest.mark.parametrize("page", ["/features#", "/validation#view=final&highest=3&folds=2&"])
+def test_the_code_finds_no_t_or_r_squared_in_the_rounding_of_a_constant(page):
+    address = page + uploaded("constant_y.csv")
+    found = computed(run_notebook(address))
+    assert found.filter(regex="^t$|r_squared").isna().all(axis=None)
+    assert_same_table(found, address)
+
+
+@pytest.mark.parametrize("address", FEATURES)
+def test_the_code_speaks_of_dependence_when_the_page_does(address, capsys):
+    assert_same_table(computed(run_notebook(address)), address)
+    assert ("Some columns are dependent" in capsys.readouterr().out) == (
+        "and no inverse" in said(ask(address))
     )
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 @pytest.mark.parametrize(
-    "settings",
+    ("address", "printed"),
     [
-        "penalty=ridge&lambda=0.01",
-        "penalty=lasso&lambda=0.02",
-        "data=houses&penalty=lasso&degree=8",
+        ("/#compare=optimizers&steps=5", b"\\u03b1"),
+        ("/#compare=optimizers&steps=5&chart=rates", b"final_loss"),
+        ("/overfitting#view=penalty&degree=2&metric=rmse", b"test_rmse"),
+        ("/validation#view=final&highest=2&folds=2", b"poly 1"),
+        ('/features#matrix=gram&terms=[["powers","温度",2],["onehot","città"]]', b"\\u6e29\\u5ea6"),
     ],
 )
-def test_the_code_for_a_penalty_matches(run, settings):
-    address = f"/overfitting#view=penalty&{settings}"
-    facts = facts_at(*settings_of(address).values())
-    assert run(address)["errors"] == pytest.approx(
-        {"train": facts["train"], "test": facts["test"]}, rel=1e-6
+def test_scripts_print_to_a_pipe_that_lacks_their_letters(tmp_path, address, printed, encoding):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["温度", "Δy"])
+    request = settings_of(address)
+    request["settings"] |= upload(frame.assign(città=["Łódź", "Zürich", "🙂"] * 10)) | {"y": "Δy"}
+    unpack(request, tmp_path)
+    env = os.environ | {"PYTHONIOENCODING": encoding}
+    assert printed in subprocess.check_output(
+        [sys.executable, "experiment.py"], cwd=tmp_path, env=env
     )
 
 
-@pytest.mark.parametrize("data", ["wave", "mpg&x=cylinders"])
-def test_the_code_for_many_samples_matches(run, data):
-    address = f"/overfitting#view=samples&data={data}"
-    errors = run(address)["errors"]
-    assert_allclose(errors, table(address)[errors.columns], rtol=1e-6, atol=1e-12)
+def test_a_script_runs_where_output_is_no_file_as_in_idle(tmp_path):
+    unpack("/", tmp_path)
+    code = "import io, runpy, sys; sys.stdout = io.StringIO(); runpy.run_path('experiment.py')"
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
-def test_the_code_for_the_learning_curve_matches(run):
-    address = "/overfitting#view=more&data=tips&degree=2"
-    assert_allclose(
-        run(address)["errors"], table(address).dropna().set_index("rows"), rtol=1e-6, atol=1e-12
-    )
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        "method=holdout",
-        "data=mpg&highest=4",
-        "data=line&size=15&method=loo&highest=3",
-        "data=tips&method=repeated&folds=3&highest=2",
-        "data=wave&tune=ridge&folds=3",
-    ],
-)
-def test_the_code_for_validation_matches_and_leaves_the_test_set_sealed(run, settings):
-    names = run(f"/validation#{settings}")
-    assert_allclose(names["errors"], table(f"/validation#{settings}").validation_mse, rtol=1e-6)
-    assert names["test"].empty
-
-
-def test_the_code_for_a_committed_model_gives_its_test_error(run):
-    assert np.sqrt(run("/validation#method=holdout&commit=9")["test_mse"]) == pytest.approx(
-        319797.266
-    )
-
-
-def test_the_code_for_stability_makes_the_same_picks(run, monkeypatch):
-    from components.validation.stability import picks
-    from components.validation.study import read_study
-
-    monkeypatch.setattr(validation_export, "RESHUFFLES", 3)
-    address = "/validation#view=stability&data=curve&size=20&folds=3&repeats=2&highest=4"
-    study, found = read_study(page_and_values(settings_of(address))[1]), run(address)["picks"]
-    expected = np.transpose([picks(study, k) for k in range(3)]).tolist()
-    assert [found["holdout"], found["kfold"], found["loo"] * 3, found["repeated"]] == expected
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "/features",
-        "/features#intercept=1",
-        '/features#data=mpg&terms=[["powers","model_year",10],["onehot","origin"]]&intercept=0',
-        '/features#data=houses&terms=[["powers","yr_built",8]]&intercept=0',
-        '/features#data=mpg&logy=1&terms=[["log","weight"],["std","acceleration"],["onehot","cylinders","4"],["product","weight","horsepower"]]',
-        '/features#data=houses&terms=[["powers","sqft_living",5],["sqrt","sqft_lot"]]',
-    ],
-)
-def test_the_code_for_a_feature_model_matches(run, address):
-    names, facts = run(address), facts_at(*settings_of(address).values())
-    assert_allclose(names["coefficients"], table(address).coefficient, rtol=1e-6)
-    assert names["errors"]["train"] ** 2 == pytest.approx(facts["train"])
-
-
-def test_odd_names_become_neither_code_nor_formulas(run):
+def test_odd_names_become_neither_code_nor_formulas():
     odd = ["=1+1", '"""); raise SystemExit #', "@role\\", "self"]
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4)), columns=odd)
     frame["self"] = ["=cmd()", "None", "-x"] * 10
-    shared = {
-        "data": "upload",
-        "file": store().put(frame.to_csv(index=False).encode(), "odd.csv")[0],
-        "y": odd[1],
-    }
+    shared = upload(frame) | {"y": odd[1]}
     terms = orjson.dumps([["x", odd[0]], ["x", odd[2]], ["onehot", "self", "None"]]).decode()
     request = {"page": "/features", "settings": shared | {"terms": terms}}
-    names = run(request)
+    names = run_notebook(request)
     assert_allclose(names["coefficients"], table(request).coefficient)
     words = [*names["data"].columns, *names["data"]["self"], *table(request).column]
     assert not any(word.startswith(("=", "@", "-", "+")) for word in words)
-    assert len(run({"page": "/", "settings": shared | {"x": odd[2]}})["runs"]) == 3
-    assert len(run({"page": "/overfitting", "settings": shared}, "notebook")["errors"]) == 21
+    assert len(run_notebook({"page": "/", "settings": shared | {"x": odd[2]}})["runs"]) == 3
+    assert len(run_notebook({"page": "/overfitting", "settings": shared})["table"]) == 21

@@ -1,0 +1,22 @@
+"""Runs the exported script of every view on Colab's versions of scikit-learn, numpy and pandas.
+
+They have wheels for Python 3.13 at the latest. The test suite runs the same scripts on the
+versions that the app uses, against the same tables.
+"""
+
+import subprocess
+import tempfile
+import venv
+from pathlib import Path
+
+from tests.components.exports import ADDRESSES, check_scripts
+
+COLAB = ["scikit-learn==1.6.1", "numpy==2.1.*", "pandas==2.2.*"]
+
+with tempfile.TemporaryDirectory() as folder:
+    venv.create(folder, with_pip=True)
+    python = Path(folder, "bin/python")
+    pip = [python, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "install", "--no-compile", "--only-binary=:all:", *COLAB], check=True)
+    check_scripts(python, ADDRESSES)
+print(f"All {len(ADDRESSES)} exported scripts compute the app's tables on {', '.join(COLAB)}.")
