@@ -40,15 +40,20 @@ def quadrature(span: tuple[float, float]) -> tuple[Floats, Floats]:
     return span[0] + (nodes + 1) / 2 * (span[1] - span[0]), weights / 2
 
 
+def noisy_samples(truth: Truth, noise: float, size: int, number: int) -> tuple[Floats, Floats]:
+    """Evenly spaced x, and (SAMPLES, size) values of y, each row with noise of its own."""
+    x, random = np.linspace(*truth.span, size), np.random.default_rng([2, number])
+    return x, truth.function(x) + noise * random.normal(size=(SAMPLES, size))
+
+
 def spread_about_truth(truth: Truth, noise: float, size: int, number: int, grid: Floats) -> Spread:
     """Hold x fixed and evenly spaced, and redraw only the noise.
 
     A fit is then linear in y, so its mean is the fit to the noiseless truth and its variance at x
     is σ²·‖q(x)‖²/n: both exact. Estimates from 50 samples would let variance leak into bias².
     """
-    x = np.linspace(*truth.span, size)
+    x, ys = noisy_samples(truth, noise, size, number)
     basis, values = orthonormal_basis(x, MAX_DEGREE)
-    ys = truth.function(x) + noise * np.random.default_rng([2, number]).normal(size=(SAMPLES, size))
     weights = ys @ values / size
     curves = np.cumsum(weights.T[:, :, None] * basis.at(grid).T[:, None, :], axis=0)
 

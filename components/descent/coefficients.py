@@ -3,9 +3,12 @@
 import numpy as np
 
 from components.charts import shortened
+from components.descent import settings as s
 from components.descent.race import Race
 from components.descent.runner import Runner
+from components.descent.setup import Setup
 from components.markup import Node, el, table
+from components.values import Values
 from core.coefficients import CLOSE, compare
 from core.notation import column_title, percent, show
 from core.problem import Problem
@@ -33,6 +36,12 @@ def shortfall(problem: Problem, runner: Runner) -> str:
         else f"{'is' if one else 'are'} over {percent(CLOSE)} off"
     )
     return f"But the coefficients have not converged: {subject} {fault}."
+
+
+def shows_coefficients(values: Values, setup: Setup) -> bool:
+    """A model of several features has no one curve to show, so it opens on its coefficients."""
+    usual = "fit" if setup.sample else "table"
+    return bool(setup.problem.data) and values.read(s.SHOW, default=usual) == "table"
 
 
 def coefficient_table(problem: Problem, race: Race) -> list[Node]:

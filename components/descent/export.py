@@ -9,15 +9,18 @@ import pandas as pd
 
 from components import snippets
 from components.descent import settings as s
+from components.descent.coefficients import shows_coefficients
 from components.descent.curves import sweeps_of
 from components.descent.race import Race, read_experiment
 from components.descent.runner import Runner
 from components.descent.setup import Setup
 from components.page import Script
 from components.values import Values
+from core.coefficients import Units
 from core.descent import is_noisy
 from core.formula import as_python
 from core.landscapes import Landscape
+from core.notation import column_title
 from core.optimizers import OPTIMIZERS
 from core.problem import Problem
 
@@ -82,10 +85,45 @@ for (name, run), (steps, ratio) in zip(runs, {sweeps}):
         found.append((name, rate, rate * ratio, steps, np.inf if np.isnan(end) else end))
 table = pd.DataFrame(found, columns=["run", "rate", "run_rate", "steps", "final_loss"])"""
 
+_COEFFICIENTS = """to_units = np.array({matrix})
+ends = [{best}, *(to_units @ path[-1].tolist() for path in paths)]
+names = ["Least squares", *(name for name, _ in runs)]
+coefficients = pd.DataFrame(ends, columns={names}).assign(coefficients_of=names)
+print(coefficients.set_index("coefficients_of").T)
+table = pd.concat([table, coefficients])"""
+
 
 def table(values: Values) -> pd.DataFrame:
     setup, _, _, race = read_experiment(values)
-    return (_rates if values.read(s.CHART) == "rates" else _steps)(setup.problem, race)
+    swept = values.read(s.CHART) == "rates"
+    found = (_rates if swept else _steps)(setup.problem, race)
+    if shows_coefficients(values, setup):
+        found = pd.concat([found, _coefficients(setup.problem, race)])
+    return found.assign(**_rate_figures(race)) if swept else found
+
+
+def _coefficients(problem: Problem, race: Race) -> pd.DataFrame:
+    """A row for least squares and one for each run, with a column for each coefficient."""
+    units = problem.units
+    assert units
+    ends = [units.least_squares, *(units.of(runner.run.theta[-1]) for runner in race.runners)]
+    names = ["Least squares", *(runner.name for runner in race.runners)]
+    return pd.DataFrame(ends, columns=_coefficient_names(units)).assign(coefficients_of=names)
+
+
+def _coefficient_names(units: Units) -> list[str]:
+    return [f"coefficient{k} {column_title(name)}" for k, name in enumerate(units.names)]
+
+
+def _coefficients_cell(problem: Problem) -> tuple[str, str]:
+    units = problem.units
+    assert units
+    code = _COEFFICIENTS.format(
+        matrix=units.matrix.tolist(),
+        best=units.least_squares.tolist(),
+        names=_coefficient_names(units),
+    )
+    return "Where each run ends, in the data's own units, beside the least-squares fit.", code
 
 
 def _steps(problem: Problem, race: Race) -> pd.DataFrame:
@@ -114,7 +152,7 @@ def _rates(problem: Problem, race: Race) -> pd.DataFrame:
         }
         for each in sweeps
     )
-    return pd.concat(map(pd.DataFrame, parts)).assign(**_rate_figures(race))
+    return pd.concat(map(pd.DataFrame, parts))
 
 
 def _rate_figures(race: Race) -> dict[str, float]:
@@ -241,4 +279,6 @@ paths = [descend(**run) for _, run in runs]"""
     ]
     if swept:
         cells.append(_sweep_cell(problem, race))
+    if shows_coefficients(values, setup):
+        cells.append(_coefficients_cell(problem))
     return Script("Gradient descent", cells, data)

@@ -5,7 +5,7 @@ from dash import html
 from components import choose, model, transport, uploaded
 from components.descent import export
 from components.descent import settings as s
-from components.descent.coefficients import coefficient_table
+from components.descent.coefficients import coefficient_table, shows_coefficients
 from components.descent.curves import show_curves
 from components.descent.findings import record_facts, show_findings
 from components.descent.fit import show_fit
@@ -70,7 +70,7 @@ def render(values: Values, view: View) -> None:
         if step and step.rows is not None:
             lit = (step.rows, race.runners[lead].color)
     show_paths(values, view, ground, race, start, arrows)
-    if problem.data and values.read(s.SHOW, default="fit" if setup.sample else "table") == "table":
+    if shows_coefficients(values, setup):
         view.card("fit", "Coefficients", *coefficient_table(problem, race))
     elif problem.data:
         show_fit(values, view, setup, race, lit)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from components import snippets
 from components.features import settings as s
-from components.features.findings import _read_pinned as read_pinned
+from components.features.findings import read_pinned
 from components.features.reading import read_design
 from components.features.tables import another_solution
 from components.model import fit_model

@@ -82,7 +82,7 @@ def _relation(names: tuple[str, ...], dependence: Floats, matrix: Floats) -> str
     return f"{titles[first]} ={text}" + (f" + {len(rest) - 6} more" if len(rest) > 6 else "")
 
 
-def _read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression | None:
+def read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression | None:
     try:
         match values.read_json(s.PINNED, list):
             case []:
@@ -100,7 +100,7 @@ def _read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression |
 def show_scores(
     values: Values, view: View, dataset: Dataset, fit: Regression, split: Split
 ) -> None:
-    model, pinned = fit.design.model, _read_pinned(values, dataset, split)
+    model, pinned = fit.design.model, read_pinned(values, dataset, split)
     fits = [fit, *([pinned] if pinned else [])]
     errors = [each.errors(own_units=True) for each in fits]
     rows = [

@@ -18,7 +18,7 @@ from components.view import View
 from core.arrays import Floats
 from core.complexity import draw_order, errors_by_degree, learning_curve
 from core.metrics import r_squared
-from core.variance import SAMPLES, probes_of, quadrature, rows_of_sample
+from core.variance import SAMPLES, noisy_samples, probes_of, quadrature, rows_of_sample
 
 Code = tuple[Cells, pd.DataFrame]  # and the rows that it reads
 
@@ -269,8 +269,7 @@ def _draws(x: Floats, y: Floats, size: int) -> pd.DataFrame:
 def _about_truth(study: Study) -> tuple[tuple[str, str], pd.DataFrame]:
     truth = study.dataset.truth
     assert truth
-    x, random = np.linspace(*truth.span, study.size), np.random.default_rng([2, study.number])
-    ys = truth.function(x) + study.dataset.noise * random.normal(size=(SAMPLES, study.size))
+    x, ys = noisy_samples(truth, study.dataset.noise, study.size, study.number)
     new_x, weights = quadrature(truth.span)
     test = pd.DataFrame({"x": new_x, "role": "test", "weight": weights})
     data = pd.concat([_draws(np.tile(x, SAMPLES), ys.ravel(), study.size), test])

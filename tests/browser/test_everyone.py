@@ -54,7 +54,7 @@ def test_every_plot_has_a_summary_in_words(visit):
     labels = [
         plot.get_attribute("aria-label") for plot in visit().page.locator(".card [role=img]").all()
     ]
-    assert len(labels) == 4 and "Converged" in labels[0] and "best fit is y =" in labels[2]
+    assert len(labels) == 4 and "Converged" in labels[0] and "best fit: y =" in labels[2]
 
 
 def test_sliders_work_from_the_keyboard(visit):

@@ -26,6 +26,7 @@ DESCENT = [
     "/#data=tips&compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=30&beta1=0.8",
     "/#data=tutorial&clock=epochs&steps=3&schedule=step&epsilon=0.01",
     '/#data=tips&intercept=1&terms=[["x","size"],["onehot","day"]]',
+    "/#data=mpg&degree=3&show=table&chart=rates&steps=20&runs=batch",
     "/#data=himmelblau",
     "/#data=formula&formula=sin(t0)%2Babs(t0)^1.5*exp(1)",
     f"/#chart=rates&steps=30&{PINS}",

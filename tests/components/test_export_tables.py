@@ -105,8 +105,13 @@ def check_rates(reply, found):
 
 @pytest.mark.parametrize("address", DESCENT)
 def test_descent_exports_its_chart(address):
-    reply = ask(address)
-    {"error": check_steps, "rates": check_rates}[chosen(reply, "chart")](reply, table(address))
+    reply, found = ask(address), table(address)
+    if written := reply["cards"].get("fit", {}).get("content"):
+        ends = found.dropna(subset="coefficients_of").filter(regex=r"coefficient\d")
+        cells = [list(map(text_of, row[3:])) for row in find(written, "tr")[1:]]
+        assert cells == ends.map(show).T.to_numpy().tolist()
+        found = found.dropna(subset="run")
+    {"error": check_steps, "rates": check_rates}[chosen(reply, "chart")](reply, found)
 
 
 def check_errors(reply, found, across, row, prefix=""):
