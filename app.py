@@ -3,7 +3,7 @@
 from dash import Dash, Input, Output
 from threadpoolctl import threadpool_limits
 
-from components import serving, shell
+from components import document, serving, shell
 from components.config import CONFIG
 from components.respond import respond
 from components.routes import add_routes
@@ -27,7 +27,7 @@ app.scripts.append_script(
 )
 # Modules run after plain scripts, and Dash must wait until ours has registered its components.
 app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
-app.index_string = serving.index_page(app)
+app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
 app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(respond)
 

@@ -1,4 +1,4 @@
-"""How the app travels: its first document, compression, caching and headers."""
+"""How the app travels: compression, caching and headers."""
 
 import mimetypes
 import posixpath
@@ -14,7 +14,6 @@ from flask_compress import Compress
 from components.config import CONFIG
 
 ASSETS = Path(__file__).parent.parent / "assets"
-STYLES = ("theme", "layout", "player", "notices", "cards", "controls", "content", "pages", "phone")
 ENCODINGS = ["zstd", "gzip"]  # over a room's plain http, browsers accept only the second
 YEAR = 365 * 24 * 3600
 
@@ -28,26 +27,6 @@ def assets_path() -> str:
     """An address that changes with the files, so that browsers may keep them for good."""
     files = sorted(path for path in ASSETS.rglob("*") if path.is_file())
     return "assets/" + blake2b(b"".join(map(Path.read_bytes, files)), digest_size=6).hexdigest()
-
-
-def index_page(app: Dash) -> str:
-    url = app.get_asset_url
-    links = [
-        f'<link rel="icon" href="{url("icon.svg")}">',
-        f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
-        *(f'<link rel="stylesheet" href="{url(f"css/{name}.css")}">' for name in STYLES),
-        *(
-            f'<link rel="modulepreload" href="{url(f"js/{path.name}")}">'
-            for path in sorted(ASSETS.glob("js/*.js"))
-        ),
-    ]
-    return (
-        '<!DOCTYPE html><html lang="en"><head>{%metas%}<title>{%title%}</title>'
-        f"{''.join(links)}"
-        "</head><body><noscript>Descent Lab needs JavaScript to draw.</noscript>{%app_entry%}"
-        f'{{%config%}}{{%scripts%}}<script type="module" src="{url("js/main.js")}"></script>'
-        "{%renderer%}</body></html>"
-    )
 
 
 def _is_static() -> bool:
