@@ -1,6 +1,6 @@
 """The Data page's layout, and what it shows for given settings."""
 
-from components import choose, uploaded
+from components import choose, corrections, uploaded
 from components.charts import shortened
 from components.config import CONFIG
 from components.markup import Node, button, cell_text, el, link, menu, table
@@ -20,10 +20,10 @@ LAYOUT = workspace(
     main=[
         *choose.data_controls(),
         Widget("Upload"),
-        control(uploaded.SHEET),
-        row(uploaded.SEPARATOR, uploaded.DECIMAL),
-        row(uploaded.HEADER, uploaded.ENCODING),
-        control(uploaded.MISSING),
+        control(corrections.SHEET),
+        row(corrections.SEPARATOR, corrections.DECIMAL),
+        row(corrections.HEADER, corrections.ENCODING),
+        control(corrections.MISSING),
     ],
     more=[choose.more_data_controls()],
     says=[panel("file", live=True), Widget("OwnUploads"), panel("terms")],
@@ -57,7 +57,9 @@ def render(values: Values, view: View) -> None:
             ("Features", "/features"),
         )
     ]
-    kept = uploaded.store().info(values.read(uploaded.FILE)).expires if name == "upload" else None
+    kept = (
+        uploaded.store().info(values.read(corrections.FILE)).expires if name == "upload" else None
+    )
     until = f" It is kept until {kept.day} {kept:%B %Y}." if kept else ""
     view.panel(
         "file",
@@ -70,9 +72,9 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
     """Show the upload and how it was read. None if that gives no usable table."""
     found: Table | None
     try:
-        found, corrections = uploaded.read_table(values)
+        found, corrected = uploaded.read_table(values)
     except Blocked as error:
-        if values.given(uploaded.FILE):
+        if values.given(corrections.FILE):
             raise
         view.card("notes", "Your file", el("p.absent", str(error)))
         return None
@@ -84,7 +86,7 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
         if found:
             _show_preview(values, view, Dataset(None, found.name, found.frame, "", ""), found)
         return None
-    dataset = uploaded.dataset_of(values.read(uploaded.FILE), found, corrections)
+    dataset = uploaded.dataset_of(values.read(corrections.FILE), found, corrected)
     notes = found.notes or ("Nothing was dropped, and nothing was in doubt.",)
     view.card(
         "notes", "What was assumed and dropped", el("ul", *(el("li", note) for note in notes))
@@ -97,18 +99,22 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
 def _undoing(values: Values) -> Node:
     """A button for each correction, since there may be no preview to change a type in."""
     given = [
-        each for each in declared_in(uploaded) if each is not uploaded.FILE and values.given(each)
+        each
+        for each in declared_in(corrections)
+        if each is not corrections.FILE and values.given(each)
     ]
-    types = uploaded.read_types(values)
+    types = corrections.read_types(values)
     buttons = [
         button(f"Undo: {each.label}", {each.name: None})
         for each in given
-        if each is not uploaded.TYPES
+        if each is not corrections.TYPES
     ]
     for name in types:
         others = {other: kind for other, kind in types.items() if other != name}
         buttons.append(
-            button(f"Undo: type of {shortened(name, 30)}", {uploaded.TYPES.name: as_json(others)})
+            button(
+                f"Undo: type of {shortened(name, 30)}", {corrections.TYPES.name: as_json(others)}
+            )
         )
     return el("div.actions", *buttons)
 
@@ -117,15 +123,17 @@ def _show_decisions(values: Values, found: Table | None, sheets: tuple[str, ...]
     """The controls show what the reader decided, until the user decides otherwise."""
     if sheets:
         values.read(
-            uploaded.SHEET, options=options(*sheets), default=(found and found.sheet) or sheets[0]
+            corrections.SHEET,
+            options=options(*sheets),
+            default=(found and found.sheet) or sheets[0],
         )
-        values.hide(uploaded.SEPARATOR, uploaded.ENCODING)
+        values.hide(corrections.SEPARATOR, corrections.ENCODING)
     if found:
         decided = {
-            uploaded.SEPARATOR: found.separator,
-            uploaded.DECIMAL: found.decimal,
-            uploaded.ENCODING: found.encoding,
-            uploaded.HEADER: str(found.header_row),
+            corrections.SEPARATOR: found.separator,
+            corrections.DECIMAL: found.decimal,
+            corrections.ENCODING: found.encoding,
+            corrections.HEADER: str(found.header_row),
         }
         for setting, value in decided.items():
             if value and not values.given(setting):
@@ -142,12 +150,12 @@ def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | N
     )
     kinds: list[Node] = ["number" if name in dataset.numeric else "category" for name in names]
     if found:
-        chosen = uploaded.read_types(values)
+        chosen = corrections.read_types(values)
         kinds = [
             menu(
                 f"Type of {name}",
                 [
-                    (label, {uploaded.TYPES.name: as_json(chosen | {name: kind})})
+                    (label, {corrections.TYPES.name: as_json(chosen | {name: kind})})
                     for kind, label in TYPES.items()
                 ],
                 list(TYPES).index(chosen.get(name, read_as)),
