@@ -25,8 +25,7 @@ app = Dash(
 app.scripts.append_script(
     {"namespace": "plotly", "relative_package_path": "package_data/plotly.min.js"}
 )
-# Modules run after plain scripts, and Dash must wait until ours has registered its components.
-app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
+app.renderer = document.START_SCRIPT
 app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
 app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(respond)

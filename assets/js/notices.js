@@ -5,11 +5,12 @@ import { render } from "./panel.js";
 import { h, update, useStore } from "./store.js";
 
 export function Notices() {
-  const { notices, complaints, progress, offline, blocked } = {
+  const { notices, complaints, progress, offline, late, blocked } = {
     notices: useStore((s) => s.notices),
     complaints: useStore((s) => s.complaints),
     progress: useStore((s) => s.progress),
     offline: useStore((s) => s.offline),
+    late: useStore((s) => s.late),
     blocked: useStore((s) => s.blocked),
   };
   const notice = (key, ...content) => h("div", { key, className: "notice" }, ...content);
@@ -29,6 +30,9 @@ export function Notices() {
           "offline",
           h("p", null, "Reconnecting to the server… Your settings are safe in the address."),
         ),
+      late &&
+        !offline &&
+        notice("late", h("p", null, "The reply is taking a while. Asking again…")),
       complaints.length > 0 &&
         notice(
           "complaints",

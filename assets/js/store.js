@@ -16,7 +16,8 @@ export const state = {
   complaints: [],
   progress: null,
   blocked: false,
-  offline: false,
+  offline: false, // a request has failed
+  late: false, // a reply is overdue, and has been asked for again
   dialog: null,
 };
 

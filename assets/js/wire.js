@@ -10,7 +10,6 @@ import { drawnKeys, showPlots } from "./plots.js";
 import { post } from "./request.js";
 import { keepSame, state, storage, subscribe, update } from "./store.js";
 
-const PATIENCE = 30000;
 const NOTHING = {
   blocked: true,
   cards: {},
@@ -32,7 +31,7 @@ async function callBack(value) {
     inputs: [{ id: "request", property: "data", value }],
     changedPropIds: ["request.data"],
   };
-  const response = await post("_dash-update-component", body, AbortSignal.timeout(PATIENCE));
+  const response = await post("_dash-update-component", body, () => update({ late: true }));
   return (await response.json()).response.reply.data;
 }
 
@@ -50,6 +49,7 @@ async function send(carry = null) {
   }
   failures = 0;
   try {
+    if (state.offline || state.late) update({ offline: false, late: false });
     if (request.page === state.page) show(reply, request);
   } finally {
     busy = false;
@@ -61,8 +61,7 @@ async function send(carry = null) {
 
 function retry(carry) {
   update({ offline: true });
-  // The jitter keeps a whole class from returning in the same instant.
-  const delay = Math.min(3000, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
+  const delay = window.retryDelay(failures++);
   setTimeout(() => send(state.values === asked ? carry : null), delay);
 }
 
@@ -100,7 +99,6 @@ function show(reply, request) {
     progress: reply.progress ?? null,
     answered: request.settings,
     blocked: !!reply.blocked,
-    offline: false,
   });
 }
 

@@ -1,0 +1,69 @@
+// Downloads the files of a visit, and then starts Dash.
+//
+// A tag cannot tell a slow download from a lost one, and a browser never asks twice for a module.
+// So each file is fetched first, as often as it takes, and its tag then finds it in the cache.
+
+{
+  const LANES = 5; // a browser opens six connections, which leaves one for a second attempt
+  const SLOW = "The connection is slow. Descent Lab is still loading…";
+  const RETRYING = "Part of Descent Lab has not arrived. Trying again…";
+  const BROKEN =
+    "Descent Lab could not start. Reload the page. If that does not help, update the browser.";
+
+  const tags = [...document.getElementById("files").content.children];
+  const config = JSON.parse(document.getElementById("_dash-config").textContent);
+  const forDash = ["_dash-layout", "_dash-dependencies"].map(
+    (route) => config.requests_pathname_prefix + route,
+  );
+  const address = (tag) => tag.getAttribute("src") ?? tag.getAttribute("href");
+  const optional = tags.filter((tag) => tag.matches("[as=font]")).map(address);
+  const kept = new Map();
+
+  const status = document.querySelector("._dash-loading");
+  status.setAttribute("role", "status");
+
+  /** Only the visitor reloads the page, so it cannot reload in a loop. */
+  const say = (text) => {
+    if (status.firstChild.data === text) return;
+    const button = document.createElement("button");
+    Object.assign(button, { textContent: "Reload", onclick: () => location.reload() });
+    status.replaceChildren(text, button);
+  };
+
+  const download = async (url) => {
+    for (let failures = 0; failures < 3 || !optional.includes(url); failures++) {
+      const response = await window.fetchPatiently(url, {}, () => say(RETRYING)).catch(() => null);
+      if (response?.ok) return forDash.includes(url) && kept.set(url, response);
+      say(RETRYING);
+      await new Promise((resume) => setTimeout(resume, window.retryDelay(failures)));
+    }
+  };
+
+  const insert = (tag) =>
+    new Promise((onload, onerror) => {
+      const live = document.createElement(tag.localName);
+      for (const { name, value } of tag.attributes) live.setAttribute(name, value);
+      document.head.append(Object.assign(live, { async: false, onload, onerror }));
+      if (!tag.matches("script, [rel=stylesheet]")) onload();
+    });
+
+  const start = async () => {
+    const queue = [...new Set([...tags.map(address), ...forDash])];
+    const lane = async () => {
+      while (queue.length) await download(queue.shift());
+    };
+    await Promise.all(Array.from({ length: LANES }, lane));
+    await Promise.all(tags.map(insert));
+    if (!window.lab) throw new Error("The modules did not run.");
+    // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.
+    const { fetch } = window;
+    window.fetch = async (url, options) => kept.get(url)?.clone() ?? fetch(url, options);
+    new window.DashRenderer();
+  };
+
+  const slow = setTimeout(() => status.children.length || say(SLOW), 4000);
+  start().catch(() => {
+    clearTimeout(slow);
+    say(BROKEN);
+  });
+}
