@@ -26,7 +26,8 @@ export function paintAxes(pen, { titles, ticks, texts }) {
   ];
   const leftmost = corners.reduce((a, b) => (pen.pixel(a)[0] <= pen.pixel(b)[0] ? a : b));
   const middles = [nearer([0.5, 0, 0], [0.5, 1, 0]), nearer([0, 0.5, 0], [1, 0.5, 0]), leftmost];
-  const along = (axis, share) => pen.pixel(middles[axis].with(axis, share));
+  const along = (axis, share) =>
+    pen.pixel(middles[axis].map((middle, k) => (k === axis ? share : middle)));
   const outward = (axis) => {
     if (axis === 2) return [-1, 0];
     const [from, to] = [pen.pixel([0.5, 0.5, 0]), along(axis, 0.5)];

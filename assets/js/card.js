@@ -11,6 +11,9 @@ export function enlarge(name) {
   set({ focus: state.values.focus === name ? null : name });
 }
 
+export const shownCards = ({ cards, values }) =>
+  values.focus in cards ? [values.focus] : Object.keys(cards);
+
 export function Card({ name, children }) {
   const card = useStore((s) => s.cards[name]);
   const focus = useStore((s) => (s.values.focus in s.cards ? s.values.focus : null));
@@ -38,7 +41,7 @@ export function Card({ name, children }) {
     { className: `card ${plotted ? "plotted" : "written"}`, "data-card": name },
     h(
       "header",
-      null,
+      { className: card.legend?.length ? "with-legend" : undefined },
       h("h2", null, card.title),
       h("ul", { className: "legend" }, card.legend?.map(entry)),
       children,

@@ -1,7 +1,7 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
 import { declared, listed, set } from "./link.js";
-import { h, useRef, useState, useStore } from "./store.js";
+import { h, useLayoutEffect, useRef, useState, useStore } from "./store.js";
 
 /** A box whose text counts on Enter, or on leaving it. */
 function Typed({ setting, value, named }) {
@@ -90,7 +90,10 @@ function Chips({ setting, value, named }) {
   const chip = ([text, label]) =>
     h(
       "label",
-      { key: text, className: "chip" },
+      {
+        key: text,
+        className: `chip${chosen.includes(text) ? " chosen" : ""}${named.disabled ? " locked" : ""}`,
+      },
       h("input", {
         type: several ? "checkbox" : "radio",
         name: setting.name,
@@ -123,12 +126,20 @@ const WIDGETS = {
   switch: Switch,
 };
 
+/** A heading is shown only while there is a control under it. Safari 15.0 has no :has(). */
+function markFilledGroups() {
+  for (const group of document.querySelectorAll(".more, .group"))
+    group.toggleAttribute("data-filled", !!group.querySelector(".control"));
+}
+
 export function Control({ name, bare, children }) {
   const live = useStore((s) => s.controls[name]);
   const chosen = useStore((s) => s.values[name]);
   const hidden = useStore(() => listed("hide").includes(name));
   const disabled = useStore(() => listed("lock").includes(name));
-  if (!live || hidden) return null;
+  const shown = !!live && !hidden;
+  useLayoutEffect(markFilledGroups, [shown]);
+  if (!shown) return null;
   const setting = { ...declared(name), ...live };
   const { widget, label, help } = setting;
   const value = live.shown ?? chosen ?? live.value;
@@ -137,7 +148,7 @@ export function Control({ name, bare, children }) {
   return h(
     "div",
     {
-      className: `control ${widget}-control${bare ? " bare" : ""}`,
+      className: `control ${widget}-control${bare ? " bare" : ""}${window.React.Children.count(children) ? " with-panel" : ""}`,
       "data-setting": name,
       title: help || undefined,
     },

@@ -18,19 +18,33 @@ const DIALOGS = {
   keys: ["Keys", Keys],
 };
 
+// Safari before 15.4 treats <dialog> as a plain element, which content.css then lays over the page.
+const MODAL = "HTMLDialogElement" in window;
+
 export function Dialogs() {
   const name = useStore((s) => s.dialog);
   const dialog = useRef();
-  useLayoutEffect(() => dialog.current?.showModal(), [name]);
+  useLayoutEffect(() => {
+    if (MODAL) dialog.current?.showModal();
+    else dialog.current?.querySelector("button").focus();
+  }, [name]);
   if (!name) return null;
   const [title, Content] = DIALOGS[name];
-  const close = () => dialog.current.close();
+  const onClose = () => update({ dialog: null });
+  const close = MODAL ? () => dialog.current.close() : onClose;
+  const plain = {
+    open: true,
+    role: "dialog",
+    className: "plain",
+    onKeyDown: ({ key }) => key === "Escape" && close(),
+  };
   return h(
     "dialog",
     {
       ref: dialog,
       "aria-label": title,
-      onClose: () => update({ dialog: null }),
+      onClose,
+      ...(MODAL ? {} : plain),
       onClick: (event) => event.target === dialog.current && close(),
     },
     h(

@@ -1,11 +1,11 @@
-// The address holds the settings. This file keeps the two in step, and minds the history.
+// The address holds the settings. This file keeps the two in step.
 
+import * as entries from "./history.js";
 import { state, update } from "./store.js";
 
 const VERSION = "1";
 const left = {}; // each page's settings when it was last shown
 let gesture = null;
-let pendingWrite = null;
 
 /** Counts links opened, so that the player can tell one from a moved slider. */
 export const opened = { count: 0, replay: true };
@@ -29,16 +29,6 @@ export function address(page = state.page, values = state.values) {
   return state.root + page.slice(1) + (Object.keys(values).length ? `#${readable}` : "");
 }
 
-function write(how) {
-  clearTimeout(pendingWrite);
-  pendingWrite = null;
-  history[how](null, "", address());
-}
-
-function flush() {
-  if (pendingWrite) write("replaceState");
-}
-
 function without(values, page, changed) {
   const stale = (name) => declared(name, page)?.reset_by.some((cause) => changed.includes(cause));
   const kept = Object.entries(values).filter(([name]) => !stale(name));
@@ -46,8 +36,8 @@ function without(values, page, changed) {
 }
 
 function apply(values, changes) {
-  const entries = Object.entries({ ...values, ...changes });
-  return Object.fromEntries(entries.filter(([, text]) => text !== null));
+  const merged = Object.entries({ ...values, ...changes });
+  return Object.fromEntries(merged.filter(([, text]) => text !== null));
 }
 
 /**
@@ -73,7 +63,6 @@ export function set(changes, during = null) {
   }
   const loud = names.some((name) => !declared(name)?.quiet);
   const push = loud && (during === null || during !== gesture);
-  if (push) flush();
   if (loud) gesture = during;
   const fixed = Object.entries(state.values).filter(([name]) => isFixed(name) && isLasting(name));
   const values = apply(
@@ -81,15 +70,14 @@ export function set(changes, during = null) {
     wanted,
   );
   update(loud ? { values, complaints: [] } : { values });
-  // Browsers limit how often the address may change, so a drag writes it a few times a second.
-  if (push) write("pushState");
-  else pendingWrite ??= setTimeout(() => write("replaceState"), 350);
+  if (push) entries.push(address());
+  else entries.replaceSoon(address());
 }
 
 /** Take the server's corrections to a link. */
 export function correct(changes) {
   update({ values: apply(state.values, changes) });
-  write("replaceState");
+  entries.replace(address());
 }
 
 function show(page, values, replay) {
@@ -121,14 +109,12 @@ export function carriedTo(page, changes = {}) {
 
 /** Show a page with exactly these settings. */
 export function open(page, values) {
-  flush();
   show(page, values, true);
-  write("pushState");
+  entries.push(address());
 }
 
 function readAddress() {
-  clearTimeout(pendingWrite);
-  pendingWrite = null;
+  entries.cancel();
   const path = "/" + location.pathname.slice(state.root.length).replace(/\/$/, "");
   const values = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (values.v === VERSION) delete values.v;
@@ -140,5 +126,4 @@ function readAddress() {
 export function followAddress() {
   readAddress();
   addEventListener("popstate", readAddress);
-  for (const ending of ["pointerup", "beforeunload"]) addEventListener(ending, flush);
 }

@@ -105,7 +105,7 @@ const MODES = {
     };
     const lift = (dragged) => {
       if (row >= 0 && !dragged && points.length > least)
-        set({ [setting]: points.toSpliced(row, 1).join(";") });
+        set({ [setting]: points.filter((_, k) => k !== row).join(";") });
     };
     return { move, lift };
   },

@@ -1,5 +1,6 @@
 // The bar at the top, and the switch that shows one page.
 
+import { shownCards } from "./card.js";
 import { icon } from "./icons.js";
 import { togglePresenting } from "./keys.js";
 import { followAddress, set } from "./link.js";
@@ -44,7 +45,12 @@ export function Tools() {
   );
 }
 
+const filledPanels = ({ panels }) => Object.keys(panels).filter((name) => panels[name]?.length);
+
+/** The page's element lists what it holds for the style sheets, as Safari 15.0 has no :has(). */
 export function Pages({ pages, most_bytes: mostBytes, children }) {
+  const cards = useStore((s) => shownCards(s).join(" "));
+  const panels = useStore((s) => filledPanels(s).join(" "));
   const current = useStore((s) => s.page);
   useLayoutEffect(() => {
     const { requests_pathname_prefix: root } = JSON.parse(
@@ -56,7 +62,13 @@ export function Pages({ pages, most_bytes: mostBytes, children }) {
   const index = pages.findIndex((page) => page.path === current);
   return h(
     "main",
-    { key: current, "data-page": pages[index]?.title.toLowerCase() },
+    {
+      key: current,
+      "data-page": pages[index]?.title.toLowerCase(),
+      "data-cards": cards,
+      "data-count": shownCards(state).length,
+      "data-panels": panels,
+    },
     [children].flat()[index],
   );
 }
