@@ -1,4 +1,8 @@
-"""Every page on an upload of 500,000 rows, under gunicorn, with the worker's peak memory."""
+"""Every page on an upload of 500,000 rows, under gunicorn, with the worker's peak memory.
+
+Then later visits to the uploads that are hardest to keep, in turn. Two servers that share a folder
+stand for two workers.
+"""
 
 import json
 import tempfile
@@ -42,6 +46,23 @@ def table(rows=500_000):
     )
 
 
+def awkward_files():
+    random = np.random.default_rng(0)
+
+    def ids(rows, columns):
+        names = {f"id{k}": [f"g{n:05x}" for n in random.permutation(rows)] for k in range(columns)}
+        return pd.DataFrame(names | {name: random.integers(10, size=rows) for name in "xy"})
+
+    frames = {
+        "six id columns": ids(500_000, 6),
+        "three id columns": ids(500_000, 3),
+        "three other id columns": ids(500_000, 3),
+        "500 columns": pd.DataFrame(random.integers(10, size=(26_000, 500))).add_prefix("c"),
+        "26 columns": pd.DataFrame(random.integers(10, size=(499_000, 26))).add_prefix("c"),
+    }
+    return {name: frame.to_csv(index=False).encode() for name, frame in frames.items()}
+
+
 def post(url, data, **headers):
     began = time.perf_counter()
     reply = json.load(fetch(Request(url, data, {"Content-Type": "application/json", **headers})))
@@ -56,26 +77,54 @@ def peak_megabytes(server):
     return int(peak.split()[1]) / 1000
 
 
-def main():
+def upload(server, data):
+    took, sent = post(f"{server.url}/upload", data, **{"X-File-Name": "large.csv"})
+    return took, {"data": "upload", "file": sent["key"]}
+
+
+def ask(server, page, settings, **more):
+    body = json.dumps(callback_body(page, settings, **more))
+    took, reply = post(f"{server.url}/_dash-update-component", body.encode())
+    reply = reply["response"]["reply"]["data"]
+    assert not reply["notices"] and not reply["complaints"], reply
+    return took, {name: card.get("key") for name, card in reply["cards"].items()}
+
+
+def every_page(server):
     data = table()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(DESCENT_LAB_UPLOADS=folder, WEB_CONCURRENCY=1) as server,
-    ):
+    row("500,000 rows", "opening ms", "change ms", "peak MB")
+    took, file = upload(server, data)
+    row(f"upload of {len(data) / 1e6:.0f} MB", took, "", peak_megabytes(server))
+    for page, settings, change in VIEWS:
+        opening, have = ask(server, page, file | settings)
+        changing, _ = ask(server, page, file | settings | change, have=have)
+        title = f"{page} {' '.join(settings.values())[:24]}, then {next(iter(change))}"
+        row(title, opening, changing, peak_megabytes(server))
 
-        def ask(page, settings, **more):
-            body = json.dumps(
-                callback_body(page, settings | {"data": "upload", "file": sent["key"]}, **more)
-            )
-            took, reply = post(f"{server.url}/_dash-update-component", body.encode())
-            reply = reply["response"]["reply"]["data"]
-            assert not reply["notices"] and not reply["complaints"], reply
-            return took, {name: card.get("key") for name, card in reply["cards"].items()}
 
-        row("500,000 rows", "opening ms", "change ms", "peak MB")
-        took, sent = post(f"{server.url}/upload", data, **{"X-File-Name": "large.csv"})
-        row(f"upload of {len(data) / 1e6:.0f} MB", took, "", peak_megabytes(server))
-        for page, settings, change in VIEWS:
-            opening, have = ask(page, settings)
-            title = f"{page} {' '.join(settings.values())[:24]}, then {next(iter(change))}"
-            row(title, opening, ask(page, settings | change, have=have)[0], peak_megabytes(server))
+def second_visits(server, other):
+    """The target for a second visit is 100 ms. Every file is visited between the two."""
+    sent = {
+        f"{name}, {len(data) / 1e6:.0f} MB": upload(server, data)
+        for name, data in awkward_files().items()
+    }
+    for name, (took, _) in sent.items():
+        row(f"upload of {name}", took)
+    ask(other, "/data", {})
+    for page in ("/data", "/", "/overfitting", "/validation", "/features"):
+        row(page, "first ms", "second ms", "other worker")
+        rounds = [
+            [ask(worker, page, file)[0] for _, file in sent.values()]
+            for worker in (server, server, other)
+        ]
+        for name, *times in zip(sent, *rounds, strict=True):
+            row(name, *times)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"DESCENT_LAB_UPLOADS": folder, "WEB_CONCURRENCY": 1}
+        with Server(**settings) as server:
+            every_page(server)
+        with Server(**settings) as server, Server(**settings) as other:
+            second_visits(server, other)

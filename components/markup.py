@@ -13,7 +13,9 @@ from core.notation import show
 
 Json = dict[str, Any]
 Node = Any  # a string, None, or what `el` returns
-Changes = Mapping[str, str | None]  # setting name -> its new text, or None for its default
+# A setting's name, and its new text or None for its default. For a setting that holds a JSON
+# object, a mapping changes or removes only those entries, so that no control repeats the rest.
+Changes = Mapping[str, str | Mapping[str, str | None] | None]
 
 
 def el(tag: str, *children: Node, **attributes: Any) -> Node:

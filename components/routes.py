@@ -32,8 +32,7 @@ def _fields() -> dict[str, Any]:
 
 @routes.get("/healthz")
 def health() -> str:
-    with suppress(InputError, OSError):  # the app is of use even where it cannot keep uploads
-        store().sweep_if_due()
+    store().sweep_if_due()
     return "ok"
 
 
@@ -45,7 +44,7 @@ def upload() -> dict[str, Any]:
     key, token = store().put(request.get_data(), unquote(name))
     reply = {"key": key, "token": token, "expires": store().info(key).expires.timestamp()}
     try:
-        store().table(key)
+        store().parsed(key).usable()
     except NeedsCorrection as error:
         reply["message"] = str(error)
     return reply

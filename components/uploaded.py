@@ -8,43 +8,35 @@ from components.corrections import FILE, read_corrections
 from components.markup import el, link
 from components.values import Values
 from components.view import Blocked
-from core.cache import remember
 from core.datasets import Dataset
-from core.default_columns import default_columns
-from core.errors import InputError
-from core.tables import Corrections, NeedsCorrection, Table
+from core.tables import NeedsCorrection, Table
 from core.uploads import UploadGone, Uploads
 
 
 @cache
 def store() -> Uploads:
-    try:
-        return Uploads(CONFIG.uploads, CONFIG.upload_room_mb * 2**20, CONFIG.upload_days)
-    except OSError:
-        raise InputError("This server has no folder that it may keep uploads in.") from None
+    return Uploads(CONFIG.uploads, CONFIG.upload_room_mb * 2**20, CONFIG.upload_days)
 
 
-def read_table(values: Values) -> tuple[Table, Corrections]:
+def read_upload(values: Values) -> tuple[Dataset, Table]:
+    """The data set, and how it was read."""
     key = values.read(FILE)
     if not key:
         raise Blocked("Choose a file, or paste cells from a spreadsheet.", el("upload"))
     corrections = read_corrections(values)
     try:
-        return store().table(key, corrections), corrections
+        parsed = store().parsed(key, corrections)
     except UploadGone as error:
         raise Blocked(
             f"{error} The link's other settings are kept.", el("upload", keep=True)
         ) from None
+    table = parsed.usable()
+    x, y = parsed.opening
+    return Dataset((key, corrections), table.name, table.frame, x, y, uploaded=True), table
 
 
 def read_dataset(values: Values) -> Dataset:
     try:
-        return dataset_of(values.read(FILE), *read_table(values))
+        return read_upload(values)[0]
     except NeedsCorrection as error:
         raise Blocked(str(error), link("Correct the reading", "/data", kind="action")) from None
-
-
-def dataset_of(file: str, table: Table, corrections: Corrections) -> Dataset:
-    key = (file, corrections)
-    x, y = remember(("columns", key), lambda: default_columns(table))
-    return Dataset(key, table.name, table.frame, x, y, uploaded=True)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,13 @@ def size_of(value: object) -> int:
 _usual: LRUCache[Hashable, tuple[int, object]] = LRUCache(USUAL_BYTES, lambda entry: entry[0])
 _large: LRUCache[Hashable, tuple[int, object]] = LRUCache(LARGE_BYTES, lambda entry: entry[0])
 _lock = Lock()
+
+
+def recall(key: Hashable) -> Any:
+    """The result that is remembered under this key, or None."""
+    with _lock:
+        entry = _usual.get(key) or _large.get(key)
+    return entry[1] if entry else None
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:

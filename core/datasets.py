@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.arrays import Floats
+from core.arrays import Floats, Rows
 from core.cache import remember
+from core.parsed import PackedFrame
 
 FOLDER = Path(__file__).parent / "data"
 
@@ -45,7 +47,7 @@ class Dataset:
 
     key: Hashable  # names the contents, for caches
     title: str
-    frame: pd.DataFrame
+    frame: pd.DataFrame | PackedFrame
     x: str  # the columns that it opens with
     y: str
     truth: Truth | None = None
@@ -60,7 +62,7 @@ class Dataset:
     @cached_property
     def numeric(self) -> tuple[str, ...]:
         """The columns that can serve as x or y."""
-        return tuple(name for name, kind in self.frame.dtypes.items() if kind != "category")  # type: ignore[misc]
+        return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind != "category")
 
     @cached_property
     def dates(self) -> tuple[str, ...]:
@@ -78,6 +80,12 @@ class Dataset:
         if column.dtype.kind == "M":
             return years_of(column.to_numpy())
         return column.to_numpy(float)
+
+    def cells(self, name: str, rows: Rows) -> list[Any]:
+        """A few cells of a column, as the table has them."""
+        if isinstance(self.frame, PackedFrame):
+            return self.frame.cells(name, rows)
+        return self.frame[name].iloc[rows].tolist()
 
 
 SYNTHETIC = {

@@ -21,10 +21,22 @@ export function PageLink({ to, changes, exactly, keep = [], ...props }) {
   return h("a", { href, onClick, ...props });
 }
 
-/** A button holds whole lists from the last reply. Until the next, it would undo a newer change. */
+/** The text of a setting that holds a JSON object, with some entries changed or removed. */
+function merged(name, entries) {
+  const all = Object.entries({ ...JSON.parse(state.values[name] || "{}"), ...entries });
+  const kept = all.filter(([, value]) => value !== null);
+  return kept.length ? JSON.stringify(Object.fromEntries(kept)) : null;
+}
+
 function act(changes) {
-  if (!Object.keys(changes).some((name) => isAwaited(name) && declared(name)?.longest))
-    set(changes);
+  const texts = {};
+  for (const [name, change] of Object.entries(changes)) {
+    if (change instanceof Object) texts[name] = merged(name, change);
+    // A whole list comes from the last reply. Until the next, it would undo a newer change.
+    else if (isAwaited(name) && declared(name)?.longest) return;
+    else texts[name] = change;
+  }
+  set(texts);
 }
 
 export function render(node) {

@@ -1,8 +1,8 @@
 // Sending a file or pasted cells, and deleting what this browser has sent.
 
-import { declared, open, set } from "./link.js";
+import { declared, isFixed, open, set } from "./link.js";
 import { post, UNREACHABLE } from "./request.js";
-import { h, state, storage, subscribe, update, useState, useStore } from "./store.js";
+import { h, state, storage, subscribe, update, useRef, useState, useStore } from "./store.js";
 
 // key -> {name, token, expires, settings}. A token lives only here, never in a link.
 const own = storage("localStorage", "uploads", {});
@@ -22,6 +22,9 @@ export function followUploads() {
       own.set({ ...own.get(), [values.file]: { ...upload, settings } });
   });
 }
+
+/** Whether the link forbids a change to another file. */
+const isLocked = () => isFixed("file") || (isFixed("data") && state.values.data !== "upload");
 
 function send(file, onProgress) {
   return new Promise((resolve) => {
@@ -43,11 +46,16 @@ export function Upload({ keep }) {
   const [refusal, setRefusal] = useState({});
   const [over, setOver] = useState(false);
   const [pasted, setPasted] = useState("");
+  const sending = useRef(false); // a second click can come before the button is drawn disabled
+  const locked = useStore(isLocked) && !keep;
+  const disabled = progress !== null;
+  if (locked)
+    return h("p", { className: "hint" }, "This link locks the data set, so it takes no upload.");
 
   const use = (file) =>
     keep ? open(state.page, { ...state.values, file }) : set({ data: "upload", file });
   async function take(file) {
-    if (!file) return;
+    if (!file || sending.current) return;
     const most = state.mostBytes;
     if (file.size > most)
       return setRefusal({
@@ -55,7 +63,9 @@ export function Upload({ keep }) {
       });
     setRefusal({});
     setProgress(0);
+    sending.current = true;
     const reply = await send(file, setProgress);
+    sending.current = false;
     setProgress(null);
     if (reply.key)
       own.set({
@@ -68,6 +78,8 @@ export function Upload({ keep }) {
     use(reply.key);
   }
   const takeText = (text) => take(new File([text], "pasted cells"));
+  // A quick refusal can come back between the two halves of a double click.
+  const usePasted = (event) => event.detail < 2 && takeText(pasted);
   const choose = ({ target }) => {
     take(target.files[0]);
     target.value = ""; // so that choosing the same file again counts as a change
@@ -93,7 +105,7 @@ export function Upload({ keep }) {
       "label",
       { className: "primary" },
       "Choose a file, or drop it here",
-      h("input", { type: "file", onChange: choose }),
+      h("input", { type: "file", disabled, onChange: choose }),
     ),
     h("textarea", {
       rows: pasted ? 4 : 1,
@@ -110,8 +122,7 @@ export function Upload({ keep }) {
         takeText(text);
       },
     }),
-    pasted &&
-      h("button", { className: "action", onClick: () => takeText(pasted) }, "Use these cells"),
+    pasted && h("button", { className: "action", disabled, onClick: usePasted }, "Use these cells"),
     progress !== null &&
       h(
         "label",
@@ -136,6 +147,7 @@ export function Upload({ keep }) {
 
 export function OwnUploads() {
   useStore(() => Object.keys(own.get()).join());
+  const locked = useStore(isLocked);
   const [message, setMessage] = useState("");
   const live = Object.entries(own.get()).filter(([, { expires }]) => expires * 1000 > Date.now());
   if (!live.length) return null;
@@ -159,6 +171,7 @@ export function OwnUploads() {
         "button",
         {
           className: "quiet",
+          disabled: locked,
           onClick: () => set({ data: "upload", file: key, ...upload.settings }),
         },
         `${index + 1}. ${upload.name}`,

@@ -6,15 +6,15 @@ from components.config import CONFIG
 from components.markup import Node, button, cell_text, el, link, menu, table
 from components.page import Page
 from components.settings import declared_in, options
-from components.values import Values, as_json
+from components.values import Values
 from components.view import Blocked, View
 from components.widgets import Widget, card, control, panel, row, workspace
-from core.cache import remember
 from core.datasets import Dataset
 from core.notation import count
+from core.parsed import preview_of
 from core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TYPES, NeedsCorrection, NoNumbers, Table
 
-ROWS_SHOWN, MOST_CELLS = 15, 1500
+MOST_CELLS = 1500
 
 LAYOUT = workspace(
     main=[
@@ -72,7 +72,7 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
     """Show the upload and how it was read. None if that gives no usable table."""
     found: Table | None
     try:
-        found, corrected = uploaded.read_table(values)
+        dataset, found = uploaded.read_upload(values)
     except Blocked as error:
         if values.given(corrections.FILE):
             raise
@@ -86,7 +86,6 @@ def _read_upload(values: Values, view: View) -> Dataset | None:
         if found:
             _show_preview(values, view, Dataset(None, found.name, found.frame, "", ""), found)
         return None
-    dataset = uploaded.dataset_of(values.read(corrections.FILE), found, corrected)
     notes = found.notes or ("Nothing was dropped, and nothing was in doubt.",)
     view.card(
         "notes", "What was assumed and dropped", el("ul", *(el("li", note) for note in notes))
@@ -109,13 +108,10 @@ def _undoing(values: Values) -> Node:
         for each in given
         if each is not corrections.TYPES
     ]
-    for name in types:
-        others = {other: kind for other, kind in types.items() if other != name}
-        buttons.append(
-            button(
-                f"Undo: type of {shortened(name, 30)}", {corrections.TYPES.name: as_json(others)}
-            )
-        )
+    buttons += [
+        button(f"Undo: type of {shortened(name, 30)}", {corrections.TYPES.name: {name: None}})
+        for name in types
+    ]
     return el("div.actions", *buttons)
 
 
@@ -143,29 +139,22 @@ def _show_decisions(values: Values, found: Table | None, sheets: tuple[str, ...]
 def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | None) -> None:
     frame = dataset.frame
     names = [str(name) for name in frame.columns]
-    gaps = (
-        frame.isna().sum().tolist()
-        if dataset.key is None
-        else remember(("gaps", dataset.key), lambda: frame.isna().sum().tolist())
-    )
+    preview = preview_of(frame)
     kinds: list[Node] = ["number" if name in dataset.numeric else "category" for name in names]
     if found:
         chosen = corrections.read_types(values)
         kinds = [
             menu(
                 f"Type of {name}",
-                [
-                    (label, {corrections.TYPES.name: as_json(chosen | {name: kind})})
-                    for kind, label in TYPES.items()
-                ],
+                [(label, {corrections.TYPES.name: {name: kind}}) for kind, label in TYPES.items()],
                 list(TYPES).index(chosen.get(name, read_as)),
             )
             for name, read_as in found.types.items()
         ]
-    head = frame.iloc[: min(ROWS_SHOWN, MOST_CELLS // len(names))].to_numpy(object)
+    head = preview.head[: MOST_CELLS // len(names)]
     rows = [
         ["Type", *kinds],
-        ["Missing", *(el("td.caution" if gap else "td", f"{gap:,}") for gap in gaps)],
+        ["Missing", *(el("td.caution" if gap else "td", f"{gap:,}") for gap in preview.gaps)],
         *([str(number), *map(cell_text, cells)] for number, cells in enumerate(head, start=1)),
     ]
     heads = [el("th", shortened(name, 30), scope="col", title=name) for name in names]

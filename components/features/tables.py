@@ -68,7 +68,7 @@ def _telling_rows(design: Design) -> Rows:
 def _rows(dataset: Dataset, fit: Regression) -> list[Node]:
     design, tint = fit.design, tints(fit.design.model)
     some = _telling_rows(design)
-    raw = {name: dataset.frame[name].iloc[some].tolist() for name in tint}
+    raw = {name: dataset.cells(name, some) for name in tint}
     left = table(
         ["X row", *(el(f"th.{tint[name]}", shortened(name, 36), scope="col") for name in raw)],
         (

@@ -111,7 +111,7 @@ def test_a_type_that_cannot_be_read_is_undone_by_itself(client):
         label: attributes["set"]
         for _, attributes, label in find(reply["cards"]["notes"]["content"], "button")
     }
-    assert undo["Undo: type of name"] == {"types": '{"a":"category"}'}
+    assert undo["Undo: type of name"] == {"types": {"name": None}}
     assert "Missing 0 0 1" in said(ask(f"/data#data=upload&file={key}&missing=-8 -9"))
 
 

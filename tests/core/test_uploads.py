@@ -27,7 +27,7 @@ def another_worker(store):
 
 
 def files(store):
-    return sorted(path.name for path in store.folder.iterdir() if path.name != "lock")
+    return sorted(path.name for path in store.folder.iterdir() if "lock" not in path.name)
 
 
 def test_an_upload_reaches_another_worker_with_its_name_and_expiry(store):
@@ -38,9 +38,8 @@ def test_an_upload_reaches_another_worker_with_its_name_and_expiry(store):
     assert other.info(key).expires.timestamp() == pytest.approx(time.time() + 7 * 86400, abs=600)
 
 
-def test_an_upload_is_parsed_once(store, monkeypatch):
+def test_a_worker_keeps_a_table(store):
     key, _ = store.put(DATA, "f")
-    monkeypatch.setattr(uploads, "read_table", None)
     assert store.table(key) is store.table(key, Corrections())
 
 
