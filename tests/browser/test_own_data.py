@@ -53,6 +53,28 @@ def test_pasted_cells_and_their_corrections_travel_in_the_link(visit):
     assert "Delete" in lab.text(".says") and "Delete" not in friend.text(".says")
 
 
+def test_a_double_click_stores_one_copy(visit):
+    lab, sent = visit("/data"), []
+    lab.page.on("request", lambda request: request.url.endswith("/upload") and sent.append(1))
+    lab.page.get_by_label("Pasted cells").fill("a\tb\n1\t2\n2\t5\n4\t8")
+    lab.page.get_by_role("button", name="Use these cells").dblclick()
+    lab.page.get_by_text("is ready. It is kept").wait_for()
+    assert len(sent) == 1
+
+
+def test_a_link_that_locks_the_data_set_takes_no_upload(visit):
+    lab = visit("/data#data=mpg&lock=data")
+    assert "This link locks the data set" in lab.text()
+    assert lab.page.locator(".upload").count() == 0
+
+
+def test_types_are_corrected_and_undone_one_at_a_time(visit):
+    lab = send(visit("/data"), "a,b\n1,2\n2,5\n4,8\n7,1")
+    lab.choose("Type of a", "category").choose("Type of b", "category")
+    assert lab.link()["types"] == '{"a":"category","b":"category"}'
+    assert lab.click("Undo: type of a").link()["types"] == '{"b":"category"}'
+
+
 def test_an_earlier_upload_opens_again_with_its_corrections(visit):
     lab = send(visit("/data")).type("Codes for “missing”", "2,-99")
     first = lab.link()

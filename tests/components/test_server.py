@@ -1,4 +1,5 @@
 import gzip
+import json
 import re
 import socket
 import subprocess
@@ -113,6 +114,17 @@ def test_a_type_that_cannot_be_read_is_undone_by_itself(client):
     }
     assert undo["Undo: type of name"] == {"types": {"name": None}}
     assert "Missing 0 0 1" in said(ask(f"/data#data=upload&file={key}&missing=-8 -9"))
+
+
+@pytest.mark.parametrize("numbers", [0, 2])
+def test_correcting_500_types_keeps_the_reply_small(client, numbers):
+    names = [f"column{k}" for k in range(500)]
+    rows = [names, *([str(k * row % 97) for k in range(500)] for row in range(1, 9))]
+    key = upload(client, "\n".join(map(",".join, rows)).encode()).json["key"]
+    types = json.dumps(dict.fromkeys(names[numbers:], "category"))
+    reply = ask(f"/data#data=upload&file={key}&types={types}")
+    assert len(find(reply["cards"]["preview"]["content"], "select")) == 500
+    assert not reply["complaints"] and len(json.dumps(reply)) < 600_000
 
 
 def test_only_the_token_deletes_an_upload_and_its_link_then_keeps_its_settings(client):
