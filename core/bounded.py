@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 MOST_BYTES, MOST_SECONDS = 600 * 10**6, 30
 # The child is stopped short of the limit, since it keeps growing between two looks at it.
-STOP_BYTES, LOOK_SECONDS = 550 * 10**6, 0.005
+STOP_BYTES, LOOK_SECONDS = 560 * 10**6, 0.005
 # Starting Python and pandas costs far more than reading a small file, so a small child is reused.
 REUSE_BYTES, REUSE_SECONDS = 150 * 10**6, 60
 
@@ -75,6 +75,7 @@ def _start() -> subprocess.Popen[bytes]:
         | {
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
             "OPENBLAS_NUM_THREADS": "1",  # each thread would reserve memory
+            "MALLOC_MMAP_THRESHOLD_": "131072",  # glibc then returns freed arrays to the system
             "RUST_BACKTRACE": "0",  # printing one can hang when memory has run out
         },
     )

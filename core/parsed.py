@@ -58,17 +58,25 @@ def pack(data: bytes, name: str, corrections: Corrections) -> bytes:
         summary["table"] = {field: getattr(table, field) for field in others}
         summary["dtypes"] = {column: str(dtype) for column, dtype in frame.dtypes.items()}
         summary["rows"], summary["preview"] = len(frame), vars(preview_of(frame))
-        for place, (_, column) in enumerate(frame.items()):
-            if column.dtype == "category":
-                labels = [label.encode(errors="replace") for label in column.cat.categories]
-                arrays[f"{place}"] = column.cat.codes.to_numpy()
-                arrays[f"{place}.text"] = np.frombuffer(b"".join(labels), np.uint8)
-                arrays[f"{place}.edges"] = np.cumsum([0, *map(len, labels)])
-            else:
-                arrays[f"{place}"] = column.to_numpy()
+        for place, label in enumerate(summary["dtypes"]):
+            # Each column is let go once it is packed, since ids take far more room as objects.
+            arrays |= {f"{place}{part}": array for part, array in _parts(frame.pop(label)).items()}
     packed = io.BytesIO()
     np.savez(packed, summary=np.frombuffer(json.dumps(summary).encode(), np.uint8), **arrays)
     return packed.getvalue()
+
+
+def _parts(column: pd.Series) -> dict[str, np.ndarray]:
+    """A category's labels are joined as UTF-8, with the places where each starts and ends."""
+    if column.dtype != "category":
+        return {"": column.to_numpy()}
+    labels = np.asarray(column.cat.categories)
+    sizes = np.fromiter((len(label.encode()) for label in labels), np.int32, len(labels))
+    return {
+        "": column.cat.codes.to_numpy(),
+        ".text": np.frombuffer("".join(labels).encode(), np.uint8),
+        ".edges": np.cumulative_sum(sizes, dtype=np.int32, include_initial=True),
+    }
 
 
 def _ran_out_of_memory(error: BaseException | None) -> bool:
