@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 # Results of the size that only large uploads give have room of their own. They cannot push a
 # whole class's results out, and a worker that sees none stays small.
-USUAL_BYTES, LARGE_BYTES, LARGE_FROM = 64 * 2**20, 192 * 2**20, 16 * 2**20
+USUAL_BYTES, LARGE_BYTES, LARGE_FROM = 64 * 2**20, 192 * 2**20, 10 * 2**20
 ENTRY_BYTES = 4096  # the key and the bookkeeping, so that tiny results cannot pile up
 
 
