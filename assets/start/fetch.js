@@ -6,13 +6,12 @@
 
 {
   const PATIENCE = 2000;
-  let lateness = 0; // how long recent replies took to begin
+  let lateness = 0; // the longest recent silence that ended in more of a reply
 
   /** Resolves with a whole Response. `onSilence` is called whenever a copy is sent. */
   window.fetchPatiently = (url, options, onSilence) =>
     new Promise((resolve, reject) => {
       const copies = new Set();
-      const patience = Math.max(PATIENCE, 2 * lateness);
       let timer;
 
       function drop(copy) {
@@ -21,22 +20,29 @@
       }
 
       function listen() {
-        const wait = patience * 4 ** (copies.size - 1);
+        const wait = Math.max(PATIENCE, 2 * lateness) * 4 ** (copies.size - 1);
         clearTimeout(timer);
         timer = setTimeout(() => {
           onSilence();
-          send("reload"); // the browser's cache would make the copy queue behind the first
+          // Through the cache, the copy would queue behind the first request, or evict its bytes.
+          send("no-store");
         }, wait);
       }
 
       async function receive(copy, cache) {
-        const sent = performance.now();
+        let heard = performance.now();
+        const hear = () => {
+          lateness = Math.max(lateness, performance.now() - heard);
+          heard = performance.now();
+        };
         const response = await fetch(url, { ...options, cache, signal: copy.control.signal });
         if (response.status >= 500) throw new Error(response.statusText);
-        lateness = Math.max(performance.now() - sent, lateness / 2);
+        lateness /= 2;
+        hear();
         const reader = response.body.getReader();
         const parts = [];
         for (let part; !(part = await reader.read()).done;) {
+          hear();
           parts.push(part.value);
           copy.bytes += part.value.length;
           for (const other of copies) if (other.bytes < copy.bytes) drop(other);

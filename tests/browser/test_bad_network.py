@@ -55,7 +55,7 @@ def test_each_kind_of_file_is_asked_for_again_without_a_reload(lab, network, fau
     begin(lab)
     expect(lab.page.get_by_role("status")).to_contain_text("Trying again")
     assert is_whole(lab) and network.count("/overfitting") == 1
-    # Dropping the first request can take the second out of the cache, and the tag then asks too.
+    # A copy bypasses the cache, so the tag of a file that hung asks once more.
     assert {network.count(name) for name in FILES} <= {2, 3}
 
 
@@ -64,6 +64,12 @@ def test_a_slow_download_is_left_to_finish(lab, network):
     begin(lab)
     expect(lab.page.get_by_role("status")).to_contain_text("still loading", timeout=10_000)
     assert is_whole(lab) and network.count("plotly.v") == 1
+
+
+def test_a_late_file_keeps_its_place_in_the_cache(lab, network):
+    network.spoil("plotly.v", 3.0, "hang")
+    begin(lab)
+    assert is_whole(lab) and network.count("plotly.v") <= 2
 
 
 def test_a_file_that_keeps_failing_leaves_a_message_and_the_page_starts_when_it_comes(lab, network):
