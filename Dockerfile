@@ -10,17 +10,18 @@ ENV PATH=/opt/venv/bin:$PATH \
 
 WORKDIR /app
 COPY requirements.txt .
+# Hosting services choose their own user id, so anyone may write to /data and read the app.
 RUN python3 -m venv /opt/venv \
     && pip install --no-cache-dir -r requirements.txt \
     && useradd --uid 10001 --no-create-home lab \
-    && install -d -o lab -g lab /data
+    && install -d -m 1777 /data
 
 COPY app.py cli.py gunicorn.conf.py LICENSE ./
 COPY assets assets
 COPY components components
 COPY core core
 COPY lessons lessons
-RUN python -m compileall -q .
+RUN python -m compileall -q . && chmod -R a+rX .
 
 USER 10001
 VOLUME /data

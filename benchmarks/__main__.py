@@ -2,13 +2,17 @@ import argparse
 import importlib
 
 USUAL = ("pages", "maths", "controls", "large", "reader")
+CROWDS = ("load", "saturation", "soak")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument(
-    "parts", nargs="*", help=f"of {', '.join(USUAL)}, load and soak (default: all but the last two)"
+    "parts", nargs="*", help=f"of {', '.join(USUAL + CROWDS)} (default: all but the last three)"
 )
-for part in parser.parse_args().parts or USUAL:
-    if part not in (*USUAL, "load", "soak"):
+parser.add_argument("--seconds", type=int, help=f"each scenario's length in {', '.join(CROWDS)}")
+arguments = parser.parse_args()
+for part in arguments.parts or USUAL:
+    if part not in USUAL + CROWDS:
         parser.error(f"there is no benchmark called {part}")
     print(f"\n## {part}\n", flush=True)
-    importlib.import_module(f"benchmarks.{part}").main()
+    length = [arguments.seconds] if arguments.seconds and part in CROWDS else []
+    importlib.import_module(f"benchmarks.{part}").main(*length)

@@ -1,6 +1,7 @@
 """What users do, as the requests that it makes."""
 
 import json
+from functools import cache
 
 import numpy as np
 
@@ -82,3 +83,26 @@ def heaviest(random):
         "chart": "rates",
         "seed": random.randrange(10**6),
     }
+
+
+def heaviest_export(random):
+    """The stability view's table, which the page itself computes in pieces."""
+    return "/validation", {
+        "view": "stability",
+        "data": "houses-all",
+        "folds": 20,
+        "repeats": 10,
+        "highest": 20,
+        "shuffle": random.randrange(10**6),
+    }
+
+
+@cache
+def _rows():
+    numbers = np.random.default_rng(0).normal(size=(4000, 5))
+    return "".join(",".join(f"{cell:.6f}" for cell in row) + "\n" for row in numbers).encode() * 105
+
+
+def large_file(random):
+    """About 20 MB of numbers, which differ from every earlier file."""
+    return f"a,b,c,d,e\n{random.random()},0,0,0,0\n".encode() + _rows()

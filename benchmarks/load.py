@@ -1,188 +1,186 @@
-"""A class on one server: real callbacks, replayed on loopback against the image's settings.
+"""A room of phones on each server, on loopback, with no proxy and a low limit on open files.
 
-Every scenario has a fixed length. The students run on the same two cores as the server.
+Every scenario has a fixed length. The phones run on the same cores as the server.
 """
 
-import gzip
-import http.client
-import json
+import asyncio
+import itertools
 import random
 import re
+import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import psutil
 
 from benchmarks import changes
-from benchmarks.pages import BASELINE
-from benchmarks.report import compare, row
-from tests.servers import Server, callback_body
+from benchmarks.phones import FAILURES, Phone
+from benchmarks.report import row
+from components.tuning import make_room_for_connections
+from tests.servers import SERVERS, Server, callback_body, with_open_files
 
-HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
-
-
-def connect(server):
-    return closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60))
+CALLBACK = "/_dash-update-component"
+STUDENTS, OPEN_FILES = 200, 256
 
 
-def call(connection, body):
-    """The reply's body, or None if the server failed."""
-    try:
-        connection.request("POST", "/_dash-update-component", json.dumps(body), HEADERS)
-        response = connection.getresponse()
-        content = response.read()
-    except (OSError, http.client.HTTPException):
-        connection.close()
-        return None
-    content = gzip.decompress(content) if response.getheader("Content-Encoding") else content
-    return content if response.status == 200 and b'"blocked"' not in content else None
+def as_text(settings):
+    return {name: str(value) for name, value in settings.items()}
 
 
-def student(server, number, seconds, choose, pause):
+async def change(phone, page, settings, have=None):
+    """Returns the keys of the plots that the phone now has."""
+    reply = await phone.text(CALLBACK, callback_body(page, as_text(settings), have=have))
+    if '"blocked"' in reply:
+        raise OSError("the page was blocked")
+    return dict(re.findall(r'"(\w+)":\{"title":"[^"]*","key":"(\w+)"', reply))
+
+
+async def student(phone, seconds, choose):
     """Latencies in milliseconds, NaN for an error. A late reply counts against the next change."""
-    chance, have, times = random.Random(f"{number} {time.time()}"), {}, []
-    due = time.perf_counter() + chance.random() * pause
-    end = due + seconds
-    with connect(server) as connection:
-        while max(due, time.perf_counter()) < end:
-            time.sleep(max(0, due - time.perf_counter()))
-            page, settings = choose(chance)
-            body = callback_body(
-                page, {name: str(value) for name, value in settings.items()}, have=have.get(page)
-            )
-            content = call(connection, body)
-            times.append(1000 * (time.perf_counter() - due) if content else np.nan)
-            have[page] = dict(
-                re.findall(r'"(\w+)":\{"title":"[^"]*","key":"(\w+)"', (content or b"").decode())
-            )
-            due = due + pause if pause else time.perf_counter()
+    chance, have, times = random.Random(), {}, []
+    first = time.perf_counter() + chance.random()
+    for due in first + np.arange(seconds):
+        await asyncio.sleep(due - time.perf_counter())
+        page, settings = choose(chance)
+        try:
+            have[page] = await change(phone, page, settings, have.get(page))
+            times.append(1000 * (time.perf_counter() - due))
+        except FAILURES:
+            times.append(np.nan)
+        if time.perf_counter() > first + 2 * seconds:  # a server this far behind has failed
+            return times + [np.nan] * (seconds - len(times))
     return times
 
 
-def classroom(server, title, students, seconds, choose, bully=False):
-    with ThreadPoolExecutor(students + 1) as pool:
-        slow = pool.submit(student, server, -1, seconds, changes.heaviest, 0) if bully else None
-        times = np.concatenate(
-            list(pool.map(lambda k: student(server, k, seconds, choose, 1), range(students)))
-        )
-    row(
-        title,
-        len(times),
-        int(np.isnan(times).sum()),
-        *map(float, np.nanpercentile(times, [50, 95])),
-        worker_megabytes(server),
-    )
-    if slow:
-        row(
-            "  the heaviest requests themselves",
-            len(slow.result()),
-            int(np.isnan(slow.result()).sum()),
-            float(np.median(slow.result())),
-        )
-
-
-def heading():
-    row("", "replies", "errors", "median ms", "95% ms", "worker MB")
-
-
-def worker_megabytes(server):
-    return (
-        max(worker.memory_info().rss for worker in psutil.Process(server.process.pid).children())
-        / 1e6
-    )
-
-
-def baseline_body(chance):
-    graphs = ("surface", "contour", "fit", "curves")
-    values = {"data": "line", "rate": chance.uniform(-2, 0), "batch": 8, "degree": 1}
-    return {
-        "output": f"..{'...'.join(f'{name}.figure' for name in graphs)}..",
-        "outputs": [{"id": name, "property": "figure"} for name in graphs],
-        "inputs": [
-            {"id": name, "property": "value", "value": value} for name, value in values.items()
-        ],
-        "changedPropIds": ["rate.value"],
-    }
-
-
-def saturate(server, ours, seconds=4, clients=24):
-    """Replies a second to the rate slider, when clients never wait."""
-
-    def client(number):
-        if ours:
-            times = student(
-                server,
-                number,
-                seconds,
-                lambda chance: ("/", {"rate": 10 ** chance.uniform(-3, -1.3)}),
-                0,
-            )
-            return int(np.isfinite(times).sum())
-        chance, end, replies = random.Random(number), time.perf_counter() + seconds, 0
-        with connect(server) as connection:
-            while time.perf_counter() < end:
-                replies += bool(call(connection, baseline_body(chance)))
-        return replies
-
-    with ThreadPoolExecutor(clients) as pool:
-        return sum(pool.map(client, range(clients))) / seconds
-
-
-def best_of_three(server, ours):
-    """A first round warms the workers, and an uneven deal of connections can halve any round."""
-    return max(saturate(server, ours) for _ in range(3))
-
-
-def first_visit(server, delay):
-    """Seconds to fetch the page, all its files and its first view; NaN if any of them fails."""
-    time.sleep(delay)
+async def timed(work, delay=0):
+    await asyncio.sleep(delay)
     began = time.perf_counter()
-    with connect(server) as connection:
-
-        def get(path, **headers):
-            connection.request("GET", path, headers=headers)
-            response = connection.getresponse()
-            return response.status, response.read()
-
-        paths = [
-            *re.findall(r'(?:src|href)="([^"]+)"', get("/")[1].decode()),
-            "/_dash-layout",
-            "/_dash-dependencies",
-        ]
-        whole = all(get(path, **HEADERS)[0] == 200 for path in paths) and call(
-            connection, callback_body("/", {})
-        )
-    return time.perf_counter() - began if whole else np.nan
+    try:
+        await work
+    except FAILURES:
+        return np.nan
+    return 1000 * (time.perf_counter() - began)
 
 
-def main():
-    with Server() as server:
-        with ThreadPoolExecutor(100) as pool:
-            visits = 1000 * np.array(
-                list(pool.map(lambda k: first_visit(server, k / 10), range(100)))
-            )
-        heading()
-        row(
-            "100 first visits in 10 s",
-            100,
-            int(np.isnan(visits).sum()),
-            *map(float, np.nanpercentile(visits, [50, 95])),
-        )
-        classroom(server, "100 students, a change a second", 100, 30, changes.light)
-        classroom(
-            server,
-            "the same, beside one student's heaviest requests",
-            100,
-            20,
-            changes.light,
-            bully=True,
-        )
-        classroom(server, "heavy mix: 20 students on all the houses", 20, 20, changes.heavy)
-        ours = best_of_three(server, ours=True)
-    with Server(BASELINE, health="/") as server:
-        row("\nat saturation", "ours", "baseline", "ratio")
-        compare(
-            "rate slider, replies/s", ours, best_of_three(server, ours=False), more_is_better=True
-        )
+async def first_visit(phone):
+    await phone.load_page()
+    await change(phone, "/", {})
+
+
+async def slow_download(phone):
+    phone.bytes_a_second = 100_000
+    await phone.load_page()
+
+
+async def heaviest_view(phone):
+    await change(phone, *changes.heaviest(random))
+
+
+async def heaviest_export(phone):
+    page, settings = changes.heaviest_export(random)
+    await phone.ask("/export", {"page": page, "settings": as_text(settings), "kind": "table"})
+
+
+async def large_upload(phone):
+    await phone.ask("/upload", changes.large_file(random), "X-File-Name: large.csv\r\n")
+
+
+def megabytes(server):
+    """The memory of all the server's processes, with what they share counted once."""
+    parent, total = psutil.Process(server.process.pid), 0
+    for process in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.Error):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total / 1e6
+
+
+def heading(title):
+    row(f"\n{title:<58}", "replies", "errors", "median ms", "95% ms", "server MB")
+
+
+def report(title, times, *more):
+    times = np.array(times, float)
+    good = times[np.isfinite(times)]
+    figures = map(float, np.percentile(good, [50, 95])) if good.size else ("", "")
+    row(title, len(times), len(times) - len(good), *figures, *more)
+
+
+async def arrive(server, seconds):
+    phones = [Phone(server.port) for _ in range(STUDENTS)]
+    visits = (timed(first_visit(phone), k * seconds / STUDENTS) for k, phone in enumerate(phones))
+    report(f"{STUDENTS} first visits in {seconds} s", await asyncio.gather(*visits))
+    return phones
+
+
+async def lesson(server, title, phones, seconds, choose=changes.light, others=(0, None)):
+    """Each phone makes a change a second, while some `others` repeat a job without pause."""
+    how_many, job = others
+    extra, their_times = [Phone(server.port) for _ in range(how_many)], []
+
+    async def repeat(phone, delay):
+        for wait in itertools.chain([delay], itertools.repeat(0)):
+            await asyncio.sleep(wait)
+            their_times.append(await timed(job(phone)))
+
+    jobs = [asyncio.create_task(repeat(phone, k / 50)) for k, phone in enumerate(extra)]
+    times = await asyncio.gather(*(student(phone, seconds, choose) for phone in phones))
+    report(title, np.concatenate(times), megabytes(server))
+    if their_times:
+        report("  those of them that finished in that time", their_times)
+    for task in jobs:
+        task.cancel()
+    await asyncio.gather(*jobs, return_exceptions=True)
+    for phone in extra:
+        phone.close()
+    await until_quiet(server)
+
+
+async def until_quiet(server):
+    """Wait for abandoned requests to end, so that they do not count against the next scenario."""
+    parent = psutil.Process(server.process.pid)
+
+    def cpu_seconds():
+        family = (parent, *parent.children(recursive=True))
+        return sum(sum(process.cpu_times()[:4]) for process in family)
+
+    for _ in range(100):
+        with suppress(psutil.Error):
+            before = cpu_seconds()
+            await asyncio.sleep(0.2)
+            if cpu_seconds() - before < 0.03:
+                return
+
+
+@contextmanager
+def serving(name, hard=False):
+    make_room_for_connections()  # for the phones' own ends
+    command = with_open_files(SERVERS[name], OPEN_FILES, hard)
+    with tempfile.TemporaryDirectory() as folder, Server(command, DESCENT_LAB_UPLOADS=folder) as on:
+        yield on
+
+
+async def room(server, seconds, scenarios):
+    phones = await arrive(server, seconds)
+    for title, others in scenarios.items():
+        await lesson(server, title, phones, seconds, others=others)
+    for phone in phones:
+        phone.close()
+
+
+ALONE = {f"{STUDENTS} students, a change a second": (0, None)}
+BESIDE = {
+    "beside 100 phones downloading at 100 kB/s": (100, slow_download),
+    "beside five repeating the heaviest view": (5, heaviest_view),
+    "beside five repeating the heaviest export": (5, heaviest_export),
+    "beside five repeating a 20 MB upload": (5, large_upload),
+}
+
+
+def main(seconds=6):
+    for name in SERVERS:
+        for hard, scenarios in ((False, ALONE | BESIDE), (True, ALONE)):
+            heading(f"{name}, {'hard' if hard else 'soft'} limit of {OPEN_FILES} files")
+            with serving(name, hard) as server:
+                asyncio.run(room(server, seconds, scenarios))

@@ -57,18 +57,25 @@ def warm_up(server: Flask) -> None:
             client.get(address, headers={"Accept-Encoding": encoding})
 
 
+def _with_gzip_level(server: Flask, level: int) -> Flask:
+    """Flask-Compress takes its settings only from an app's configuration."""
+    holder = Flask(__name__)
+    holder.config.update(server.config, COMPRESS_LEVEL=level)
+    return holder
+
+
 def serve_well(app: Dash) -> None:
     server: Flask = app.server
     server.config.update(
         COMPRESS_ALGORITHM=ENCODINGS,
         COMPRESS_ZSTD_LEVEL=5,
-        COMPRESS_LEVEL=6,
         COMPRESS_CACHE_BACKEND=_CompressedFiles,
         COMPRESS_CACHE_KEY=_file_key,
         COMPRESS_STREAMS=False,
         COMPRESS_REGISTER=False,
     )
-    compress = Compress(server)
+    # A file is compressed once, so it gets gzip's usual level. A reply gets the quickest.
+    for_files, for_replies = Compress(server), Compress(_with_gzip_level(server, 1))
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' "
         "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -89,4 +96,4 @@ def serve_well(app: Dash) -> None:
             response.make_sequence()
         else:
             response.headers.setdefault("Cache-Control", "no-store")
-        return compress.after_request(response)
+        return (for_files if _is_static() else for_replies).after_request(response)

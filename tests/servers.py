@@ -18,6 +18,10 @@ GUNICORN = [
     "--graceful-timeout",
     "1",
 ]
+SERVERS = {
+    "descent-lab": [sys.executable, "cli.py", "--port", "{port}"],
+    "gunicorn": [*GUNICORN, "app:server"],
+}
 AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
@@ -25,6 +29,11 @@ fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def with_open_files(command, most, hard=False):
+    """`command` under a limit on open files, which it can raise unless the limit is `hard`."""
+    return ["sh", "-c", f'ulimit {"" if hard else "-S"} -n {most} && exec "$@"', "sh", *command]
 
 
 def callback_body(page, settings, **more):
@@ -48,7 +57,7 @@ class Server:
 
     def __init__(
         self,
-        command=(*GUNICORN, "app:server"),
+        command=SERVERS["gunicorn"],
         folder=ROOT,
         port=None,
         health="/healthz",

@@ -1,0 +1,75 @@
+"""Lets quick requests go before long ones, which share one interpreter with them.
+
+Python gives each thread an equal share, so five long requests would slow every other one
+sixfold or more. A loop that can run for long therefore calls `give_way` on each pass.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter, thread_time
+
+from core.errors import InputError
+
+LONG_FROM = 0.04  # seconds of computing, after which a request counts as long
+SLICE, LONGEST_PAUSE = 0.002, 0.1  # seconds, so that a long request always makes some progress
+QUICK_FOR = 0.25  # seconds; a request that takes longer without computing is waiting for something
+MOST_LONG = 16
+BUSY = f"The server is busy with {MOST_LONG} long calculations. Try again in a moment."
+
+
+class Busy(InputError):
+    """There are too many long requests to begin another."""
+
+
+@dataclass(eq=False)
+class _Request:
+    began: float
+    cpu_at_start: float
+    next_look: float
+    long: bool = False
+
+
+class _Current(threading.local):
+    request: _Request | None = None
+
+
+_current = _Current()
+_running: set[_Request] = set()
+_changed = threading.Condition()
+
+
+@contextmanager
+def as_request() -> Iterator[None]:
+    """Count what this thread does as one request."""
+    now = perf_counter()
+    request = _current.request = _Request(now, thread_time(), now + LONG_FROM)
+    with _changed:
+        _running.add(request)
+    try:
+        yield
+    finally:
+        _current.request = None
+        with _changed:
+            _running.remove(request)
+            _changed.notify_all()
+
+
+def _none_is_quick() -> bool:
+    since = perf_counter() - QUICK_FOR
+    return all(request.long or request.began < since for request in _running)
+
+
+def give_way() -> None:
+    """Pause a long request while quick ones are running. Outside a request this does nothing."""
+    request = _current.request
+    if request is None or perf_counter() < request.next_look:
+        return
+    if thread_time() - request.cpu_at_start >= LONG_FROM:
+        with _changed:
+            if not request.long and sum(other.long for other in _running) >= MOST_LONG:
+                raise Busy(BUSY)
+            request.long = True
+            _changed.wait_for(_none_is_quick, LONGEST_PAUSE)
+    request.next_look = perf_counter() + SLICE
