@@ -1,7 +1,10 @@
 """gunicorn's settings. It listens on 0.0.0.0:$PORT if PORT is set, and else on 127.0.0.1:8000."""
 
 import os
+import sys
 from typing import Any
+
+sys.path.insert(0, os.path.dirname(__file__))  # gunicorn reads this file before it obeys --chdir
 
 from components import tuning
 
