@@ -18,7 +18,7 @@ import psutil
 
 T = TypeVar("T")
 
-MOST_BYTES, MOST_SECONDS = 600 * 10**6, 30
+MOST_BYTES, MOST_SECONDS = 600 * 10**6, 45
 # The child is stopped short of the limit, since it keeps growing between two looks at it.
 STOP_BYTES, LOOK_SECONDS = 560 * 10**6, 0.005
 # Starting Python and pandas costs far more than reading a small file, so a small child is reused.
