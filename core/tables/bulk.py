@@ -18,7 +18,7 @@ from core.tables import cells
 from core.tables.cells import NO_VALUE, WIDEST_VALUE, Column, Row
 from core.tables.layout import is_comment, is_value
 from core.tables.limits import MAX_COLUMNS, check_grid
-from core.tables.numbers import EXACT_DIGITS, looks_like_codes, proven_marks
+from core.tables.numbers import EXACT_DIGITS, proven_marks
 from core.tables.ragged import Ragged
 from core.tables.text import delimiter_of, split_rows
 
@@ -55,10 +55,9 @@ class Plan:
         simple = re.compile(rf"[-+]?9*[{self.mark}]?9*([eE][-+]?9+)?" if self.mark else r"[-+]?9+")
         self.dtypes = dict(enumerate(self.text_dtypes))
         for c, groups in numeric.items():
-            shapes = {group.shape for group in groups}
-            may_be_codes = looks_like_codes(groups) or shapes == {"99999"}  # 02134 may come later
-            if c not in typed and not may_be_codes and all(map(simple.fullmatch, shapes)):
+            if c not in typed and all(simple.fullmatch(group.shape) for group in groups):
                 del self.dtypes[c]
+        self.whole = [c for c in numeric if all(g.shape.isdecimal() for g in numeric[c])]
 
     def read(self, piece: str, only: list[int] | None = None) -> dict[int, np.ndarray]:
         # pandas does not check the length of the first row, so it gets one of ours.
@@ -82,10 +81,8 @@ class Plan:
     def is_sound(self, c: int, part: np.ndarray) -> bool:
         if part.dtype.kind == "S":  # a cell that fills the width may have been cut
             return not part.view("u1")[part.itemsize - 1 :: part.itemsize].any()
-        if part.dtype.kind == "f":
+        if part.dtype.kind in "fi" and np.fmax.reduce(part, initial=0) < 10**EXACT_DIGITS:
             return bool(self.mark) or not (np.abs(np.modf(part)[0]) > 0).any()
-        if part.dtype.kind == "i":
-            return bool(part.max(initial=0) < 10**EXACT_DIGITS)
         return c in self.dtypes
 
 
@@ -100,6 +97,8 @@ def read_bulk(
 ) -> tuple[list[Column], set[str]]:
     """The columns from `start` on, and the decimal marks that the sample proves."""
     plan = Plan(sample, ragged.width, separator, typed, decimal)
+    if plan.whole and _has_leading_zeros(text, separator):  # pandas would read 0123 as 123
+        plan.dtypes |= {c: plan.text_dtypes[c] for c in plan.whole}
     pieces, found, rows = [], [], 0
     for piece, parts in _pieces(text, start, plan, ragged):
         pieces.append(piece)
@@ -122,6 +121,17 @@ def read_bulk(
         sizes = (len(p.split()) if separator == " " else p.count(separator) for p in pieces)
         ragged.short |= sum(sizes) < rows * (plan.width - (separator != " "))
     return columns, plan.marks
+
+
+def _has_leading_zeros(text: str, separator: str) -> bool:
+    """Whether 0 and two more digits follow a separator, a quote or white space anywhere."""
+    for start in range(0, len(text), 2**17):
+        raw = np.frombuffer(text[start : start + 2**17 + 4].encode() + b"    ", np.uint8)
+        opens = (raw[:-1] <= ord('"')) | (raw[:-1] == ord(delimiter_of(separator)))
+        at = np.flatnonzero(opens & (raw[1:] == ord("0")))
+        if ((raw[at + 2] - 48 < 10) & (raw[at + 3] - 48 < 10) & (raw[at + 4] != ord("."))).any():
+            return True
+    return False
 
 
 def _pieces(

@@ -55,11 +55,14 @@ class Corrections:
     sheet: str | None = None
     types: tuple[tuple[str, str], ...] = ()  # (column name, one of TYPES)
     missing: tuple[str, ...] = ()  # codes such as "-200"
+    keep_rows: bool = False  # even those that look like totals, footnotes or comments
 
     def __post_init__(self) -> None:
         _check_choice("separator", self.separator, SEPARATORS)
         _check_choice("decimal mark", self.decimal, DECIMALS)
         _check_choice("encoding", self.encoding, ENCODINGS)
+        if not isinstance(self.keep_rows, bool):
+            raise InputError("Whether to keep every row must be true or false.")
         row = self.header_row
         if row is not None and not (type(row) is int and NO_HEADER <= row < HEAD_ROWS):
             raise InputError(f"The header row must be from 1 to {HEAD_ROWS - 1}, or 0 for none.")

@@ -1,5 +1,6 @@
 """Cuts a text file into columns. The first rows give the layout, and pandas reads the bulk."""
 
+from dataclasses import replace
 from itertools import islice
 
 from core.tables.bulk import read_bulk
@@ -11,6 +12,7 @@ from core.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_LINES, NeedsCorrectio
 from core.tables.notes import Notes
 from core.tables.ragged import Ragged
 from core.tables.text import decode, find_separator, split_rows
+from core.tables.weka import ARFF, as_csv
 
 HEAD_CHARACTERS = 250_000
 
@@ -20,10 +22,11 @@ def read_delimited(data: bytes, corrections: Corrections, notes: Notes) -> Grid:
     if encoding != "utf_8" and not corrections.encoding and not data.isascii():
         label = ENCODINGS.get(encoding, encoding)
         notes.add(f"The text was read as {label}. If characters look wrong, correct the encoding.")
+    if ARFF.match(text) and corrections.separator is None and corrections.header_row is None:
+        text, corrections = as_csv(text), replace(corrections, separator=",", header_row=1)
     separator = corrections.separator or find_separator(text)
     if separator not in (",", ONE_COLUMN) and not corrections.separator:
         notes.add(f"Columns are separated by {SEPARATORS[separator]}.")
-
     elif separator == ONE_COLUMN and not corrections.separator:
         notes.add("The file was read as one column. If it has more, correct the separator.")
 
@@ -36,7 +39,7 @@ def read_delimited(data: bytes, corrections: Corrections, notes: Notes) -> Grid:
     layout = find_layout(head, corrections.header_row, separator == " ", notes)
     rest = head[layout.start :]
     check_grid(0, trimmed_length(layout.header))
-    ragged = Ragged(len(layout.header))
+    ragged = Ragged(len(layout.header), corrections.keep_rows)
     columns: list[Column]
     marks: set[str] = set()
     if offsets[-1] >= len(text):

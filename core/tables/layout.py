@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from statistics import median_high
 
 from core.notation import count
 from core.tables.cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
@@ -14,8 +15,7 @@ from core.tables.limits import NeedsCorrection, check_grid
 from core.tables.notes import Notes, quote, quote_row
 from core.tables.numbers import MEASURE, number_form
 
-_UNIT = re.compile(rf"[(\[].*[)\]]|{MEASURE}|[-s$€£]|\w{{1,3}}/\w{{1,3}}")
-_RULE = re.compile(r"[-=:+]*(---|===)[-=:+]*")
+_UNIT = re.compile(rf"[(\[].*[)\]]|{MEASURE}|[-s$€£]|\w{{1,3}}/\w{{1,3}}|[-=:+]{{3,}}")
 
 
 def is_value(cell: str) -> bool:
@@ -36,7 +36,11 @@ def kind_of(cell: str) -> str:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].startswith(("#", "%", "//")) and kind_of(row[0]) != "v"
+    """A spreadsheet's #DIV/0! is a missing value, and opens no comment."""
+    mark = row[0] if row else ""
+    return mark in ("##", "###", "//") or (
+        mark.startswith(("#", "%", "//")) and kind_of(mark) == "w"
+    )
 
 
 def trimmed_length(row: Row) -> int:
@@ -51,162 +55,164 @@ class Layout:
     numeric: list[int]  # the columns that seem to hold numbers or dates
 
 
-def find_layout(head: list[Row], header_row: int | None, spaced: bool, notes: Notes) -> Layout:
+def find_layout(rows: list[Row], header_row: int | None, spaced: bool, notes: Notes) -> Layout:
     """`spaced` says that spaces separate the cells, so that a title has as many as it has words."""
-    if header_row and not (header_row <= len(head) and any(head[header_row - 1])):
+    if header_row and not (header_row <= len(rows) and any(rows[header_row - 1])):
         raise NeedsCorrection(f"Row {header_row} is empty. Choose another header row.")
-    kinds = ["".join(map(kind_of, row)) for row in head[: max(300, (header_row or 0) + 50)]]
-    if sum("v" in k and not is_comment(row) for k, row in zip(kinds, head, strict=False)) < 100:
-        kinds += ["".join(map(kind_of, row)) for row in head[len(kinds) :]]
-    filled = [i for i in range(header_row or 0, len(kinds)) if any(head[i])]
-    rows = [i for i in filled if not is_comment(head[i])]
-    rows = [i for i in rows if "v" in kinds[i]] or [i for i in filled if "v" in kinds[i]] or filled
-    if not rows:
-        raise NeedsCorrection("There are no rows of data below the header row.")
-    # Weighted by cells, so that many lines of "key, value" do not outvote a short table.
-    lengths = Counter(len(head[i]) for i in rows)
-    width = max(lengths, key=lambda n: (lengths[n] * min(n, 8), n))
-    check_grid(0, max(trimmed_length(head[i]) for i in rows if len(head[i]) == width))
-    body = [kinds[i].ljust(width) for i in rows[len(rows) // 4 :]]
-    columns = ["".join(column) for column in zip(*body, strict=False)][:width]
-    numeric = [
-        c for c, column in enumerate(columns) if column.count("v") >= (column.count("w") or 1)
-    ]
-
-    if header_row is None:
-        block, start = _header_block(head, kinds, numeric, width, spaced)
-        named = _best_names(head, block, numeric, width) if block else None
-    else:
-        named = header_row - 1 if header_row else None
-        start = header_row
-        if header_row and start < len(head) and _is_units(head[start]) and "v" not in kinds[start]:
-            start += 1
-    header = _without_comment_mark(head[named], spaced) if named is not None else []
-
-    if named is not None and start < len(head) and _RULE.fullmatch("".join(head[start])):
-        start += 1
-    above = [row for row in head[: start if named is None else named] if any(row)]
-    if above:
+    head = _Head(rows, header_row or 0, spaced)
+    named, start = head.find_header() if header_row is None else (header_row, header_row)
+    if above := list(filter(any, rows[: named - 1 if named else start])):
         notes.add(f"Skipped {count(len(above), 'line')} above the table: {quote_row(above[0])}.")
-    if named is None and header_row is None:
-        notes.add("No header was found, so the columns are numbered. Set the header row if wrong.")
-    elif named is not None:
-        if header_row is None and (above or "v" in kinds[named]):
-            notes.add(f"Row {named + 1} was taken as the header. Set the header row if wrong.")
-        for row in filter(any, head[named + 1 : start]):
-            notes.add(f"Skipped a row of units or labels under the header: {quote_row(row)}.")
-        data = [row for row in head[start:] if len(row) == width]
-        if len(header) == width - 1 and spaced and _open_with_a_moment(data):
-            header = [header[0], f"{header[0]} (time of day)", *header[1:]]
-            notes.add("The first column holds a date and a time, which were read as two columns.")
-        elif len(header) == width - 1 and _has_row_names(data, spaced):
-            header = ["", *header]
+    if named == NO_HEADER:
+        if header_row is None:
             notes.add(
-                "The header is one name short, so the first column was taken as row names. "
-                "If instead a number was split at its comma, put quotes around such numbers."
+                "No header was found, so the columns are numbered. Set the header row if wrong."
             )
-        elif len(header) < width and any(any(row[len(header) :]) for row in data):
-            notes.add(
-                "The rows have more cells than the header has names. "
-                "If numbers were split in two, correct the separator."
+        return Layout(NO_HEADER, [""] * head.width, start, head.numeric)
+    if header_row is None and (above or "v" in head.kinds[named - 1]):
+        notes.add(f"Row {named} was taken as the header. Set the header row if wrong.")
+    if start < len(rows) and _is_units(rows[start]) and "v" not in head.kinds[start]:
+        start += 1
+    for row in filter(any, rows[named:start]):
+        notes.add(f"Skipped a row of units or labels under the header: {quote_row(row)}.")
+    header = _aligned(_without_comment_mark(rows[named - 1], spaced), head, start, notes)
+    width = max(head.width, trimmed_length(header))
+    return Layout(named, (header + [""] * width)[:width], start, head.numeric)
+
+
+class _Head:
+    """The first rows of a file, measured by those that hold values from index `start` on."""
+
+    def __init__(self, rows: list[Row], start: int, spaced: bool) -> None:
+        self.rows, self.spaced = rows, spaced
+        self.kinds = kinds = ["".join(map(kind_of, row)) for row in rows[: max(300, start + 50)]]
+        if sum("v" in k and not is_comment(row) for k, row in zip(kinds, rows, strict=False)) < 100:
+            kinds += ["".join(map(kind_of, row)) for row in rows[len(kinds) :]]
+        self.filled = [i for i in range(start, len(kinds)) if any(rows[i])]
+        valued = [i for i in self.filled if "v" in kinds[i]]
+        body = [i for i in valued if not is_comment(rows[i])] or valued or self.filled
+        if not body:
+            raise NeedsCorrection("There are no rows of data below the header row.")
+        # Weighted by cells, so that many lines of "key, value" do not outvote a short table.
+        lengths = Counter(len(rows[i]) for i in body)
+        self.width = width = max(lengths, key=lambda n: (lengths[n] * min(n, 8), n))
+        check_grid(0, max(trimmed_length(rows[i]) for i in body if len(rows[i]) == width))
+        columns = zip(*(kinds[i].ljust(width) for i in body[len(body) // 4 :]), strict=False)
+        self.numeric = [c for c, k in enumerate(columns) if k.count("v") >= (k.count("w") or 1)]
+        self.usual = min(median_high(sum(map(bool, rows[i])) for i in body), width)
+
+    def cells(self, i: int, kind: str) -> Row:
+        """The cells of one kind that a row has in the columns of values."""
+        return [self.rows[i][c] for c in self.numeric if self.kinds[i][c : c + 1] == kind]
+
+    def is_wide(self, i: int) -> bool:
+        """R writes a header one name short, but a comment must name every column to be one."""
+        row = _without_comment_mark(self.rows[i], self.spaced)
+        if self.spaced:
+            return len(row) == self.width or (
+                1 < len(row) == self.width - 1 and row == self.rows[i]
             )
-    width = max(width, trimmed_length(header))
-    header = (header + [""] * width)[:width]
-    return Layout(NO_HEADER if named is None else named + 1, header, start, numeric)
+        return sum(map(bool, row)) > self.usual / 2
 
+    def is_data(self, i: int) -> bool:
+        remark = is_comment(self.rows[i]) and 0 in self.numeric
+        return len(self.cells(i, "v")) > len(self.cells(i, "w")) and not remark
 
-def _header_block(
-    head: list[Row], kinds: list[str], numeric: list[int], width: int, spaced: bool
-) -> tuple[list[int], int]:
-    """The rows that could name the columns, and the index of the row where the data starts."""
-    filled = [i for i in range(len(kinds)) if any(head[i])]
-    if not numeric:
-        first = next((i for i in filled if len(head[i]) >= width), filled[0])
-        return [first], first + 1
-    seen = {i: "".join(kinds[i][c : c + 1] for c in numeric) for i in filled}
-    sizes = sorted(sum(map(bool, head[i])) for i in filled if "v" in seen[i])
-    usual = min(sizes[len(sizes) // 2], width)
+    def tables(self) -> list[tuple[list[int], list[int]]]:
+        """Each run of rows of names, with the rows of data under it."""
+        tables: list[tuple[list[int], list[int]]] = [([], [])]
+        for i in self.filled:
+            names, data = tables[-1]
+            if self.is_data(i):
+                if names or data or self.is_wide(i):
+                    data.append(i)
+            elif self.is_wide(i) and self.cells(i, "w"):
+                if not data:
+                    names.append(i)
+                elif names and data[-1] == i - 1 and self.is_whole(names[-1], data[-1]):
+                    data.append(i)  # words with no gap above them are a slip, not a new table
+                else:
+                    tables.append(([i], []))
+        return tables
 
-    def is_wide(row: Row) -> bool:
-        if spaced:
-            return len(row) in (width, max(width - 1, 2))
-        return sum(map(bool, row)) > usual / 2
+    def is_whole(self, *places: int) -> bool:
+        return all(self.is_wide(i) and not is_comment(self.rows[i]) for i in places)
 
-    # A run is some rows of names and the rows of values under them.
-    runs: list[tuple[list[int], list[int]]] = [([], [])]
-    for i in filled:
-        values, words = seen[i].count("v"), seen[i].count("w")
-        row = _without_comment_mark(head[i], spaced)
-        if values > words and not (is_comment(head[i]) and 0 in numeric):
-            if is_wide(row) or runs[-1][0] or runs[-1][1]:
-                runs[-1][1].append(i)
-        elif is_wide(row) and (words or (runs[-1][0] and not runs[-1][1] and _is_units(row))):
-            if runs[-1][1]:
-                runs.append(([], []))
-            runs[-1][0].append(i)
-    # The first run of a fair length: a short one before a long one is a caption.
-    scores = [sum(is_wide(head[i]) and not is_comment(head[i]) for i in data) for _, data in runs]
-    scores = scores if any(scores) else [len(data) for _, data in runs]
-    at = next(n for n, score in enumerate(scores) if score >= min(5, max(scores)))
-    # A row of words soon after the header is a slip, unless a gap or a repeat marks a new table.
-    while at and runs[at - 1][0] and scores[at - 1] and runs[at - 1][1][-1] + 1 == runs[at][0][0]:
-        if len(head[runs[at - 1][0][-1]]) < width or is_comment(head[runs[at - 1][0][-1]]):
-            break
-        at -= 1
-    block, data = runs[at]
-    with_units = bool(block) and any(map(_UNIT.fullmatch, head[block[-1]]))
-    block = [i for i in block if not is_comment(head[i])] or block[-1 - (spaced and with_units) :]
-    if len(data) > 1 and _names_are_numbers(head, kinds, data, numeric):
-        above = sum(map(bool, head[block[-1]])) if block else 0
-        if above < sum(map(bool, head[data[0]])):
-            return [data[0]], data[0] + 1
-    if not block:
-        return [], data[0] if data else filled[0]
-    while len(block) > 1 and ("v" in seen[block[-1]] or _is_absent(head[block[-1]], numeric)):
-        block.pop()  # a first row of data with some words in it
-    for n in range(len(block) - 1, 0, -1):
-        if block[n] - block[n - 1] > 1 and not _is_units(head[block[n]]):
-            return block[n:], block[-1] + 1
-    return block, block[-1] + 1
+    def find_header(self) -> tuple[int, int]:
+        """The header row, counted from 1, and the index of the first row of data."""
+        if not self.numeric:
+            first = next(i for i in self.filled if len(self.rows[i]) >= self.width)
+            return first + 1, first + 1
+        # The first table of a fair length: a short one before a long one is a caption.
+        names, data = max(
+            self.tables(), key=lambda t: (min(sum(map(self.is_whole, t[1])), 5), bool(t[1]))
+        )
+        names = list(filter(self.is_whole, names)) or names[-1 - self.ends_in_units(names) :]
+        while names and self.has_slips(names[-1], under_names=len(names) > 1):
+            data.insert(0, names.pop())
+        if len(data) > 1 and self.names_are_values(data, names):
+            return data[0] + 1, data[0] + 1
+        if not names:
+            return NO_HEADER, (data or self.filled)[0]
+        return self.best_names(names) + 1, names[-1] + 1
 
+    def ends_in_units(self, names: list[int]) -> bool:
+        return self.spaced and any(_UNIT.fullmatch(c) for i in names[-1:] for c in self.rows[i])
 
-def _is_absent(row: Row, numeric: list[int]) -> bool:
-    """A label, and one word such as "absent" in place of every number."""
-    words = {row[c] for c in numeric if c < len(row)}
-    return len(words) == 1 < len(numeric) < sum(map(bool, row)) and not _is_units(row)
+    def has_slips(self, i: int, under_names: bool) -> bool:
+        """Whether a row with words is data: it has values too, or a label and "absent" throughout."""
+        values, words = self.cells(i, "v"), self.cells(i, "w")
+        absent = len(set(words)) == 1 < len(words) < self.usual and not _is_units(self.rows[i])
+        return (
+            bool(values or absent)
+            if under_names
+            else len(values) >= len(words) and self.is_whole(i)
+        )
 
-
-def _names_are_numbers(
-    head: list[Row], kinds: list[str], data: list[int], numeric: list[int]
-) -> bool:
-    """Whether the first row of values is a header, such as "Country, 2019, 2020" or "0, 1, 2"."""
-
-    def counts_up(i: int) -> bool:
-        row = [head[i][c] for c in numeric if c < len(head[i]) and head[i][c]]
-        if len(row) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in row):
+    def names_are_values(self, data: list[int], names: list[int]) -> bool:
+        """Whether the first row of values is a header, such as "Country, 2019, 2020"."""
+        if names and sum(map(bool, self.rows[names[-1]])) >= sum(map(bool, self.rows[data[0]])):
             return False
-        steps = [int(b) - int(a) for a, b in pairwise(row)]
-        if row[0] == "0":
-            return set(steps) == {1} and "." in "".join(head[data[1]]) and len(row) > 2
-        return 1800 <= int(row[0]) <= 2100 and all(0 < abs(step) <= 10 for step in steps)
+        return self.is_sequence(data[0]) and not any(map(self.is_sequence, data[1:20]))
 
-    def has_word(i: int) -> bool:
-        return any(kinds[i][c : c + 1] == "w" for c in numeric)
+    def is_sequence(self, i: int) -> bool:
+        """Dates, years, the 0, 1, 2 that pandas writes above decimals, or a word and 1, 2, 3."""
+        cells = self.cells(i, "v")
+        if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
+            return len(cells) > 1 and all(date_form(shape_of(cell)) for cell in cells)
+        steps = [int(b) - int(a) for a, b in pairwise(cells)]
+        if int(cells[0]) <= 1 and len(steps) > 1 and set(steps) == {1}:
+            return bool(self.cells(i, "w")) or (
+                cells[0] == "0" and "." in str(self.rows[i : i + 2])
+            )
+        return 1800 <= int(cells[0]) <= 2100 and all(0 < abs(step) <= 10 for step in steps)
 
-    def all_dates(i: int) -> bool:
-        cells = [head[i][c] for c in numeric if c < len(head[i])]
-        return len(cells) > 1 and all(date_form(shape_of(cell)) for cell in cells)
+    def best_names(self, names: list[int]) -> int:
+        """The fullest row below any gap. Of equals the first, unless it could be a short title."""
+        names = [i for i in names if not _is_units(self.rows[i])] or names[:1]
+        top = max((below for above, below in pairwise(names) if below - above > 1), default=0)
+        names = [i for i in names if i >= top][:: -1 if len(self.numeric) == self.width <= 2 else 1]
+        return min(names, key=lambda i: abs(len(set(self.rows[i]) - {""}) - self.width))
 
-    tests = (counts_up, has_word, all_dates)
-    return any(test(data[0]) and not any(map(test, data[1:20])) for test in tests)
 
-
-def _best_names(head: list[Row], block: list[int], numeric: list[int], width: int) -> int:
-    """The fullest row that is not units. Of equals the first, unless it could be a short title."""
-    rows = [i for i in block if not _is_units(head[i])] or block[:1]
-    if width <= 2 and len(numeric) == width:
-        rows.reverse()
-    return min(rows, key=lambda i: abs(len(set(head[i]) - {""}) - width))
+def _aligned(header: Row, head: _Head, start: int, notes: Notes) -> Row:
+    """The header, with a name added if it is one short and the rows show where."""
+    data = [row for row in head.rows[start:] if len(row) == head.width]
+    if len(header) == head.width - 1 and head.spaced and _open_with_a_moment(data):
+        notes.add("The first column holds a date and a time, which were read as two columns.")
+        return [header[0], f"{header[0]} (time of day)", *header[1:]]
+    if len(header) == head.width - 1 and _has_row_names(data, head.spaced):
+        notes.add(
+            "The header is one name short, so the first column was taken as row names. "
+            "If instead a number was split at its comma, put quotes around such numbers."
+        )
+        return ["", *header]
+    if any(any(row[len(header) :]) for row in data):
+        notes.add(
+            "The rows have more cells than the header has names. "
+            "If numbers were split in two, correct the separator."
+        )
+    return header
 
 
 def _is_units(row: Row) -> bool:
@@ -229,11 +235,10 @@ def _open_with_a_moment(data: list[Row]) -> bool:
 def _has_row_names(data: list[Row], spaced: bool) -> bool:
     """R and pandas write a name or a number before each row, and nothing above them."""
     first = [row[0] for row in data]
-    numbered = first == [str(n + 1) for n in range(len(first))]
-    # Between commas, other whole numbers are more likely halves of numbers such as 3,5.
-    numbered |= spaced and len(set(first)) == len(first) and all(map(str.isdecimal, first))
-    named = len(set(first)) == len(first) and not any(map(is_value, first))
-    return (numbered or named) and all(row[-1] for row in data)
+    # Between commas, whole numbers out of order are more likely halves of numbers such as 3,5.
+    numbered = all(c.isdecimal() and (spaced or c == str(n)) for n, c in enumerate(first, 1))
+    distinct = len(set(first)) == len(first) and all(row[-1] for row in data)
+    return distinct and (numbered or not any(map(is_value, first)))
 
 
 def unique_names(header: Row, notes: Notes) -> list[str]:

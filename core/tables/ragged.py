@@ -1,6 +1,5 @@
 """Rows with too few or too many cells."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from core.notation import count
@@ -13,24 +12,19 @@ from core.tables.notes import Notes, quote_row
 class Ragged:
     """Pads short rows. A long row is dropped, since nothing says which of its cells was split."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self.short = False
-        self._dropped: Counter[str] = Counter()
-        self._examples: dict[str, Row] = {}
+    def __init__(self, width: int, keep: bool) -> None:
+        self.width, self.keep, self.short = width, keep, False
+        self.long: dict[str, list[str]] = {}
 
     def even(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
-            if len(row) == self.width:
-                yield row
-            elif "".join(row[self.width :]).strip():
-                fault = "comment" if is_comment(row) else "long"
-                self._dropped[fault] += 1
-                self._examples.setdefault(fault, row[:60])
-                check_grid(self._dropped[fault], 0)
-            elif any(row):
-                if len(row) < self.width and not self.short:
-                    self.short = any(map(is_value, row)) and not is_comment(row)
+            if long := "".join(row[self.width :]).strip():
+                what = "comment line" if is_comment(row) else "row"
+                self.long.setdefault(what, []).append(quote_row(row[:60]))
+                check_grid(len(self.long[what]), 0)
+            elif len(row) < self.width and not self.short:
+                self.short = any(map(is_value, row)) and not is_comment(row)
+            if len(row) == self.width or (any(row) and (self.keep or not long)):
                 yield (row + [""] * self.width)[: self.width]
 
     def report(self, notes: Notes) -> None:
@@ -39,12 +33,9 @@ class Ragged:
                 f"Some rows have fewer than {self.width} cells. "
                 "The cells they lack were taken to be the last ones, and are missing."
             )
-        if n := self._dropped["comment"]:
-            example = quote_row(self._examples["comment"])
-            notes.add(f"Dropped {count(n, 'comment line')}: {example}.")
-        if n := self._dropped["long"]:
+        for what, rows in self.long.items():
             notes.add(
-                f"Dropped {count(n, 'row')} with more than {count(self.width, 'cell')}: "
-                f"{quote_row(self._examples['long'])}. "
+                f"{'Cut short' if self.keep else 'Dropped'} {count(len(rows), what)} with more "
+                f"than {count(self.width, 'cell')}: {rows[0]}. "
                 "Put quotes around cells that hold the separator, or correct the separator."
             )

@@ -55,7 +55,7 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
     notes = Notes()
     grid = (read_workbook if is_workbook(data) else read_delimited)(data, corrections, notes)
     names = unique_names(grid.layout.header, notes)
-    columns = drop_other_rows(grid.columns, grid.layout, notes)
+    columns = drop_other_rows(grid.columns, grid.layout, corrections.keep_rows, notes)
     if not len(columns[0]):
         raise NeedsCorrection("There are no rows of data below the header row.", grid.sheets)
 
@@ -87,7 +87,7 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
         notes.add("The first column only numbers the rows, and was dropped.")
     for label in sorted(wanted.keys() - set(names)):
         notes.add("there is no such column, so the type set for it was ignored.", label)
-    typed = without_summary(typed, notes)
+    typed = typed if corrections.keep_rows else without_summary(typed, notes)
 
     table = Table(
         name=name,

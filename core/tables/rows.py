@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.notation import count
-from core.tables.cells import Column, Row, cell_at, is_blank
+from core.tables.cells import Column, Row, as_labels, cell_at, is_blank
 from core.tables.layout import Layout, is_comment, kind_of
 from core.tables.limits import HEAD_ROWS
 from core.tables.notes import Notes, quote_row
@@ -17,57 +17,60 @@ _TOTAL = re.compile(
 )
 # Among labels these could be a name or a state, so they count only in place of a number.
 _STATISTIC = re.compile(r"(s\.?d\.?|std|st ?dev|min|max|count|n|total .*|avg\.?):?", re.I)
+_WAY_BACK = "If that is wrong, choose “Keep every row”."
 
 
-def drop_other_rows(columns: list[Column], layout: Layout, notes: Notes) -> list[Column]:
-    def row_at(i: int) -> Row:
-        return [cell_at(column, i) for column in columns]
-
-    def kinds(row: Row) -> list[str]:
-        return [kind_of(row[c]) for c in layout.numeric]
-
+def drop_other_rows(
+    columns: list[Column], layout: Layout, keep_rows: bool, notes: Notes
+) -> list[Column]:
     blanks = [is_blank(column) for column in columns]
     keep = ~np.logical_and.reduce(blanks)
     if not keep.all():
         notes.add(f"Dropped {count(int((~keep).sum()), 'empty row')}.")
-
-    # Only rows that open suspiciously are looked at one by one.
     first = next((c for c, blank in enumerate(blanks) if not blank.all()), 0)
     dropped: dict[str, list[Row]] = {}
-    for i in _opening_with(columns[first], layout.header[first])[: 10 * HEAD_ROWS]:
-        row = row_at(i)
-        if row == layout.header:
-            what = "repeated header"
-        elif is_comment(row) and (_is_remark(row, layout) or "v" not in kinds(row)):
-            what = "comment line"
-        else:
-            continue
-        keep[i] = False
-        dropped.setdefault(what, []).append(row)
 
+    def drop(i: int, last: bool) -> bool:
+        row = [cell_at(column, i) for column in columns]
+        if what := not keep_rows and _other_kind(row, last, columns, layout):
+            keep[i] = False
+            dropped.setdefault(what, []).insert(0, row)
+        return bool(what)
+
+    # Only the last rows, and those that open suspiciously, are looked at one by one.
+    for i in _opening_with(columns[first], layout.header[first])[10 * HEAD_ROWS :: -1]:
+        drop(i, last=False)
     for i in np.flatnonzero(keep)[:-HEAD_ROWS:-1] if layout.numeric else []:
-        row = row_at(i)
-        place = next((c for c, cell in enumerate(row) if cell), 0)
-        size, seen = sum(map(bool, row)), kinds(row)
-        if (_TOTAL.fullmatch(row[place]) and _occurs_once(columns[place], row[place])) or (
-            place in layout.numeric and _STATISTIC.fullmatch(row[place])
-        ):
-            what = "summary row"
-        elif "v" not in seen and ("w" in seen or size <= len(row) / 2):
-            what = "footnote line"
-        else:
+        if not drop(i, last=True):
             break
-        keep[i] = False
-        dropped.setdefault(what, []).insert(0, row)
-
     for what, rows in dropped.items():
-        notes.add(f"Dropped {count(len(rows), what)}: {quote_row(rows[0])}.")
+        notes.add(f"Dropped {count(len(rows), what)}: {quote_row(rows[0])}. {_WAY_BACK}")
     columns = columns if keep.all() else [column[keep] for column in columns]
     if isinstance(labels := columns[first], pd.Categorical) and len(labels.categories) < 10_000:
         totals = [label for label in labels.categories if _TOTAL.fullmatch(label)]
         if n := int(labels.isin(totals).sum()):
             notes.add(f"Kept {count(n, 'row')} labelled {quote_row(totals)}, which may be sums.")
     return columns
+
+
+def _other_kind(row: Row, last: bool, columns: list[Column], layout: Layout) -> str | None:
+    """What a row is, if it is not an observation."""
+    values = sum(kind_of(row[c]) == "v" for c in layout.numeric)
+    if row == layout.header:
+        return "repeated header"
+    if is_comment(row) and (0 in layout.numeric or not values):
+        return "comment line"
+    if not last:
+        return None
+    place, label = next(((c, cell) for c, cell in enumerate(row) if cell), (0, ""))
+    # A label that recurs, as "Total" does beside "Male" and "Female", is a category.
+    if (_TOTAL.fullmatch(label) and np.sum(as_labels(columns[place]) == label) <= 1) or (
+        place in layout.numeric and _STATISTIC.fullmatch(label)
+    ):
+        return "summary row"
+    words = {row[c] for c in layout.numeric if kind_of(row[c]) == "w"}
+    sparse = not values and sum(map(bool, row)) <= len(row) / 2
+    return "footnote line" if len(words) > values or sparse else None
 
 
 def without_summary(typed: dict[str, Column], notes: Notes) -> dict[str, Column]:
@@ -88,7 +91,7 @@ def without_summary(typed: dict[str, Column], notes: Notes) -> dict[str, Column]
     if any(
         _TOTAL.search(str(c[-1])) or (pd.isna(c[-1]) and pd.notna(c[:-1]).all()) for c in labels
     ):
-        notes.add(f"Dropped the last row, which is the {what} of the others.")
+        notes.add(f"Dropped the last row, which is the {what} of the others. {_WAY_BACK}")
         return {
             name: c[:-1].remove_unused_categories() if isinstance(c, pd.Categorical) else c[:-1]
             for name, c in typed.items()
@@ -97,11 +100,6 @@ def without_summary(typed: dict[str, Column], notes: Notes) -> dict[str, Column]
         f"The last row was kept, but is the {what} of the others. Delete it if it is a summary."
     )
     return typed
-
-
-def _is_remark(row: Row, layout: Layout) -> bool:
-    """A comment mark where a number belongs, other than a spreadsheet's #N/A."""
-    return 0 in layout.numeric and kind_of(row[0]) == "w"
 
 
 def _opening_with(column: Column, name: str) -> np.ndarray:
@@ -115,9 +113,3 @@ def _opening_with(column: Column, name: str) -> np.ndarray:
     initial = column.view(np.uint8)[:: column.itemsize]
     marked = np.flatnonzero(np.isin(initial, list(b"#%/" + name.encode()[:1])))
     return marked[np.isin(initial[marked], list(b"#%/")) | (column[marked] == name.encode())]
-
-
-def _occurs_once(column: Column, label: str) -> bool:
-    """A label that recurs, as "Total" does beside "Male" and "Female", is a category."""
-    same = column == (label if column.dtype.kind == "O" else label.encode())
-    return int(np.count_nonzero(same)) <= 1

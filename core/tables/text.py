@@ -60,41 +60,34 @@ def find_separator(text: str) -> str:
     # Titles come first and footnotes last, so the middle speaks for the table.
     reach = 20 if sum(map(len, lines)) < 200 * len(lines) else 3
     middle = lines[max(len(lines) // 2 - reach, 0) :][: 2 * reach]
-    try:
-        dialect = clevercsv.Sniffer().sniff("\n".join(middle), delimiters=",;\t| ")
-    except clevercsv.Error:
-        dialect = None
-    guess = (dialect.delimiter if dialect else None) or ""
+    separator = _likeliest(middle)
+    # "2,5" and "25 March 2024" are single values, unless the first line splits there too.
+    if separator in ", " and all(is_value(line.strip(' "')) for line in lines[1:]):
+        worded = separator == " " and re.search(r"[^-+\d\s.,]", "".join(lines[1:]))
+        return ONE_COLUMN if worded or separator not in lines[0].strip() else separator
+    return separator
 
-    def widths_by(separator: str) -> Counter[int]:
-        """How the lines split, counting only those in which a number then shows."""
-        rows = (next(_reader([line], separator), []) for line in middle)
-        return Counter(len(row) for row in rows if row[1:] and any(map(is_value, row)))
 
-    # The detector knows neither padded columns nor that "1 000" and "2,5" are single numbers.
-    widths = {separator: widths_by(separator) for separator in "\t;|, "}
-    scores = {s: max(widths[s].values(), default=0) / (len(middle) or 1) for s in widths}
-    if len(widths["\t"]) > 1 and len(widths[" "]) == 1 and scores[" "] > scores["\t"]:
+def _likeliest(lines: list[str]) -> str:
+    """The detector knows neither padded columns nor that "1 000" and "2,5" are single numbers."""
+    guess = None
+    with suppress(clevercsv.Error):
+        dialect = clevercsv.Sniffer().sniff("\n".join(lines), delimiters=",;\t| ")
+        guess = dialect and dialect.delimiter
+    only_values = all(map(is_value, " ".join(lines[1:]).split()))
+    widths = {s: _widths(lines, s) for s in ("\t;| ," if only_values else "\t;|, ")}
+    if len(widths["\t"]) > len(widths[" "]) == 1 and widths[" "].total() >= widths["\t"].total():
         return " "  # columns lined up with runs of tabs
-    best = max(scores, key=lambda separator: scores[separator])
-    if guess in ("", " ", ",") or scores[best] > scores[guess] + 0.2:
-        close = [s for s in scores if scores[s] >= scores[best] - (0.2 if best == " " else 0)]
-        guess = next(s for s in close if scores[s]) if scores[best] else guess
-    if guess == "," and scores[" "] >= scores[","] > 0:
-        cells = [cell for line in middle[1:] for cell in line.split()]
-        if all(map(is_value, cells)) and any("," in cell for cell in cells):
-            guess = " "
-    one_value = all(is_value(line.strip(' "')) for line in lines[1:])
-    if guess == " " and (not scores[" "] or (one_value and any(map(_unsplit, middle)))):
-        return ONE_COLUMN
-    if guess in (",", " ") and one_value and guess not in lines[0].strip():
-        return ONE_COLUMN
-    return guess or ONE_COLUMN
+    # Spaces and commas also occur inside cells, so they need more lines to agree.
+    weights = {guess: 1.25, ",": 1, " ": 1 if only_values else 0.8}
+    scores = {s: weights.get(s, 1) * max(widths[s].values()) for s in widths if widths[s]}
+    return max(scores, key=scores.__getitem__, default=(guess or "").strip(" ") or ONE_COLUMN)
 
 
-def _unsplit(line: str) -> bool:
-    """A date with a time or a month's name, or a number with its unit, is one value."""
-    return is_value(line) and bool(re.search(r"[^-+\d\s.,]", line))
+def _widths(lines: list[str], separator: str) -> Counter[int]:
+    """How the lines split, counting only those in which a number then shows."""
+    rows = (next(_reader([line], separator), []) for line in lines)
+    return Counter(len(row) for row in rows if row[1:] and any(map(is_value, row)))
 
 
 def delimiter_of(separator: str) -> str:
