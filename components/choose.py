@@ -16,6 +16,7 @@ from core.notation import count
 from core.samples import Sample, Split, sample_of
 
 SOURCE = ("data", "file", "sheet")  # a change in these means another table
+NAMES = (*SOURCE, "separator", "header", "encoding")  # and in these, other names of columns
 COLUMNS = (*SOURCE, "x", "y")
 
 TABLES: Options = (
@@ -30,8 +31,8 @@ WITHOUT_DATA: Options = (
 )
 
 DATA = Choice("data", "Data set", "line", options=TABLES, shared=True)
-X = Choice("x", "x column", "", shared=True, reset_by=SOURCE, pins=("data",))
-Y = Choice("y", "y column", "", shared=True, reset_by=SOURCE, pins=("data",))
+X = Choice("x", "x column", "", shared=True, reset_by=NAMES, pins=("data",))
+Y = Choice("y", "y column", "", shared=True, reset_by=NAMES, pins=("data",))
 SIZE = Integer("size", "Points", 100, low=5, high=20_000, log=True, shared=True, pins=("data",))
 NOISE = Number(
     "noise",
@@ -108,7 +109,10 @@ def read_split(values: Values, dataset: Dataset, default: str | None = None) -> 
 
 
 def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
-    return values.read(setting, default=default, options=options(*dataset.numeric))
+    name = values.read(setting, default=default, options=options(*dataset.numeric))
+    if dataset.uploaded:
+        values.record(setting, name)
+    return name
 
 
 def read_columns(values: Values, dataset: Dataset) -> tuple[str, str]:
@@ -118,6 +122,9 @@ def read_columns(values: Values, dataset: Dataset) -> tuple[str, str]:
         raise Blocked(message, link("Correct the column types", "/data", kind="action"))
     x = read_column(values, X, dataset, dataset.y if values.given(Y) == dataset.x else dataset.x)
     y = read_column(values, Y, dataset, dataset.x if x == dataset.y else dataset.y)
+    if dataset.uploaded and x != y:  # the link names both, so choosing the other one swaps them
+        values.adjust(X, brings={y: {Y.name: x}})
+        values.adjust(Y, brings={x: {X.name: y}})
     if len(dataset.frame.columns) == 2 and not dataset.uploaded and (x, y) == ("x", "y"):
         values.hide(X, Y)
     return x, y

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from components.settings import Choice, Setting, Text
+from components.settings import Choice, Setting, Switch, Text
 from components.values import Values
 from core.errors import InputError
 from core.tables import DECIMALS, ENCODINGS, SEPARATORS, Corrections
@@ -54,13 +54,21 @@ MISSING = Text(
     reset_by=("file",),
     help="Such as -200. Put semicolons between several.",
 )
+KEEP_ROWS = Switch(
+    "keep",
+    "Keep every row",
+    False,
+    shared=True,
+    reset_by=("file", "sheet"),
+    help="Even those that look like totals, footnotes or comments.",
+)
 TYPES = Text("types", "Column types", "", longest=20_000, shared=True, reset_by=("file", "sheet"))
 
 
 def read_corrections(values: Values) -> Corrections:
     """A correction that cannot be used is dropped by itself, with a message."""
     header = values.read(HEADER).strip()
-    wanted: dict[Setting[str], tuple[str, Any]] = {
+    wanted: dict[Setting[Any], tuple[str, Any]] = {
         SEPARATOR: ("separator", values.read(SEPARATOR) or None),
         DECIMAL: ("decimal", values.read(DECIMAL) or None),
         ENCODING: ("encoding", values.read(ENCODING) or None),
@@ -68,6 +76,7 @@ def read_corrections(values: Values) -> Corrections:
         HEADER: ("header_row", int(header) if header.isdecimal() else header or None),
         MISSING: ("missing", _BETWEEN_CODES.split(values.read(MISSING).replace("−", "-"))),
         TYPES: ("types", values.read_json(TYPES, dict)),
+        KEEP_ROWS: ("keep_rows", values.read(KEEP_ROWS)),
     }
     sound: dict[str, Any] = {}
     for setting, (field, value) in wanted.items():

@@ -35,6 +35,8 @@ def read_model(values: Values, dataset: Dataset) -> Model:
         for name in (values.given(choose.X), dataset.x, *dataset.numeric)
         if name in dataset.numeric and name != target
     ]
+    if dataset.uploaded and others:
+        values.record(choose.X, str(others[0]))
     terms = TIPS_TERMS if tips else tuple(Term("x", str(name)) for name in others[:1])
     items = values.read_json(TERMS, list)
     if values.given(TERMS):

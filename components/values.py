@@ -55,6 +55,11 @@ class Values:
         """Drop a value that failed a check of the page's own."""
         self._complain(setting, f"is not usable: {reason}. It was set back.", None)
 
+    def record(self, setting: Setting[Any], text: str) -> None:
+        """Write a default into the link, so that the link shows the same if the default changes."""
+        if setting.name not in self._link:
+            self.corrected[setting.name] = text
+
     def adjust(self, setting: Setting[Any], **state: Any) -> None:
         """Change how a control that has been read is shown."""
         self.controls[setting.name].update(state)

@@ -24,6 +24,7 @@ LAYOUT = workspace(
         row(corrections.SEPARATOR, corrections.DECIMAL),
         row(corrections.HEADER, corrections.ENCODING),
         control(corrections.MISSING),
+        control(corrections.KEEP_ROWS),
     ],
     more=[choose.more_data_controls()],
     says=[panel("file", live=True), Widget("OwnUploads"), panel("terms")],

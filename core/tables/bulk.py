@@ -82,7 +82,11 @@ class Plan:
         if part.dtype.kind == "S":  # a cell that fills the width may have been cut
             return not part.view("u1")[part.itemsize - 1 :: part.itemsize].any()
         if part.dtype.kind in "fi" and np.fmax.reduce(part, initial=0) < 10**EXACT_DIGITS:
-            return bool(self.mark) or not (np.abs(np.modf(part)[0]) > 0).any()
+            return (
+                bool(self.mark)
+                or part.dtype.kind == "i"
+                or not (np.abs(np.modf(part)[0]) > 0).any()
+            )
         return c in self.dtypes
 
 
@@ -158,12 +162,8 @@ def _pieces(
                     stop = reached
                     break
             mended = io.StringIO()
-            writer = csv.writer(
-                mended,
-                delimiter=delimiter,
-                lineterminator="\n",
-                quoting=csv.QUOTE_ALL if delimiter == " " else csv.QUOTE_MINIMAL,
-            )
+            quoting: Any = csv.QUOTE_ALL if delimiter == " " else csv.QUOTE_MINIMAL
+            writer = csv.writer(mended, delimiter=delimiter, lineterminator="\n", quoting=quoting)
             writer.writerows(ragged.even(rows))
             piece = mended.getvalue()
             parts = plan.read(piece)

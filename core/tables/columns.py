@@ -17,6 +17,7 @@ from core.tables.notes import Notes, quote, quote_some
 from core.tables.numbers import looks_like_codes, number_form, proven_marks, read_numbers
 
 USUAL_CODES = (-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9999, -99999)
+_TWO_LETTERS = re.compile("[A-Z]{2}")
 
 
 @dataclass
@@ -244,9 +245,6 @@ class ColumnReader:
         renumber = np.full(len(labels), -1, dtype=np.int32)
         renumber[keep] = np.arange(len(keep))
         return pd.Categorical.from_codes(renumber[column.codes], pd.Index(labels[keep], dtype=str))
-
-
-_TWO_LETTERS = re.compile("[A-Z]{2}")
 
 
 def _may_hold_values(column: Column) -> bool:

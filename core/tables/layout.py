@@ -15,6 +15,7 @@ from core.tables.limits import NeedsCorrection, check_grid
 from core.tables.notes import Notes, quote, quote_row
 from core.tables.numbers import MEASURE, number_form
 
+_ASK = "Set the header row if wrong."
 _UNIT = re.compile(rf"[(\[].*[)\]]|{MEASURE}|[-s$€£]|\w{{1,3}}/\w{{1,3}}|[-=:+]{{3,}}")
 
 
@@ -65,12 +66,10 @@ def find_layout(rows: list[Row], header_row: int | None, spaced: bool, notes: No
         notes.add(f"Skipped {count(len(above), 'line')} above the table: {quote_row(above[0])}.")
     if named == NO_HEADER:
         if header_row is None:
-            notes.add(
-                "No header was found, so the columns are numbered. Set the header row if wrong."
-            )
+            notes.add(f"No header was found, so the columns are numbered. {_ASK}")
         return Layout(NO_HEADER, [""] * head.width, start, head.numeric)
     if header_row is None and (above or "v" in head.kinds[named - 1]):
-        notes.add(f"Row {named} was taken as the header. Set the header row if wrong.")
+        notes.add(f"Row {named} was taken as the header. {_ASK}")
     if start < len(rows) and _is_units(rows[start]) and "v" not in head.kinds[start]:
         start += 1
     for row in filter(any, rows[named:start]):
@@ -99,7 +98,8 @@ class _Head:
         check_grid(0, max(trimmed_length(rows[i]) for i in body if len(rows[i]) == width))
         columns = zip(*(kinds[i].ljust(width) for i in body[len(body) // 4 :]), strict=False)
         self.numeric = [c for c, k in enumerate(columns) if k.count("v") >= (k.count("w") or 1)]
-        self.usual = min(median_high(sum(map(bool, rows[i])) for i in body), width)
+        self.sizes = [sum(map(bool, row)) for row in rows]
+        self.usual = min(median_high(self.sizes[i] for i in body), width)
 
     def cells(self, i: int, kind: str) -> Row:
         """The cells of one kind that a row has in the columns of values."""
@@ -109,9 +109,8 @@ class _Head:
         """R writes a header one name short, but a comment must name every column to be one."""
         row = _without_comment_mark(self.rows[i], self.spaced)
         if self.spaced:
-            return len(row) == self.width or (
-                1 < len(row) == self.width - 1 and row == self.rows[i]
-            )
+            least = self.width if is_comment(self.rows[i]) else max(self.width - 1, 2)
+            return len(row) in (least, self.width)
         return sum(map(bool, row)) > self.usual / 2
 
     def is_data(self, i: int) -> bool:
@@ -123,20 +122,23 @@ class _Head:
         tables: list[tuple[list[int], list[int]]] = [([], [])]
         for i in self.filled:
             names, data = tables[-1]
+            follows = names and data[-1:] == [i - 1] and self.is_whole(i - 1)
             if self.is_data(i):
                 if names or data or self.is_wide(i):
                     data.append(i)
-            elif self.is_wide(i) and self.cells(i, "w"):
+            elif (self.is_whole(i) if follows else self.is_wide(i)) and self.cells(i, "w"):
                 if not data:
                     names.append(i)
-                elif names and data[-1] == i - 1 and self.is_whole(names[-1], data[-1]):
+                elif (
+                    follows and self.is_whole(names[-1]) and self.sizes[i] <= self.sizes[names[-1]]
+                ):
                     data.append(i)  # words with no gap above them are a slip, not a new table
                 else:
                     tables.append(([i], []))
         return tables
 
-    def is_whole(self, *places: int) -> bool:
-        return all(self.is_wide(i) and not is_comment(self.rows[i]) for i in places)
+    def is_whole(self, i: int) -> bool:
+        return self.is_wide(i) and not is_comment(self.rows[i])
 
     def find_header(self) -> tuple[int, int]:
         """The header row, counted from 1, and the index of the first row of data."""
@@ -144,36 +146,25 @@ class _Head:
             first = next(i for i in self.filled if len(self.rows[i]) >= self.width)
             return first + 1, first + 1
         # The first table of a fair length: a short one before a long one is a caption.
-        names, data = max(
-            self.tables(), key=lambda t: (min(sum(map(self.is_whole, t[1])), 5), bool(t[1]))
-        )
-        names = list(filter(self.is_whole, names)) or names[-1 - self.ends_in_units(names) :]
-        while names and self.has_slips(names[-1], under_names=len(names) > 1):
+        names, data = max(self.tables(), key=lambda t: min(sum(map(self.is_whole, t[1])), 5))
+        units = names and self.spaced and any(map(_UNIT.fullmatch, self.rows[names[-1]]))
+        names = list(filter(self.is_whole, names)) or names[-2 if units else -1 :]
+        while names and self.has_slips(names):
             data.insert(0, names.pop())
-        if len(data) > 1 and self.names_are_values(data, names):
-            return data[0] + 1, data[0] + 1
+        fuller = data[1:] and (not names or self.sizes[data[0]] > self.sizes[names[-1]])
+        if fuller and self.is_sequence(data[0]) and not any(map(self.is_sequence, data[1:20])):
+            return data[0] + 1, data[0] + 1  # a header such as "Country, 2019, 2020"
         if not names:
             return NO_HEADER, (data or self.filled)[0]
         return self.best_names(names) + 1, names[-1] + 1
 
-    def ends_in_units(self, names: list[int]) -> bool:
-        return self.spaced and any(_UNIT.fullmatch(c) for i in names[-1:] for c in self.rows[i])
-
-    def has_slips(self, i: int, under_names: bool) -> bool:
-        """Whether a row with words is data: it has values too, or a label and "absent" throughout."""
-        values, words = self.cells(i, "v"), self.cells(i, "w")
-        absent = len(set(words)) == 1 < len(words) < self.usual and not _is_units(self.rows[i])
-        return (
-            bool(values or absent)
-            if under_names
-            else len(values) >= len(words) and self.is_whole(i)
-        )
-
-    def names_are_values(self, data: list[int], names: list[int]) -> bool:
-        """Whether the first row of values is a header, such as "Country, 2019, 2020"."""
-        if names and sum(map(bool, self.rows[names[-1]])) >= sum(map(bool, self.rows[data[0]])):
-            return False
-        return self.is_sequence(data[0]) and not any(map(self.is_sequence, data[1:20]))
+    def has_slips(self, names: list[int]) -> bool:
+        """Whether the last row of names is data: it has values too, or one word like "absent"."""
+        values, words = self.cells(names[-1], "v"), self.cells(names[-1], "w")
+        if len(names) == 1:
+            return len(values) >= len(words) and self.is_whole(names[0])
+        absent = len(set(words)) == 1 < len(words) < self.sizes[names[-1]]
+        return bool(values) or (absent and not _is_units(self.rows[names[-1]]))
 
     def is_sequence(self, i: int) -> bool:
         """Dates, years, the 0, 1, 2 that pandas writes above decimals, or a word and 1, 2, 3."""
@@ -182,9 +173,8 @@ class _Head:
             return len(cells) > 1 and all(date_form(shape_of(cell)) for cell in cells)
         steps = [int(b) - int(a) for a, b in pairwise(cells)]
         if int(cells[0]) <= 1 and len(steps) > 1 and set(steps) == {1}:
-            return bool(self.cells(i, "w")) or (
-                cells[0] == "0" and "." in str(self.rows[i : i + 2])
-            )
+            decimals = cells[0] == "0" and any("." in "".join(row) for row in self.rows[i : i + 2])
+            return decimals or bool(self.cells(i, "w"))
         return 1800 <= int(cells[0]) <= 2100 and all(0 < abs(step) <= 10 for step in steps)
 
     def best_names(self, names: list[int]) -> int:
@@ -198,7 +188,8 @@ class _Head:
 def _aligned(header: Row, head: _Head, start: int, notes: Notes) -> Row:
     """The header, with a name added if it is one short and the rows show where."""
     data = [row for row in head.rows[start:] if len(row) == head.width]
-    if len(header) == head.width - 1 and head.spaced and _open_with_a_moment(data):
+    timed = (":" in row[1] and date_form(shape_of(" ".join(row[:2]))) for row in data)
+    if 0 < len(header) == head.width - 1 and head.spaced and all(timed):
         notes.add("The first column holds a date and a time, which were read as two columns.")
         return [header[0], f"{header[0]} (time of day)", *header[1:]]
     if len(header) == head.width - 1 and _has_row_names(data, head.spaced):
@@ -228,10 +219,6 @@ def _without_comment_mark(row: Row, spaced: bool) -> Row:
     return row
 
 
-def _open_with_a_moment(data: list[Row]) -> bool:
-    return all(":" in row[1] and date_form(shape_of(" ".join(row[:2]))) for row in data)
-
-
 def _has_row_names(data: list[Row], spaced: bool) -> bool:
     """R and pandas write a name or a number before each row, and nothing above them."""
     first = [row[0] for row in data]
@@ -243,17 +230,11 @@ def _has_row_names(data: list[Row], spaced: bool) -> bool:
 
 def unique_names(header: Row, notes: Notes) -> list[str]:
     names = [" ".join(name.split())[: MAX_NAME - 10].strip() for name in header]
-    taken = set(names)
     for place, name in enumerate(names):
-        if name and name not in names[:place]:
-            continue
-        base = new = name or f"column {place + 1}"
-        copy = 1
-        while new in taken:
-            copy += 1
-            new = f"{base} ({copy})"
-        if name:
-            notes.add(f"The name {quote(name)} is repeated, so its copies are numbered.")
-        names[place] = new
-        taken.add(new)
+        if not name or name in names[:place]:
+            base, taken = name or f"column {place + 1}", set(names)
+            copies = [base, *(f"{base} ({n})" for n in range(2, len(names) + 2))]
+            names[place] = next(copy for copy in copies if copy not in taken)
+            if name:
+                notes.add(f"The name {quote(name)} is repeated, so its copies are numbered.")
     return names

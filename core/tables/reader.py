@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.default_columns import ROW_NUMBER, add_row_numbers
 from core.errors import InputError
 from core.tables.cells import Column, is_blank
 from core.tables.columns import ColumnReader, Conventions
@@ -63,14 +64,11 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
         notes, corrections.missing, corrections.decimal, grid.separator == ";", set(grid.marks)
     )
     wanted = dict(corrections.types)
-    readers = []
-    for label, written, column in zip(names, grid.layout.header, columns, strict=True):
-        if not is_blank(column).all():
-            readers.append(ColumnReader(label, column, wanted.get(label), file))
-        elif written:
-            notes.add("dropped, because there are no values.", label)
-        else:
-            notes.add("Empty columns without a name were dropped.")
+    readers = [
+        ColumnReader(label, column, wanted.get(label), file)
+        for label, column in zip(names, columns, strict=True)
+        if not is_blank(column).all()
+    ]
     check_grid(len(columns[0]), len(readers), MAX_ROWS)
     if file.marks == {","} and not corrections.decimal:
         notes.add("The decimal mark is a comma.")
@@ -79,19 +77,24 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
     except NeedsCorrection as error:
         error.sheets = grid.sheets
         raise
-    for label in [label for label, column in typed.items() if pd.isna(column).all()]:
-        del typed[label]
+    typed = {label: column for label, column in typed.items() if not pd.isna(column).all()}
+    for label in (label for label in names if label not in typed):
         notes.add("dropped, because there are no values.", label)
     if len(typed) > 1 and names[0] not in wanted and _is_index(typed.get(names[0]), grid):
         del typed[names[0]]
         notes.add("The first column only numbers the rows, and was dropped.")
     for label in sorted(wanted.keys() - set(names)):
         notes.add("there is no such column, so the type set for it was ignored.", label)
-    typed = typed if corrections.keep_rows else without_summary(typed, notes)
+    frame = pd.DataFrame(
+        typed if corrections.keep_rows else without_summary(typed, notes), copy=False
+    )
+    has_numbers = any(kind == "float64" for kind in frame.dtypes)
+    if has_numbers and add_row_numbers(frame, bool(grid.layout.header_row)):
+        notes.add("added to serve as x, because the file has a single series.", ROW_NUMBER)
 
     table = Table(
         name=name,
-        frame=pd.DataFrame(typed, copy=False),
+        frame=frame,
         notes=notes.sentences(),
         separator=grid.separator,
         decimal=file.mark,
@@ -100,16 +103,15 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
         sheet=grid.sheet,
         sheets=grid.sheets,
     )
-    if "number" not in table.types.values():
+    if not has_numbers:
         raise _no_numbers(table, corrections)
     return table
 
 
 def _is_index(column: Column | None, grid: Grid) -> bool:
     """An unnamed first column that counts up from 0 or 1, as pandas and R write it."""
-    if not grid.layout.header_row or grid.layout.header[0] not in ("", "Unnamed: 0"):
-        return False
-    if not isinstance(column, np.ndarray) or column.dtype.kind != "f":
+    unnamed = grid.layout.header_row and grid.layout.header[0] in ("", "Unnamed: 0")
+    if not unnamed or not isinstance(column, np.ndarray) or column.dtype.kind != "f":
         return False
     return bool(column[0] in (0, 1) and (np.diff(column) == 1).all())
 

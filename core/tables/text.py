@@ -42,10 +42,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise InputError(f"This is a binary file, not text. {_NOT_A_TABLE}")
     if _DOCUMENT.match(start.lstrip()):
         raise InputError(f"This is a document (PDF, HTML, XML or JSON). {_NOT_A_TABLE}")
-    if not text or text.isspace():
-        raise InputError("This file is empty.")
     if not re.search(r"\d", text):
-        raise InputError("This file holds only text. With no numbers, there is nothing to fit.")
+        state = "holds only text" if text.strip() else "is empty"
+        raise InputError(f"This file {state}. With no numbers, there is nothing to fit.")
     if "\r" in text:
         text = text.replace("\r", "" if text.count("\r\n") == text.count("\r") else "\n")
     return text, match.encoding

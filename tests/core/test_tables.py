@@ -77,7 +77,7 @@ def test_the_same_table_is_found_however_it_was_saved(text):
 def test_western_encodings_need_no_correction(encoding):
     text = "Température (°C),Région\n12.5,Île-de-France\n14.5,Côte d'Azur\n"
     frame = read_table(text.encode(encoding), "f").frame
-    assert list(frame) == ["Température (°C)", "Région"]
+    assert list(frame) == ["Température (°C)", "Région", "row number"]
 
 
 def test_another_encoding_can_be_chosen():
