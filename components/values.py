@@ -57,7 +57,8 @@ class Values:
 
     def record(self, setting: Setting[Any], text: str) -> None:
         """Write a default into the link, so that the link shows the same if the default changes."""
-        if setting.name not in self._link:
+        # A refused value gives way to an earlier one, which may bring another default.
+        if setting.name not in self._link and not self.complaints:
             self.corrected[setting.name] = text
 
     def adjust(self, setting: Setting[Any], **state: Any) -> None:

@@ -44,9 +44,8 @@ class Plan:
             groups = [group for group in groups if not NO_VALUE.fullmatch(group.shape)]
             if sum(len(g.rows) * (1 if is_value(texts[g.rows[0]]) else -1) for g in groups) > 0:
                 numeric[c] = groups
-            longest = written.itemsize
-            short = c in numeric and longest < WIDEST_VALUE
-            self.text_dtypes.append(f"S{(longest + 11) // 8 * 8}" if short else object)
+            short = c in numeric and written.itemsize < WIDEST_VALUE
+            self.text_dtypes.append(f"S{(written.itemsize + 11) // 8 * 8}" if short else object)
 
         self.marks = proven_marks(group for groups in numeric.values() for group in groups)
         mark = decimal or (min(self.marks) if len(self.marks) == 1 else None)

@@ -122,20 +122,19 @@ class _Head:
         tables: list[tuple[list[int], list[int]]] = [([], [])]
         for i in self.filled:
             names, data = tables[-1]
-            follows = names and data[-1:] == [i - 1] and self.is_whole(i - 1)
-            if self.is_data(i):
+            if self.is_data(i) or (names and data and self.continues(names[-1], data[-1], i)):
                 if names or data or self.is_wide(i):
                     data.append(i)
-            elif (self.is_whole(i) if follows else self.is_wide(i)) and self.cells(i, "w"):
-                if not data:
-                    names.append(i)
-                elif (
-                    follows and self.is_whole(names[-1]) and self.sizes[i] <= self.sizes[names[-1]]
-                ):
-                    data.append(i)  # words with no gap above them are a slip, not a new table
-                else:
-                    tables.append(([i], []))
+            elif self.is_wide(i) and self.cells(i, "w"):
+                if data:
+                    tables.append(([], []))
+                tables[-1][0].append(i)
         return tables
+
+    def continues(self, header: int, last: int, i: int) -> bool:
+        """Words with no gap above them are a slip or a comment, and start no new table."""
+        fits = self.sizes[i] <= self.sizes[header] or is_comment(self.rows[i])
+        return fits and last == i - 1 and self.is_whole(header) and self.is_whole(last)
 
     def is_whole(self, i: int) -> bool:
         return self.is_wide(i) and not is_comment(self.rows[i])

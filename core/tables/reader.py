@@ -85,9 +85,8 @@ def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -
         notes.add("The first column only numbers the rows, and was dropped.")
     for label in sorted(wanted.keys() - set(names)):
         notes.add("there is no such column, so the type set for it was ignored.", label)
-    frame = pd.DataFrame(
-        typed if corrections.keep_rows else without_summary(typed, notes), copy=False
-    )
+    typed = typed if corrections.keep_rows else without_summary(typed, notes)
+    frame = pd.DataFrame(typed, copy=False)
     has_numbers = any(kind == "float64" for kind in frame.dtypes)
     if has_numbers and add_row_numbers(frame, bool(grid.layout.header_row)):
         notes.add("added to serve as x, because the file has a single series.", ROW_NUMBER)
