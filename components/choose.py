@@ -3,6 +3,7 @@
 from dash.development.base_component import Component
 
 from components import uploaded
+from components.corrections import read_types
 from components.markup import Json, Node, button, el, link
 from components.settings import Choice, Integer, Number, Options, Text, options
 from components.values import Values
@@ -10,6 +11,7 @@ from components.view import Blocked
 from components.widgets import control, controls, group, row
 from core import drawn
 from core.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, date_note, synthetic
+from core.default_columns import ROW_NUMBER
 from core.errors import InputError
 from core.landscapes import LANDSCAPES
 from core.notation import count
@@ -109,6 +111,11 @@ def read_split(values: Values, dataset: Dataset, default: str | None = None) -> 
 
 
 def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
+    named = values.given(setting)
+    # The page wrote this name, so it is no mistake that a corrected type has taken it away.
+    lost = dataset.uploaded and named not in dataset.numeric
+    if lost and named in (ROW_NUMBER, *read_types(values)):
+        values.forget(setting)
     name = values.read(setting, default=default, options=options(*dataset.numeric))
     if dataset.uploaded:
         values.record(setting, name)

@@ -61,6 +61,10 @@ class Values:
         if setting.name not in self._link and not self.complaints:
             self.corrected[setting.name] = text
 
+    def forget(self, setting: Setting[Any]) -> None:
+        """Treat a setting as left out, without a complaint."""
+        self._link = {name: text for name, text in self._link.items() if name != setting.name}
+
     def adjust(self, setting: Setting[Any], **state: Any) -> None:
         """Change how a control that has been read is shown."""
         self.controls[setting.name].update(state)

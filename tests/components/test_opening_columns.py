@@ -32,3 +32,9 @@ def test_built_in_data_leaves_the_address_alone():
 def test_a_link_can_keep_every_row():
     address = f"/data#{uploaded('prose_footer.txt')}"
     assert "of 20 rows" in said(ask(address)) and "of 23 rows" in said(ask(f"{address}&keep=1"))
+
+
+def test_a_column_that_becomes_a_category_gives_way_without_a_complaint():
+    types = '{"depth":"category"}'
+    reply = ask(f"/data#{uploaded('numeric.arff')}&x=depth&y=mass&types={types}")
+    assert reply["corrected"] == {"x": "width"} and not reply["complaints"]
