@@ -24,7 +24,7 @@ from core.errors import InputError
 from core.tables import Corrections, NeedsCorrection, NoNumbers, Table, read_table
 
 HEAD_ROWS, HEAD_CHARACTERS = 15, 100
-LIBRARIES = ("numpy", "pandas", "python-calamine", "clevercsv", "charset-normalizer")
+LIBRARIES = ("numpy", "pandas", "python-calamine", "clevercsv", "charset-normalizer", "liac-arff")
 
 Load = Callable[[Sequence[str]], list[np.ndarray]]  # the packed arrays that have these names
 
