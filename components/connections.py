@@ -100,6 +100,8 @@ class Server(uvicorn.Server):
                 continue
             self._begin(self._adopt(client))
             await asyncio.sleep(0)
+            if len(self._open) > tuning.CLASS_FROM:
+                self._front.expect_class()
             while len(self._open) >= self._most:
                 await asyncio.sleep(0 if self._close_longest_idle() else 0.01)
 

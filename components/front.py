@@ -15,8 +15,15 @@ from components.workers import Environ, Process, Reply, Threads
 from core.tables import MAX_BYTES
 
 PIECE = 64 * 1024
-CROWD = 2  # requests being computed, from which a further one starts the other processes
 RESTART_SECONDS = 10
+DECIDING = (  # what a reply depends on, besides the request's body
+    "REQUEST_METHOD",
+    "PATH_INFO",
+    "CONTENT_TYPE",
+    "CONTENT_LENGTH",
+    "HTTP_CONTENT_ENCODING",
+    "HTTP_ACCEPT_ENCODING",
+)
 
 _MESSAGE = orjson.dumps({"message": "The server is busy. Try again in a moment."})
 BUSY = Reply(
@@ -24,6 +31,7 @@ BUSY = Reply(
     [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(_MESSAGE))],
     _MESSAGE,
 )
+LOST = Reply(502, [(b"content-length", b"0")], b"")  # without a message, the page asks again
 
 
 def _environ(scope: dict[str, Any]) -> Environ:
@@ -55,6 +63,7 @@ class Front:
         self._further_processes = further_processes
         self._next_start = 0.0
         self._computing: Counter[Threads | Process] = Counter()
+        self._under_way: dict[object, asyncio.Task[Reply]] = {}
         self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
         self._body_bytes = 0
         self._static: LRUCache[object, Reply] = LRUCache(
@@ -104,12 +113,23 @@ class Front:
         if environ["PATH_INFO"].endswith("/upload"):
             async with self._uploads:
                 return await asyncio.wrap_future(self._threads.submit(environ, b"".join(parts)))
-        worker = self._least_busy()
+        # A page that hears nothing asks again, which must not double the work of a long request.
+        body = b"".join(parts)
+        key = body, *(environ.get(name) for name in DECIDING)
+        if key not in self._under_way:
+            task = self._under_way[key] = asyncio.create_task(self._compute(environ, body))
+            task.add_done_callback(lambda _: self._under_way.pop(key))
+        return await self._under_way[key]
+
+    async def _compute(self, environ: Environ, body: bytes) -> Reply:
+        # A tie goes to this process, so that one user alone always finds their cached results.
+        ready: list[Threads | Process] = [each for each in self._processes if each.ready]
+        worker = min([self._threads, *ready], key=self._computing.__getitem__)
         self._computing[worker] += 1
         try:
-            return await asyncio.wrap_future(worker.submit(environ, b"".join(parts)))
+            return await asyncio.wrap_future(worker.submit(environ, body))
         except ChildProcessError:
-            return BUSY
+            return LOST
         finally:
             self._computing -= Counter([worker])
 
@@ -123,15 +143,13 @@ class Front:
                 self._static[key] = reply
         return reply
 
-    def _least_busy(self) -> Threads | Process:
-        """A tie goes to this process, so that one user alone always finds their cached results."""
-        if self._computing.total() >= CROWD and time.monotonic() >= self._next_start:
+    def expect_class(self) -> None:
+        """Start the further processes, or replace any that have ended."""
+        if time.monotonic() >= self._next_start:
             self._next_start = time.monotonic() + RESTART_SECONDS
             self._processes = [each for each in self._processes if not each.has_ended()]
             while len(self._processes) < self._further_processes:
                 self._processes.append(Process())
-        ready: list[Threads | Process] = [each for each in self._processes if each.ready]
-        return min([self._threads, *ready], key=self._computing.__getitem__)
 
     def close(self) -> None:
         self._threads.close()

@@ -8,6 +8,7 @@ from contextlib import suppress
 _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 PROCESSES = min(max(_CORES, 2), 4)
+CLASS_FROM = 18  # open connections, which is three browsers; `descent-lab` then adds processes
 THREADS = 32  # in each process; well above core.priority.MOST_LONG, so that some are always free
 UPLOADS_AT_ONCE = 2
 BACKLOG = 2048
@@ -42,12 +43,16 @@ def make_room_for_connections() -> int:
 
 def prepare_process() -> None:
     """Do once, before serving, what the first visitors would otherwise wait for."""
+    from components.pages import PAGES
+    from components.respond import respond
     from components.teaching.lessons import library
     from core.datasets import BUNDLED, bundled
 
     library()  # reports faulty lesson files now, and not at the first visit
     for name in BUNDLED:
         bundled(name)
+    for page in PAGES:
+        respond({"page": page, "settings": {}})
     gc.freeze()  # so that collecting garbage neither scans nor copies what the workers share
     # A quick reply takes the interpreter's lock many times. Each wait for it must be short.
     sys.setswitchinterval(0.0005)

@@ -56,6 +56,7 @@ def small_server():
     app.add_url_rule("/echo", "echo", lambda: request.get_data(), methods=["POST"])
 
     @app.post("/upload")
+    @app.post("/wait")
     def upload():
         entered.append(1)
         finish.wait(PATIENCE * 2)
@@ -116,10 +117,11 @@ def test_a_soft_limit_is_raised_and_a_class_gets_further_processes_that_end_too(
         alone = view(server.url + "/", "/")
         assert not process.children()
 
-        def class_agrees():
-            return all(pool.map(lambda _: view(server.url + "/", "/") == alone, range(16)))
-
-        until(lambda: class_agrees() and process.children())
+        with ExitStack() as stack:
+            for _ in range(2 * tuning.CLASS_FROM):
+                stall(stack, server.port, b"")
+            until(process.children)
+        assert all(pool.map(lambda _: view(server.url + "/", "/") == alone, range(16)))
         children = process.children()
     until(lambda: not any(map(is_running, children)))
 
@@ -170,12 +172,25 @@ def test_long_requests_do_not_take_every_thread(monkeypatch):
     monkeypatch.setattr(priority, "LONG_FROM", 0.001)
     many = tuning.THREADS + 4
     with ThreadPoolExecutor(many) as pool, small_server() as server:
-        replies = [pool.submit(once, server.port, "/long", b"x") for _ in range(many)]
+        replies = [pool.submit(once, server.port, "/long", b"%d" % k) for k in range(many)]
         until(lambda: len(server.entered) == many - priority.MOST_LONG)
         assert once(server.port, "/quick") == (200, b"ok")
         server.finish.set()
         texts = [reply.result()[1].decode() for reply in replies]
     assert texts.count("done") == priority.MOST_LONG and set(texts) == {"done", priority.BUSY}
+
+
+def test_a_request_that_is_sent_again_is_computed_once():
+    with ExitStack() as stack, small_server() as server:
+        links = [stack.enter_context(connect(server.port)) for _ in range(4)]
+        for link, body in zip(links, (b"x", b"x", b"x", b"y"), strict=True):
+            link.request("POST", "/wait", body)
+        until(lambda: len(server.entered) >= 2 and once(server.port, "/quick"))
+        links[0].close()
+        server.finish.set()
+        assert {link.getresponse().read() for link in links[1:]} == {b"done"}
+        assert len(server.entered) == 2
+        assert once(server.port, "/wait", b"x")[0] == 200 and len(server.entered) == 3
 
 
 def test_uploads_do_not_take_every_thread():
