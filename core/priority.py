@@ -36,7 +36,7 @@ class _Current(threading.local):
 
 
 _current = _Current()
-_running: set[_Request] = set()
+_running: list[_Request] = []  # long requests take turns in this order
 _changed = threading.Condition()
 
 
@@ -46,7 +46,7 @@ def as_request() -> Iterator[None]:
     now = perf_counter()
     request = _current.request = _Request(now, thread_time(), now + LONG_FROM)
     with _changed:
-        _running.add(request)
+        _running.append(request)
     try:
         yield
     finally:
@@ -56,13 +56,15 @@ def as_request() -> Iterator[None]:
             _changed.notify_all()
 
 
-def _none_is_quick() -> bool:
+def _has_turn(request: _Request) -> bool:
     since = perf_counter() - QUICK_FOR
-    return all(request.long or request.began < since for request in _running)
+    if any(not other.long and other.began > since for other in _running):
+        return False
+    return request is next(other for other in _running if other.long)
 
 
 def give_way() -> None:
-    """Pause a long request while quick ones are running. Outside a request this does nothing."""
+    """Pause a long request while a quick one runs, or another long one has its turn."""
     request = _current.request
     if request is None or perf_counter() < request.next_look:
         return
@@ -71,5 +73,8 @@ def give_way() -> None:
             if not request.long and sum(other.long for other in _running) >= MOST_LONG:
                 raise Busy(BUSY)
             request.long = True
-            _changed.wait_for(_none_is_quick, LONGEST_PAUSE)
+            _running.remove(request)
+            _running.append(request)
+            _changed.notify_all()
+            _changed.wait_for(lambda: _has_turn(request), LONGEST_PAUSE)
     request.next_look = perf_counter() + SLICE

@@ -65,7 +65,8 @@ def small_server():
     @app.post("/long")
     def long():
         try:
-            while not finish.is_set():
+            while not finish.wait(0.001):
+                sum(range(20_000))
                 priority.give_way()
         except InputError as error:
             entered.append(1)
