@@ -42,7 +42,7 @@ def show_choice(view: View, study: Study) -> None:
     across = (
         charts.axis("ridge λ", RIDGE_SPAN, log=True)
         if study.ridge
-        else degree_axis(study.first, study.folds.degree)
+        else degree_axis(study.first, study.degree)
     )
     margin = 2.5 * np.nan_to_num(result.standard_error[best])
     reach = np.append(

@@ -52,7 +52,7 @@ def _folds(values: Values, study: Study) -> dict[str, Any]:
     mse, error, total = result.mse[offered], result.standard_error[offered], len(result.fold_mse)
     columns = {
         **({"lambda": study.places[offered]} if study.ridge else {}),
-        "degree": study.folds.degree if study.ridge else offered,
+        "degree": study.degree if study.ridge else offered,
         **error_columns(meter, validation=mse),
         "standard_error": error,
         **error_columns(meter, band_low=np.maximum(mse - error, 0), band_high=mse + error),
@@ -71,7 +71,7 @@ def _folds(values: Values, study: Study) -> dict[str, Any]:
 
 def _stability(values: Values, study: Study) -> dict[str, Any]:
     chosen = np.transpose([picks(study, reshuffle) for reshuffle in range(RESHUFFLES)])
-    degrees = np.arange(study.first, study.folds.degree + 1)
+    degrees = np.arange(study.first, study.degree + 1)
     return {"degree": degrees} | {
         f"{method}_picks": (each == degrees[:, None]).sum(axis=1)
         for method, each in zip(METHODS, chosen, strict=True)

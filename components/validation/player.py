@@ -29,7 +29,8 @@ def held_out_rows(study: Study) -> list[Rows] | Rows:
 
 def show_folds(values: Values, view: View, study: Study, scatter: Scatter, sealed: bool) -> None:
     """The clock's time t shows fold t, counted from 1. Time 0 shows the fit to all the rows."""
-    held_out, sample, folds = held_out_rows(study), study.sample, study.folds
+    held_out, sample = held_out_rows(study), study.sample
+    basis = remember(("fold basis", sample.key, study.degree), lambda: study.folds.basis)
     total = len(held_out)
     regular = spaced(1, total, MOST_FRAMES)
     paused_at = transport.read_playhead(values, total)
@@ -37,12 +38,14 @@ def show_folds(values: Values, view: View, study: Study, scatter: Scatter, seale
     times = np.union1d(regular, extra)
 
     def weights_at(some: Rows) -> np.ndarray:
-        return folds.weights([held_out[time - 1] for time in some], study.candidate)
+        return study.folds.weights([held_out[time - 1] for time in some], study.candidate)
 
-    key = ("fold fits", study.key, folds.degree, study.ridge, study.candidate)
+    key = ("fold fits", study.key, study.degree, study.ridge, study.candidate)
     weights = remember(
         key,
-        lambda: np.vstack([folds.weights([np.arange(0)], study.candidate), weights_at(regular)]),
+        lambda: np.vstack(
+            [study.folds.weights([np.arange(0)], study.candidate), weights_at(regular)]
+        ),
     )
     if len(extra):
         weights = np.insert(weights, np.searchsorted(regular, extra) + 1, weights_at(extra), axis=0)
@@ -88,13 +91,13 @@ def show_folds(values: Values, view: View, study: Study, scatter: Scatter, seale
     def figure() -> Json:
         grid = scatter.grid(201)
         with np.errstate(all="ignore"):
-            model = {"x": pack(grid), "basis": pack(folds.basis.at(grid))}
+            model = {"x": pack(grid), "basis": pack(basis.at(grid))}
         return scatter.figure() | {"model": model, "marks": [lit(regular)]}
 
     view.plot(
         "fit",
         "Each fold's fit",
-        (study.key, folds.basis.degree),
+        (study.key, basis.degree),
         figure,
         marks=[
             *scatter.marks(),
@@ -156,7 +159,7 @@ def _show_diagram(
         "diagram",
         "Who is held out",
         study.key,
-        figure,
+        lambda: remember(("diagram", study.key), figure),
         marks=[marks.segments(0, edges, rows, edges, "ink", width=1.6, when=pack(twice, "f4"))],
         legend=[
             marks.key("train", "line", "square"),

@@ -116,7 +116,7 @@ figures["r_squared"] = r_squared(mse(model, train), train)"""
 def folds(values: Values, study: Study) -> Script:
     places = '"degree": candidates'
     if study.ridge:
-        places = f'"lambda": candidates,\n        "degree": {study.folds.degree}'
+        places = f'"lambda": candidates,\n        "degree": {study.degree}'
     code = _FOLDS_TABLE.format(
         places=places,
         shown=float(STRENGTHS[study.candidate]) if study.ridge else study.candidate,
@@ -148,7 +148,7 @@ def stability(values: Values, study: Study) -> Script:
     } | {"loo": "[pick(LeaveOneOut())] * len(seeds)"}
     code = _PICKS.format(
         first=study.first,
-        stop=study.folds.degree + 1,
+        stop=study.degree + 1,
         seed=study.scheme.seed,
         reshuffles=RESHUFFLES,
         picks="\n".join(f'    "{method}": {each},' for method, each in picks.items()),
@@ -183,7 +183,7 @@ def _validation(study: Study) -> tuple[str, str]:
             STRENGTHS if study.ridge else range(study.first, study.last + 1)
         ),
         splitter=_splitter(study, scheme.method, str(scheme.seed)),
-        model=f"ridge({study.folds.degree}, candidate)" if study.ridge else "polynomial(candidate)",
+        model=f"ridge({study.degree}, candidate)" if study.ridge else "polynomial(candidate)",
         error=_ERROR_OF_ROWS if k == 1 else _ERROR_OF_FOLDS.format(k=k),
     )
     if flat_line_matches(study):

@@ -26,7 +26,7 @@ def picks(study: Study, reshuffle: int) -> list[int]:
 
     def pick(method: str, seed: int) -> int:
         scheme = replace(study.scheme, method=method, seed=seed % 2**32)
-        key = ("pick", study.sample.key, study.folds.degree, scheme)
+        key = ("pick", study.sample.key, study.degree, scheme)
         return remember(key, lambda: validate(study.folds, scheme.splitter()).best(study.first))
 
     return [
@@ -60,7 +60,7 @@ def tally_text(tally: Rows) -> str:
 
 
 def show_stability(view: View, study: Study) -> None:
-    highest, scheme = study.folds.degree, study.scheme
+    highest, scheme = study.degree, study.scheme
     done = _carried(view.carry, highest)
     cost = (scheme.repeats + 2) * (len(study.sample.x) + 200 * scheme.folds)
     until = min(RESHUFFLES, len(done) + max(1, PIECE // cost))

@@ -47,7 +47,8 @@ class Study:
     sample: Sample
     scheme: Scheme
     fixed: np.ndarray | None  # the tutorial's validation rows, while they are not reshuffled
-    folds: Folds
+    degree: int  # the highest that is tried, or the one that ridge shrinks
+    ridge: bool
     result: CrossValidation
     first: int  # the simplest candidate on offer
     last: int  # the last one that every fold determines
@@ -56,13 +57,14 @@ class Study:
     limits: list[str]  # what could not be done as asked
 
     @property
-    def ridge(self) -> bool:
-        return self.folds.strengths is not None
+    def folds(self) -> Folds:
+        """Large data gives a large table, so it is fetched only when something must be fitted."""
+        return _folds(self.sample, self.degree, self.ridge)
 
     @property
     def places(self) -> Floats:
         """Each candidate's degree or λ."""
-        return STRENGTHS if self.ridge else np.arange(self.folds.candidates, dtype=float)
+        return STRENGTHS if self.ridge else np.arange(self.degree + 1, dtype=float)
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -73,8 +75,13 @@ class Study:
 
     def model(self, candidate: int) -> Model:
         if self.ridge:
-            return Model(self.folds.degree, float(STRENGTHS[candidate]))
+            return Model(self.degree, float(STRENGTHS[candidate]))
         return Model(candidate)
+
+
+def _folds(sample: Sample, degree: int, ridge: bool) -> Folds:
+    key = ("folds", sample.key, degree, ridge)
+    return remember(key, lambda: Folds.of(sample.x, sample.y, degree, STRENGTHS if ridge else None))
 
 
 def read_study(values: Values) -> Study:
@@ -102,13 +109,9 @@ def read_study(values: Values) -> Study:
             f"Leave-one-out with ridge refits for every row, and stops at {MOST_RIDGE_ROWS:,} "
             f"rows. This is {scheme.folds}-fold instead."
         )
-    folds = remember(
-        ("folds", sample.key, degree, ridge),
-        lambda: Folds.of(sample.x, sample.y, degree, STRENGTHS if ridge else None),
-    )
     result = remember(
         ("validation", sample.key, degree, ridge, scheme, fixed is None),
-        lambda: validate(folds, scheme.splitter(fixed)),
+        lambda: validate(_folds(sample, degree, ridge), scheme.splitter(fixed)),
     )
 
     last = int(np.isfinite(result.mse).cumprod().sum()) - 1
@@ -117,7 +120,7 @@ def read_study(values: Values) -> Study:
         raise InputError(
             f"At degree {degree}, some fold's error is too large to compute. Lower the degree."
         )
-    if last + 1 < folds.candidates:
+    if last + 1 < len(result.mse):
         limits.append(_left_out(result, last, sample.names[0], ridge, view))
     candidate = result.best(first)
     if ridge:
@@ -134,7 +137,8 @@ def read_study(values: Values) -> Study:
         sample,
         scheme,
         fixed,
-        folds,
+        degree,
+        ridge,
         result,
         first,
         last,

@@ -1,13 +1,6 @@
 """Reads the tables that people bring: delimited text, pasted cells and Excel workbooks."""
 
-from core.tables.corrections import (
-    DECIMALS,
-    ENCODINGS,
-    NO_HEADER,
-    SEPARATORS,
-    TYPES,
-    Corrections,
-)
+from core.tables.corrections import DECIMALS, ENCODINGS, SEPARATORS, TYPES, Corrections
 from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, NeedsCorrection
 from core.tables.reader import UNCORRECTED, NoNumbers, Table, read_table
 
@@ -17,7 +10,6 @@ __all__ = [
     "MAX_BYTES",
     "MAX_COLUMNS",
     "MAX_ROWS",
-    "NO_HEADER",
     "SEPARATORS",
     "TYPES",
     "UNCORRECTED",

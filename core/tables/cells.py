@@ -60,7 +60,14 @@ def as_labels(cells: Column | Sequence[str]) -> pd.Categorical:
     if trimmed != texts or array.dtype != object or codes.min(initial=0) < 0:
         merged, labels = pd.factorize(np.append(labels, ""))  # "" is for -1, the code of NaN
         codes = merged[codes]
-    return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object))
+    return categorical(codes, pd.Index(labels, dtype=object))
+
+
+def categorical(codes: np.ndarray, labels: pd.Index) -> pd.Categorical:
+    """pandas keeps the hash table with which it checks the labels: 17 MB for a column of ids."""
+    column = pd.Categorical.from_codes(codes, labels)
+    column.categories._cleanup()  # type: ignore[attr-defined]
+    return column
 
 
 def as_bytes(column: Column) -> np.ndarray:
@@ -84,7 +91,7 @@ def cell_at(column: Column, row: int) -> str:
 
 def is_blank(column: Column) -> np.ndarray:
     if isinstance(column, pd.Categorical):
-        return np.asarray(column == "")
+        return np.asarray(column.categories == "")[column.codes]
     if column.dtype.kind == "f":
         return np.isnan(column)
     return column.view(np.uint8)[:: column.itemsize] == 0

@@ -237,14 +237,13 @@ class ColumnReader:
                 self.note("“NA” was kept as a category. If it is not one, make it a missing code.")
         if "\n" in "".join(real):
             self.note("some cells span several lines. If rows are missing, look for a stray quote.")
-        gaps = column.categories.get_indexer(pd.Index(sorted(absent), dtype=object))
-        used[gaps[gaps >= 0]] = False
+        used[column.categories.isin(absent)] = False
         keep = np.flatnonzero(used)
         if len(keep) <= 10_000:  # sorting more than anyone would look through only costs time
             keep = keep[np.argsort(labels[keep])]
         renumber = np.full(len(labels), -1, dtype=np.int32)
         renumber[keep] = np.arange(len(keep))
-        return pd.Categorical.from_codes(renumber[column.codes], pd.Index(labels[keep], dtype=str))
+        return cells.categorical(renumber[column.codes], pd.Index(labels[keep], dtype=str))
 
 
 def _may_hold_values(column: Column) -> bool:

@@ -1,6 +1,6 @@
 ODD = ["<b>x</b>", "%{y}", "$a$", "=1+1"]
 CSV = "\n".join(
-    [",".join(ODD), *(f"{k},{k % 5},{k * k % 7},{3 * k + k % 2}" for k in range(2, 30))]
+    [",".join(ODD), *(f"{2 * k},{k % 5},{k * k % 7},{3 * k + k % 2}" for k in range(2, 30))]
 )
 
 
@@ -95,6 +95,7 @@ def test_a_deleted_files_link_asks_for_it_again_and_keeps_its_settings(visit):
         "data": "upload",
         "file": key,
         "x": "$a$",
+        "y": "=1+1",
         "degree": "2",
     }
     assert "Degree 2" in friend.text(".cards")
