@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.tables import NO_HEADER, Corrections, NeedsCorrection, NoNumbers, limits, read_table
+from core.tables import Corrections, NeedsCorrection, NoNumbers, limits, read_table
+from core.tables.corrections import NO_HEADER
 
 nan = np.nan
 XY = {"x": [1, 2, 3], "y": [2.5, 4.25, 6]}
