@@ -10,7 +10,7 @@ _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_cou
 PROCESSES = min(max(_CORES, 2), 4)
 CLASS_FROM = 18  # open connections, which is three browsers; `descent-lab` then adds processes
 THREADS = 32  # in each process; well above core.priority.MOST_LONG, so that some are always free
-UPLOADS_AT_ONCE = 2
+UPLOADS_AT_ONCE = 1  # in each process, since reading one takes a whole core
 BACKLOG = 2048
 MOST_CONNECTIONS = 4096
 SPARE_FILES = 64  # open files that connections must leave for everything else
