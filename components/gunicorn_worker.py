@@ -3,7 +3,7 @@
 import logging
 import os
 
-from gunicorn.workers.base import Worker  # type: ignore[import-untyped]
+from gunicorn.workers.base import Worker
 
 from components.connections import Server
 from components.front import Front

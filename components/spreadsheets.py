@@ -1,10 +1,14 @@
 """Tables for a spreadsheet: their error columns, and CSV in which users' text stays text."""
 
+import io
 from typing import Any
 
 import pandas as pd
 
 from components.errors import Meter
+from core.priority import give_way
+
+CELLS_AT_ONCE = 2000
 
 
 def error_columns(meter: Meter, **mse: Any) -> dict[str, Any]:
@@ -25,9 +29,19 @@ def as_text(text: str) -> str:
     )
 
 
+class _Text(io.StringIO):
+    """Writing a large table takes seconds, and this is the one place where pandas calls back."""
+
+    def write(self, line: str) -> int:
+        give_way()
+        return super().write(line)
+
+
 def to_csv(frame: pd.DataFrame) -> bytes:
     safe = frame.copy()
     for name in frame.select_dtypes(exclude=["number", "bool"]).columns:
         safe[name] = frame[name].map(as_text, na_action="ignore").to_numpy()
-    # The byte-order mark tells Excel that the file is UTF-8.
-    return safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    text = _Text()
+    rows = CELLS_AT_ONCE // max(safe.shape[1], 1) + 1
+    safe.rename(columns=as_text).to_csv(text, index=False, lineterminator="\n", chunksize=rows)
+    return text.getvalue().encode("utf-8-sig")  # the byte-order mark tells Excel that it is UTF-8

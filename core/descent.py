@@ -15,6 +15,7 @@ from core.arrays import Floats, Rows
 from core.errors import InputError
 from core.loss import SquaredError, batch_gradient
 from core.optimizers import OPTIMIZERS, Memory, Schedule, Tuning
+from core.priority import give_way
 
 Gradient = Callable[[Floats], Floats]
 
@@ -132,6 +133,7 @@ def follow(objective: Objective, start: Floats, method: Method) -> Run:
         else:
             walk = updates(gradients_for(objective, method), start, method.rates.tolist(), method)
             for t, (point, remembered) in enumerate(walk):
+                give_way()
                 theta[t + 1] = point
                 if remembered:
                     memory[t] = remembered
@@ -148,6 +150,7 @@ def _solve_plain_updates(objective: SquaredError, method: Method, theta: Floats)
         return
     done = 0
     for block in method.row_numbers(objective.size):
+        give_way()
         rows, sizes = batches.gather(objective.rows, block)
         end = done + len(block)
         theta[done + 1 : end + 1] = banded.solve_updates(

@@ -18,6 +18,7 @@ from core.errors import InputError
 from core.folds import CHUNK, Folds
 from core.metrics import without_rounding
 from core.polynomial import checked_points
+from core.priority import Busy, give_way
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,7 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
 
     try:
         for train, test in splitter.split(folds.x, folds.y, groups):
+            give_way()
             if len(train) + len(test) == n:
                 waiting.append(test)
                 if len(waiting) * max(len(test), 20) >= CHUNK:
@@ -89,6 +91,8 @@ def validate(folds: Folds, splitter: Any, groups: ArrayLike | None = None) -> Cr
             else:  # some rows are in neither part, as with TimeSeriesSplit
                 solve_waiting()
                 found.append(folds.direct_error(train, test)[None])
+    except Busy:
+        raise
     except ValueError as error:
         raise InputError(f"These {n:,} rows cannot be split that way. {error}") from None
     solve_waiting()

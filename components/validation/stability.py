@@ -15,6 +15,7 @@ from components.view import View
 from core.arrays import Rows
 from core.cache import remember
 from core.notation import count
+from core.priority import give_way
 from core.validation import validate
 
 RESHUFFLES = 50
@@ -25,6 +26,7 @@ def picks(study: Study, reshuffle: int) -> list[int]:
     """The degree that each method picks. Only the folds change: the test rows stay sealed."""
 
     def pick(method: str, seed: int) -> int:
+        give_way()
         scheme = replace(study.scheme, method=method, seed=seed % 2**32)
         key = ("pick", study.sample.key, study.degree, scheme)
         return remember(key, lambda: validate(study.folds, scheme.splitter()).best(study.first))
