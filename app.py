@@ -3,10 +3,11 @@
 from dash import Dash, Input, Output
 from threadpoolctl import threadpool_limits
 
-from components import document, serving, shell
-from components.config import CONFIG
-from components.respond import respond
-from components.routes import add_routes
+from components.pages import shell
+from components.server import document, serving
+from components.server.callback import respond
+from components.server.config import CONFIG
+from components.server.routes import add_routes
 
 # The matrices are small and the visitors many: more BLAS threads would only fight each other.
 threadpool_limits(1)

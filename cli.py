@@ -39,7 +39,7 @@ def start(host: str = "127.0.0.1", port: int = 8050, app: "Flask | None" = None)
     # Installed, this folder is the package `descent_lab`; its modules import each other by name.
     if (folder := str(Path(__file__).parent)) not in sys.path:
         sys.path.insert(0, folder)
-    from components import tuning
+    from components.server import tuning
 
     # Listening comes before the slow imports, so that a port in use is reported at once.
     try:
@@ -49,11 +49,11 @@ def start(host: str = "127.0.0.1", port: int = 8050, app: "Flask | None" = None)
         raise CannotListen(error.errno, error.strerror) from None
     port = listener.getsockname()[1]
 
-    from components.addresses import network_addresses
-    from components.config import CONFIG
-    from components.connections import Server
-    from components.front import Front
-    from components.serving import warm_up
+    from components.server.addresses import network_addresses
+    from components.server.config import CONFIG
+    from components.server.connections import Server
+    from components.server.front import Front
+    from components.server.serving import warm_up
 
     if app is None:
         from app import app as dash_app

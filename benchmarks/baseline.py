@@ -10,12 +10,12 @@ from dash import Dash, Input, Output, dcc, html
 from flask import Flask
 from threadpoolctl import threadpool_limits
 
-from core.complexity import errors_by_degree
-from core.datasets import SYNTHETIC, bundled, synthetic
-from core.descent import Method, follow
-from core.problem import polynomial_problem
-from core.rates import good_rate
-from core.samples import Split, sample_of, thin
+from core.data.datasets import SYNTHETIC, bundled, synthetic
+from core.data.splits import Split, sample_of, thin
+from core.descent.problem import polynomial_problem
+from core.descent.rates import good_rate
+from core.descent.run import Method, follow
+from core.polynomial.by_degree import errors_by_degree
 
 threadpool_limits(1)
 server = Flask(__name__)
@@ -82,7 +82,7 @@ def draw_descent(name, power, batch, degree):
     best, grid = problem.minima[0], np.linspace(-1.2, 1.2, 40) * np.abs(problem.minima).max()
     theta = np.tile(best, (40, 40, 1))
     theta[..., :2] += np.stack(np.meshgrid(grid, grid), axis=-1)
-    ground = {
+    surface = {
         "x": best[0] + grid,
         "y": best[1] + grid,
         "z": problem.objective.loss(theta),
@@ -93,9 +93,9 @@ def draw_descent(name, power, batch, degree):
     figures = [
         [
             *(go.Scatter3d(z=run.loss, **path) for run, path in zip(runs, paths, strict=True)),
-            go.Surface(**ground),
+            go.Surface(**surface),
         ],
-        [*(go.Scatter(**path) for path in paths), go.Contour(**ground)],
+        [*(go.Scatter(**path) for path in paths), go.Contour(**surface)],
         [
             *(go.Scatter(x=x, y=problem.polynomial.at(x) @ run.theta[-1]) for run in runs),
             *points(sample),

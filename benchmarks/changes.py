@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from components import shell
-from components.pages import PAGES
+from components.pages import shell
+from components.pages.catalogue import PAGES
 
 UNTIMED = {"data", "x", "y", "measure", *(setting.name for setting in shell.SETTINGS)}
 
@@ -70,12 +70,12 @@ def heavy(random):
 
 def heaviest(random):
     """The most work that one request may ask of the built-in data."""
-    race = {
+    comparison = {
         "compare": "optimizers",
         "race": "gd,momentum,nesterov,adagrad,rmsprop,adam",
         "sampling": "fresh",
     }
-    return "/", race | {
+    return "/", comparison | {
         "data": "houses-all",
         "degree": 10,
         "batch": 80,

@@ -17,7 +17,7 @@ import psutil
 from benchmarks import changes
 from benchmarks.phones import FAILURES, Phone
 from benchmarks.report import row
-from components.tuning import make_room_for_connections
+from components.server.tuning import make_room_for_connections
 from tests.servers import SERVERS, Server, callback_body, with_open_files
 
 CALLBACK = "/_dash-update-component"

@@ -13,14 +13,14 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardSca
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import compare, milliseconds, row
-from core.datasets import bundled
-from core.descent import descend
-from core.design import build_design
-from core.polynomial import fit_polynomials
-from core.regression import regress
-from core.samples import Split
-from core.terms import Model, Term
-from core.validation import cross_validate
+from core.data.datasets import bundled
+from core.data.splits import Split
+from core.descent.run import descend
+from core.features.design import build_design
+from core.features.regression import regress
+from core.features.terms import Model, Term
+from core.polynomial.fits import fit_polynomials
+from core.validation.cross_validation import cross_validate
 from tests.facts import columns
 
 STEPS, RATE, DEGREES = 200, 0.01, range(1, 14)

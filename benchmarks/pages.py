@@ -128,12 +128,12 @@ def overfitting(app):
 
 
 def ours_alone(app):
-    race = "/#compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=4"
-    row("six runs: playback, frames/s", app.visit(race, playing=True).playback())
-    row("six runs: rate slider to paint, ms", app.visit(race).latency("rate", "ArrowLeft"))
+    comparison = "/#compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=4"
+    row("six runs: playback, frames/s", app.visit(comparison, playing=True).playback())
+    row("six runs: rate slider to paint, ms", app.visit(comparison).latency("rate", "ArrowLeft"))
     row(
         "six runs of 20,000: playback, frames/s",
-        app.visit(race + "&steps=20000", playing=True).playback(),
+        app.visit(comparison + "&steps=20000", playing=True).playback(),
     )
     row("rate drag during playback, repaints/s", app.visit("/", playing=True).drag("rate"))
     row(

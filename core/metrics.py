@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats
+from .arrays import Floats
 
 ROUNDING = 1e-15  # of a number's size: the last two or three of its 53 bits
 NEGLIGIBLE = 1e-6  # of the variance of y: an MSE whose residuals are smaller than a pixel

@@ -6,7 +6,7 @@ SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def show(value: float, digits: int = 4) -> str:
+def format_number(value: float, digits: int = 4) -> str:
     """`value` to this many significant digits; whole digits are never rounded away."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
@@ -34,7 +34,7 @@ def rounded(value: float, digits: int) -> float:
 
 
 def percent(share: float) -> str:
-    return f"{show(100 * share, 2)}%"
+    return f"{format_number(100 * share, 2)}%"
 
 
 def count(number: int, noun: str) -> str:
@@ -64,7 +64,7 @@ def sum_of_terms(coefficients: list[float], names: list[str], digits: int = 4) -
     """For example "0.92 + 0.105·total_bill". The name "1" marks the constant."""
     terms = [
         ("− " if value < 0 else "+ ")
-        + show(abs(value), digits)
+        + format_number(abs(value), digits)
         + ("" if name == "1" else f"·{name}")
         for value, name in zip(coefficients, names, strict=True)
     ]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter, thread_time
 
-from core.errors import InputError
+from .errors import InputError
 
 LONG_FROM = 0.04  # seconds of computing, after which a request counts as long
 SLICE, LONGEST_PAUSE = 0.002, 0.1  # seconds, so that a long request always makes some progress

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from core.datasets import bundled
+from core.data.datasets import bundled
 
 FOLDER = Path(__file__).parent / "reference"
 FAULTS = Path(__file__).parent / "faults"  # small made-up files that are easy to get wrong

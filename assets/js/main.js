@@ -1,19 +1,19 @@
-// Registers the components of components/widgets.py with Dash, and starts the page.
+// Registers the components of components/framework/widgets.py with Dash, and starts the page.
 
-import { Card } from "./card.js";
-import { Control } from "./controls.js";
-import { Dialogs } from "./dialogs.js";
-import { followKeys } from "./keys.js";
-import { Notices } from "./notices.js";
-import { Panel } from "./panel.js";
-import { followPage, player } from "./player.js";
-import { plots, startDrawing } from "./plots.js";
-import { Navigation, Pages, Tools } from "./shell.js";
-import { state } from "./store.js";
-import { followTheme } from "./theme.js";
-import { Transport } from "./transport.js";
-import { followUploads, OwnUploads, Upload } from "./upload.js";
-import { followSettings } from "./wire.js";
+import { Card } from "./ui/card.js";
+import { Control } from "./ui/controls.js";
+import { Dialogs } from "./ui/dialogs.js";
+import { followKeys } from "./ui/keys.js";
+import { Notices } from "./ui/notices.js";
+import { Panel } from "./ui/panel.js";
+import { followPage, player } from "./player/player.js";
+import { plots, startDrawing } from "./plot/plots.js";
+import { Navigation, Pages, Tools } from "./ui/shell.js";
+import { state } from "./state/store.js";
+import { followTheme } from "./ui/theme.js";
+import { Transport } from "./player/transport.js";
+import { followUploads, OwnUploads, Upload } from "./ui/upload.js";
+import { followSettings } from "./state/callback.js";
 
 window.descent_lab = {
   Card,

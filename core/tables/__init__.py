@@ -1,8 +1,8 @@
 """Reads the tables that people bring: delimited text, pasted cells and Excel workbooks."""
 
-from core.tables.corrections import DECIMALS, ENCODINGS, SEPARATORS, TYPES, Corrections
-from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, NeedsCorrection
-from core.tables.reader import UNCORRECTED, NoNumbers, Table, read_table
+from .corrections import DECIMALS, ENCODINGS, SEPARATORS, TYPES, Corrections
+from .limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, NeedsCorrection
+from .reader import UNCORRECTED, NoNumbers, Table, read_table
 
 __all__ = [
     "DECIMALS",

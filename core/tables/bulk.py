@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.tables import cells
-from core.tables.cells import NO_VALUE, WIDEST_VALUE, Column, Row
-from core.tables.layout import is_comment, is_value
-from core.tables.limits import MAX_COLUMNS, check_grid
-from core.tables.numbers import EXACT_DIGITS, proven_marks
-from core.tables.ragged import Ragged
-from core.tables.text import delimiter_of, split_rows
+from . import cells
+from .cells import NO_VALUE, WIDEST_VALUE, Column, Row
+from .layout import is_comment, is_value
+from .limits import MAX_COLUMNS, check_grid
+from .numbers import EXACT_DIGITS, proven_marks
+from .ragged import Ragged
+from .text import delimiter_of, split_rows
 
 PIECE_CHARACTERS = 2**20
 

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from core.notation import exact
+from ..notation import exact
 
 # Floats that need no more reading, UTF-8 bytes of a fixed width, or trimmed labels.
 Column: TypeAlias = np.ndarray | pd.Categorical

@@ -7,14 +7,14 @@ from itertools import filterfalse
 import numpy as np
 import pandas as pd
 
-from core.notation import count
-from core.tables import cells
-from core.tables.cells import NO_LABEL, NO_VALUE, Column, Group, cell_at
-from core.tables.dates import are_seasons, date_form, read_dates
-from core.tables.layout import is_value
-from core.tables.limits import NeedsCorrection
-from core.tables.notes import Notes, quote, quote_some
-from core.tables.numbers import looks_like_codes, number_form, proven_marks, read_numbers
+from ..notation import count
+from . import cells
+from .cells import NO_LABEL, NO_VALUE, Column, Group, cell_at
+from .dates import are_seasons, date_form, read_dates
+from .layout import is_value
+from .limits import NeedsCorrection
+from .notes import Notes, quote, quote_some
+from .numbers import looks_like_codes, number_form, proven_marks, read_numbers
 
 USUAL_CODES = (-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -9999, -99999)
 _TWO_LETTERS = re.compile("[A-Z]{2}")

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from core.errors import InputError
-from core.tables.limits import HEAD_ROWS, MAX_COLUMNS
+from ..errors import InputError
+from .limits import HEAD_ROWS, MAX_COLUMNS
 
 ONE_COLUMN = "none"
 SEPARATORS = {

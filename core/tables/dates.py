@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.tables.cells import Group
+from .cells import Group
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import islice
 
-from core.tables.bulk import read_bulk
-from core.tables.cells import Column, Row, as_labels
-from core.tables.corrections import ENCODINGS, ONE_COLUMN, SEPARATORS, Corrections
-from core.tables.grid import Grid
-from core.tables.layout import find_layout, is_value, trimmed_length, unique_names
-from core.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_LINES, NeedsCorrection, check_grid
-from core.tables.notes import Notes
-from core.tables.ragged import Ragged
-from core.tables.text import decode, find_separator, split_rows
-from core.tables.weka import ARFF, as_csv
+from .bulk import read_bulk
+from .cells import Column, Row, as_labels
+from .corrections import ENCODINGS, ONE_COLUMN, SEPARATORS, Corrections
+from .grid import Grid
+from .layout import find_layout, is_value, trimmed_length, unique_names
+from .limits import HEAD_ROWS, MAX_COLUMNS, MAX_LINES, NeedsCorrection, check_grid
+from .notes import Notes
+from .ragged import Ragged
+from .text import decode, find_separator, split_rows
+from .weka import ARFF, as_csv
 
 HEAD_CHARACTERS = 250_000
 

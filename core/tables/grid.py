@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from core.tables.cells import Column
-from core.tables.layout import Layout
+from .cells import Column
+from .layout import Layout
 
 
 @dataclass(frozen=True)

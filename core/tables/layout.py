@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import median_high
 
-from core.notation import count
-from core.tables.cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
-from core.tables.corrections import MAX_NAME, NO_HEADER
-from core.tables.dates import date_form
-from core.tables.limits import NeedsCorrection, check_grid
-from core.tables.notes import Notes, quote, quote_row
-from core.tables.numbers import MEASURE, number_form
+from ..notation import count
+from .cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
+from .corrections import MAX_NAME, NO_HEADER
+from .dates import date_form
+from .limits import NeedsCorrection, check_grid
+from .notes import Notes, quote, quote_row
+from .numbers import MEASURE, number_form
 
 _ASK = "Set the header row if wrong."
 _UNIT = re.compile(rf"[(\[].*[)\]]|{MEASURE}|[-s$€£]|\w{{1,3}}/\w{{1,3}}|[-=:+]{{3,}}")

@@ -1,6 +1,6 @@
 """How large a table may be, and the refusals that more than one part of the reader gives."""
 
-from core.errors import InputError
+from ..errors import InputError
 
 MAX_BYTES = 25 * 2**20
 MAX_ROWS = 500_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.tables.cells import Group
+from .cells import Group
 
 OTHER_MARK = {".": ",", ",": "."}
 EXACT_DIGITS = 15  # a float holds every whole number this long

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from core.notation import count
-from core.tables.cells import Row
-from core.tables.layout import is_comment, is_value
-from core.tables.limits import check_grid
-from core.tables.notes import Notes, quote_row
+from ..notation import count
+from .cells import Row
+from .layout import is_comment, is_value
+from .limits import check_grid
+from .notes import Notes, quote_row
 
 
 class Ragged:

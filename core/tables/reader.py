@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.default_columns import ROW_NUMBER, add_row_numbers
-from core.errors import InputError
-from core.tables.cells import Column, is_blank
-from core.tables.columns import ColumnReader, Conventions
-from core.tables.corrections import Corrections
-from core.tables.delimited import read_delimited
-from core.tables.grid import Grid
-from core.tables.layout import unique_names
-from core.tables.limits import MAX_ROWS, NeedsCorrection, check_bytes, check_grid
-from core.tables.notes import Notes, quote
-from core.tables.rows import drop_other_rows, without_summary
-from core.tables.workbook import is_workbook, read_workbook
+from ..data.default_columns import ROW_NUMBER, add_row_numbers
+from ..errors import InputError
+from .cells import Column, is_blank
+from .columns import ColumnReader, Conventions
+from .corrections import Corrections
+from .delimited import read_delimited
+from .grid import Grid
+from .layout import unique_names
+from .limits import MAX_ROWS, NeedsCorrection, check_bytes, check_grid
+from .notes import Notes, quote
+from .rows import drop_other_rows, without_summary
+from .workbook import is_workbook, read_workbook
 
 UNCORRECTED = Corrections()
 

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from core.notation import count
-from core.tables.cells import Column, Row, as_labels, cell_at, is_blank
-from core.tables.layout import Layout, is_comment, kind_of
-from core.tables.limits import HEAD_ROWS
-from core.tables.notes import Notes, quote_row
+from ..notation import count
+from .cells import Column, Row, as_labels, cell_at, is_blank
+from .layout import Layout, is_comment, kind_of
+from .limits import HEAD_ROWS
+from .notes import Notes, quote_row
 
 _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|median)( \(.*\))?:?",

@@ -9,11 +9,11 @@ from contextlib import suppress
 import charset_normalizer
 import clevercsv
 
-from core.errors import InputError
-from core.tables.cells import Row
-from core.tables.corrections import ENCODINGS, ONE_COLUMN
-from core.tables.layout import is_value
-from core.tables.limits import HEAD_ROWS, NeedsCorrection
+from ..errors import InputError
+from .cells import Row
+from .corrections import ENCODINGS, ONE_COLUMN
+from .layout import is_value
+from .limits import HEAD_ROWS, NeedsCorrection
 
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _DOCUMENT = re.compile(r'%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table[ >]|\[?\s*\{\s*"', re.I)

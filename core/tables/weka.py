@@ -6,7 +6,7 @@ import re
 import arff  # type: ignore[import-untyped]
 import pandas as pd
 
-from core.tables.limits import NeedsCorrection
+from .limits import NeedsCorrection
 
 ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s", re.I)
 _DATE = re.compile(r"""^( *@attribute +(?:'.*?'|".*?"|\S+)) +date\b.*""", re.I | re.M)

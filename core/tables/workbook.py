@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from core.errors import InputError
-from core.tables.cells import Column, as_labels, plain
-from core.tables.corrections import Corrections
-from core.tables.grid import Grid
-from core.tables.layout import find_layout
-from core.tables.limits import HEAD_ROWS, MAX_UNPACKED_BYTES, NeedsCorrection, check_grid
-from core.tables.notes import Notes, quote, quote_some
+from ..errors import InputError
+from .cells import Column, as_labels, plain
+from .corrections import Corrections
+from .grid import Grid
+from .layout import find_layout
+from .limits import HEAD_ROWS, MAX_UNPACKED_BYTES, NeedsCorrection, check_grid
+from .notes import Notes, quote, quote_some
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGED = "This file is damaged, or is not an Excel workbook. Save it again as .xlsx or CSV."

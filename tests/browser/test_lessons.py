@@ -2,9 +2,9 @@
 
 import re
 
-from components.teaching.drawer import facts_of
-from components.teaching.lessons import library
-from core.notation import show
+from components.lessons.drawer import facts_of
+from components.lessons.files import library
+from core.notation import format_number
 
 # If a lesson uses the first word of a run, the page beside it must use the second.
 VERDICTS = {
@@ -24,7 +24,7 @@ def check(lab, words, facts, prefix):
     assert set(re.findall(r"R?MSE", words)) <= set(re.findall(r"R?MSE", page)), words
     for root, name in re.findall(rf"\{{(root )?({prefix}(?:{'|'.join(SHOWN)}))\}}", words):
         value = facts[name] ** (0.5 if root else 1)
-        assert show(value, 4) in page or show(value, 3) in page, (name, words)
+        assert format_number(value, 4) in page or format_number(value, 3) in page, (name, words)
     for word, verdict in VERDICTS.items():
         assert not re.search(rf"\b{word}\b", words) or verdict in page, words
     assert not lab.text(".notices") and not lab.page.locator(".drawer .danger").count()

@@ -56,9 +56,9 @@ def test_saved_pictures_include_the_paths(visit):
         with lab.page.expect_download() as download:
             lab.page.locator("dialog").get_by_role("button", name=title).click()
         png = download.value.path().read_bytes()
-        stochastic, ground = (0xC9, 0x25, 0x7A), (0x98, 0xCB, 0xC7)
+        stochastic, surface = (0xC9, 0x25, 0x7A), (0x98, 0xCB, 0xC7)
         assert sum(y > 150 for _, y in lab.pixels(png, stochastic, 12)) > 300  # below the legend
-        assert len(lab.pixels(png, ground, 8)) > 1000
+        assert len(lab.pixels(png, surface, 8)) > 1000
     with lab.page.expect_download() as download:
         lab.click("PyTorch notebook")
     assert zipfile.ZipFile(download.value.path()).namelist() == ["experiment.ipynb", "data.csv"]

@@ -13,7 +13,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from components.pages import PAGES
+from components.pages.catalogue import PAGES
 from tests.browser.lab import ADDRESS_IS_CURRENT, SETTLED, TWO_FRAMES
 from tests.browser.test_everyone import CLIPPED, OVERFLOW
 from tests.servers import Server

@@ -9,7 +9,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from tests.components.exports import ADDRESSES, check_scripts
+from tests.components.export.exports import ADDRESSES, check_scripts
 
 COLAB = ["scikit-learn==1.6.1", "numpy==2.1.*", "pandas==2.2.*"]
 

@@ -5,7 +5,7 @@ python -m tests.checks.pytorch /path/to/python
 
 import sys
 
-from tests.components.exports import DESCENT, check_scripts
+from tests.components.export.exports import DESCENT, check_scripts
 
 check_scripts(sys.argv[1], DESCENT, "PyTorch")
 print(f"All {len(DESCENT)} PyTorch exports compute the app's tables.")

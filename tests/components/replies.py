@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 import numpy as np
 import orjson
 
-from components.respond import FAILED, respond
-from components.uploaded import store
+from components.inputs.uploaded import store
+from components.server.callback import FAILED, respond
 from tests.facts import FAULTS
 
 

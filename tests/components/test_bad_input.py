@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from components import shell
-from components.pages import PAGES
-from components.respond import DAMAGED, respond
-from components.settings import Choice, Choices, Integer, Number, Switch
+from components.framework.settings import Choice, Choices, Integer, Number, Switch
+from components.pages import shell
+from components.pages.catalogue import PAGES
+from components.server.callback import DAMAGED, respond
 from tests.components.replies import ask, said
 
 JUNK = [

@@ -1,11 +1,11 @@
 import pytest
 
-from components.teaching import lessons
-from components.teaching.claims import filled, holds
-from components.teaching.drawer import facts_of
+from components.lessons import files
+from components.lessons.claims import filled, holds
+from components.lessons.drawer import facts_of
 from tests.components.replies import ask, find, said
 
-LESSONS, FAULTS = lessons.library()
+LESSONS, FAULTS = files.library()
 STEPS = {
     f"{name}-{k}": step for name, each in LESSONS.items() for k, step in enumerate(each.steps, 1)
 }
@@ -63,10 +63,10 @@ def test_next_leads_through_every_step_of_every_lesson():
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(lessons.FOLDER_VARIABLE, str(tmp_path))
-    lessons.library.cache_clear()
+    monkeypatch.setenv(files.FOLDER_VARIABLE, str(tmp_path))
+    files.library.cache_clear()
     yield tmp_path
-    lessons.library.cache_clear()
+    files.library.cache_clear()
 
 
 def test_an_instructors_lesson_is_listed_and_computed(folder):

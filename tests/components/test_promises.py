@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from components import shell
-from components.pages import PAGES
-from components.teaching.drawer import facts_at, facts_of
-from components.teaching.lessons import read_lesson
+from components.lessons.drawer import facts_at, facts_of
+from components.lessons.files import read_lesson
+from components.pages import shell
+from components.pages.catalogue import PAGES
 from tests.components.replies import ask, settings_of
 from tests.facts import FOLDER
 from tests.servers import ROOT

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import cache
-from core.notation import show
+from core.notation import format_number
 
 
 def test_the_core_imports_neither_dash_nor_plotly():
@@ -37,4 +37,4 @@ def test_the_cache_is_bounded_in_bytes():
     ],
 )
 def test_numbers_are_written_for_reading(value, text):
-    assert show(value) == text
+    assert format_number(value) == text

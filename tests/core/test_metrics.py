@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import r2_score
 
-from core.inference import polynomial_summary
+from core.features.inference import polynomial_summary
 from core.metrics import is_constant, r_squared
 
 

@@ -1,0 +1,83 @@
+// The clock. Python computes whole runs; this only decides which moment of them is shown.
+
+import { unpack } from "./columns.js";
+import { opened, set } from "../state/link.js";
+import { state, subscribe } from "../state/store.js";
+
+export const player = { tracks: [], clock: null, time: 0, playing: false };
+
+const watchers = new Set();
+let link = -1;
+let lastTick = null;
+
+export function watchPlayer(watcher) {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
+}
+
+function moveTo(time, playing) {
+  Object.assign(player, { time: Math.max(0, Math.min(player.clock?.end ?? 0, time)), playing });
+  if (!playing) lastTick = null;
+  for (const watcher of watchers) watcher();
+}
+
+/** Called once for each frame of the display. */
+export function tick(now) {
+  if (!player.playing) return;
+  const { end, seconds } = player.clock;
+  const elapsed = Math.min(now - (lastTick ?? now), 100) / 1000;
+  lastTick = now;
+  // The clock starts slowly, because a long run does most of its moving in its first steps.
+  const ease =
+    end > 30 && !player.clock.even ? Math.max(0.02, 2 * Math.sqrt(player.time / end)) : 1;
+  const speed = Number(state.controls.speed?.value ?? 1);
+  const time = player.time + (elapsed * speed * ease * end) / seconds;
+  moveTo(time, time < end);
+}
+
+/** A page's runs leave with it, so that no key acts on them while the next page loads. */
+export function followPage() {
+  let page = null;
+  subscribe(() => {
+    if (page !== (page = state.page)) load();
+  });
+}
+
+export function load({ tracks, clock, controls } = {}, request) {
+  const before = player.clock;
+  player.clock = clock ?? null;
+  player.tracks = unpack(tracks ?? []);
+  for (const { columns } of player.tracks) columns.time ??= columns.step;
+  if (!clock) return moveTo(0, false);
+  const linked = link !== request.link;
+  link = request.link;
+  if ("at" in state.values) {
+    // The playhead is where the server explained it, unless it has moved since the request.
+    const moved = state.values.at !== request.settings.at;
+    return moveTo(moved ? player.time : Number(controls.at.value), false);
+  }
+  if (!before || before.story !== clock.story || (linked && opened.replay)) {
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    return moveTo(still ? clock.end : 0, !still);
+  }
+  const ended = player.time >= before.end;
+  return moveTo(ended ? clock.end : player.time, !ended);
+}
+
+/** Pause at a whole step. The server then sends that step's exact numbers. */
+export function seek(time) {
+  if (!player.clock) return;
+  moveTo(Math.floor(time + 1e-9), false);
+  set({ at: String(player.time) });
+}
+
+export function step(by) {
+  seek(Math.floor(player.time + 1e-9) + by);
+}
+
+export function toggle() {
+  if (!player.clock) return;
+  if (player.playing) return seek(player.time);
+  moveTo(player.time >= player.clock.end ? 0 : player.time, true);
+  set({ at: null });
+}

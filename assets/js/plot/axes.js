@@ -1,0 +1,65 @@
+// Upright labels for a 3D box, on whichever edges face the camera.
+
+import { color, font, look } from "../ui/theme.js";
+
+/** Write text pushed `gap` pixels from a point in a direction, unless it would hit other text. */
+function write({ context, box }, taken, text, [x, y], [dx, dy], gap) {
+  const half = [context.measureText(text).width / 2 + 2, 7 * look.scale];
+  const reach = gap + Math.abs(dx) * half[0] + Math.abs(dy) * half[1];
+  const within = (value, k, size) => Math.max(half[k], Math.min(size - half[k], value));
+  const centre = [within(x + dx * reach, 0, box.width), within(y + dy * reach, 1, box.height)];
+  const overlaps = (other) =>
+    [0, 1].every((k) => Math.abs(other.centre[k] - centre[k]) < other.half[k] + half[k]);
+  if (taken.some(overlaps)) return;
+  taken.push({ centre, half });
+  context.fillText(text, ...centre);
+}
+
+export function paintAxes(pen, { titles, ticks, texts }) {
+  const { context, box } = pen;
+  const nearer = (a, b) => (pen.pixel(a)[1] >= pen.pixel(b)[1] ? a : b);
+  const corners = [
+    [0, 0, 0.5],
+    [0, 1, 0.5],
+    [1, 0, 0.5],
+    [1, 1, 0.5],
+  ];
+  const leftmost = corners.reduce((a, b) => (pen.pixel(a)[0] <= pen.pixel(b)[0] ? a : b));
+  const middles = [nearer([0.5, 0, 0], [0.5, 1, 0]), nearer([0, 0.5, 0], [1, 0.5, 0]), leftmost];
+  const along = (axis, share) =>
+    pen.pixel(middles[axis].map((middle, k) => (k === axis ? share : middle)));
+  const outward = (axis) => {
+    if (axis === 2) return [-1, 0];
+    const [from, to] = [pen.pixel([0.5, 0.5, 0]), along(axis, 0.5)];
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
+    return [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+  };
+  const onCard = ([x, y]) => x >= 0 && x <= box.width && y >= 0 && y <= box.height;
+  const taken = [];
+  context.save();
+  Object.assign(context, {
+    textAlign: "center",
+    textBaseline: "middle",
+    fillStyle: color("muted"),
+    globalAlpha: 1,
+  });
+  context.font = font(12.5, 400);
+  const widths = texts.map((axis) =>
+    Math.max(0, ...axis.map((text) => context.measureText(text).width)),
+  );
+  context.font = font(13.5, 500);
+  titles.forEach((title, axis) => {
+    const [dx, dy] = outward(axis);
+    const gap = 9 + Math.abs(dx) * widths[axis] + Math.abs(dy) * 14 * look.scale;
+    if (axis === 2) write(pen, taken, title, along(2, 1), [0, -1], 10);
+    else write(pen, taken, title, along(axis, 0.5), [dx, dy], gap);
+  });
+  context.font = font(12.5, 400);
+  ticks.forEach((values, axis) =>
+    values.forEach((value, k) => {
+      const at = along(axis, pen.unit[axis](value));
+      if (onCard(at)) write(pen, taken, texts[axis][k], at, outward(axis), 3);
+    }),
+  );
+  context.restore();
+}

@@ -1,0 +1,47 @@
+// Keeps a 3D plot's camera where the user put it, and in the link.
+
+import { opened, set } from "../state/link.js";
+import { cameraOf } from "./plotly-internals.js";
+
+const numbersOf = ({ eye, center }) => [eye.x, eye.y, eye.z, center.x, center.y, center.z];
+
+export class Camera {
+  constructor(graph) {
+    Object.assign(this, { graph, link: -1, chosen: null, applied: null, pending: false });
+  }
+
+  /** Take the camera of a link that has just been opened. Later replies only echo our own. */
+  offer(numbers, link) {
+    if (link === this.link) return;
+    this.pending = String(numbers ?? null) !== String(this.chosen);
+    Object.assign(this, { link, chosen: numbers });
+  }
+
+  /** The camera for the next redraw. */
+  next(usual, aspect) {
+    const live = cameraOf(this.graph);
+    if (live && !this.pending && this.hasMoved(live)) return live;
+    const away = Math.max(1, 1.45 / aspect); // a narrow card needs a step back to hold the labels
+    this.applied = this.chosen ?? numbersOf(usual).map((item, k) => (k < 3 ? item * away : item));
+    this.pending = false;
+    const point = ([x, y, z]) => ({ x, y, z });
+    return { eye: point(this.applied), center: point(this.applied.slice(3)) };
+  }
+
+  hasMoved(live) {
+    return numbersOf(live).some((item, k) => Math.abs(item - this.applied[k]) > 2e-3);
+  }
+
+  /** Called as the scene draws. Plotly's own events miss touches, and lag behind the wheel. */
+  watch() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      const live = cameraOf(this.graph);
+      if (!live || !this.graph.isConnected || this.link !== opened.count || !this.hasMoved(live))
+        return;
+      this.applied = this.chosen = numbersOf(live).map((item) => Number(item.toFixed(3)));
+      this.graph.layout.scene.camera = live; // a saved picture is drawn from the layout
+      set({ camera: this.chosen.join(",") });
+    }, 150);
+  }
+}

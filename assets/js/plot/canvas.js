@@ -1,0 +1,141 @@
+// Strokes and symbols on a canvas, kept inside the plot however wild the numbers are.
+
+import { color, font, look } from "../ui/theme.js";
+
+const CORNERS = { diamond: 4, triangle: 3, pentagon: 5, hexagon: 6, square: 4, star: 10 };
+
+/** Add a symbol to the current path. `turn` points it, clockwise from straight up. */
+export function outline(context, shape, x, y, size, turn = 0) {
+  const corners = CORNERS[shape];
+  if (!corners) {
+    context.moveTo(x + size, y);
+    context.arc(x, y, size, 0, 2 * Math.PI);
+    return;
+  }
+  for (let k = 0; k < corners; k++) {
+    const angle = turn + (2 * Math.PI * (k + (shape === "square" ? 0.5 : 0))) / corners;
+    const reach = size * (shape === "star" ? (k % 2 ? 0.5 : 1.2) : corners < 5 ? 1.25 : 1.12);
+    context[k ? "lineTo" : "moveTo"](x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+  }
+  context.closePath();
+}
+
+export function setStyle(context, { color: name, width = 2.4, dash = false, alpha = 1 }) {
+  context.strokeStyle = context.fillStyle = color(name);
+  context.lineWidth = width * look.scale;
+  context.globalAlpha = alpha;
+  context.lineJoin = "bevel";
+  context.setLineDash(dash ? [6 * look.scale, 4 * look.scale] : []);
+}
+
+/** Fill or ring the current path of symbols. */
+export function finishSymbols(context, style) {
+  if (style.halo) {
+    setStyle(context, { color: "card", width: 3 });
+    context.stroke();
+  }
+  setStyle(context, { ...style, dash: false, width: style.size > 5 ? 2 : 1.4 });
+  context[style.hollow ? "stroke" : "fill"]();
+}
+
+/** The part of the segment from a to b that lies in the box, as shares of its length. */
+function clipped(a, b, low, high) {
+  let [enter, leave] = [0, 1];
+  for (let k = 0; k < a.length; k++) {
+    const change = b[k] - a[k];
+    if (!Number.isFinite(change)) return null;
+    if (change === 0) {
+      if (a[k] < low || a[k] > high) return null;
+    } else {
+      const [first, second] = [(low - a[k]) / change, (high - a[k]) / change];
+      enter = Math.max(enter, Math.min(first, second));
+      leave = Math.min(leave, Math.max(first, second));
+    }
+  }
+  return enter <= leave ? [enter, leave] : null;
+}
+
+export class Pen {
+  constructor(context, projection) {
+    Object.assign(this, { context, ...projection });
+    // A path may rise a little out of a 3D box, so that it is seen leaving the bowl.
+    [this.low, this.high] = this.unit.length === 3 ? [-0.2, 1.3] : [-1e-6, 1 + 1e-6];
+  }
+
+  /** Row `index` of the columns, in the unit box. */
+  place(columns, index) {
+    return this.unit.map((toUnit, k) => toUnit(columns[k][index]));
+  }
+
+  places(columns, count = columns[0].length) {
+    return Array.from({ length: count }, (_, index) => this.place(columns, index));
+  }
+
+  inside(place) {
+    return place.every((share) => share >= this.low && share <= this.high);
+  }
+
+  /** Add a polyline to the current path, and return the pixel at which it was last visible. */
+  trace(places) {
+    let last = null;
+    let joined = false;
+    for (let k = 1; k < places.length; k++) {
+      const [a, b] = [places[k - 1], places[k]];
+      const part = clipped(a, b, this.low, this.high);
+      if (part) {
+        const at = (share) =>
+          this.pixel(share === 1 ? b : a.map((from, axis) => from + share * (b[axis] - from)));
+        if (!joined || part[0] > 0) this.context.moveTo(...at(part[0]));
+        last = at(part[1]);
+        this.context.lineTo(...last);
+      }
+      joined = part?.[1] === 1;
+    }
+    return last;
+  }
+
+  stroke(polylines, style) {
+    this.context.beginPath();
+    const ends = polylines.map((places) => this.trace(places));
+    setStyle(this.context, style);
+    this.context.stroke();
+    return ends;
+  }
+
+  /** Symbols. One that lies outside becomes an arrowhead on the edge, at `exit` if that is given. */
+  symbols(places, style, exit = null) {
+    const { context } = this;
+    const size = (style.size ?? 4) * look.scale;
+    context.beginPath();
+    for (const place of places) {
+      if (place.some(Number.isNaN)) continue;
+      if (this.inside(place)) {
+        outline(context, style.shape, ...this.pixel(place), size);
+        continue;
+      }
+      const edge = place.map((share) => Math.max(this.low, Math.min(this.high, share)));
+      const [x, y] = exit ?? this.pixel(edge);
+      const [fromX, fromY] = this.pixel(
+        edge.map((share, k) => (share === place[k] && !exit ? share : 0.5)),
+      );
+      outline(context, "triangle", x, y, size, Math.atan2(x - fromX, fromY - y));
+    }
+    finishSymbols(context, style);
+  }
+
+  /** Text beside a pixel, turned inwards at the edges. */
+  text(text, x, y, name = "ink") {
+    const { context, box } = this;
+    context.font = font(12, 600);
+    const width = context.measureText(text).width;
+    const left = Math.max(
+      box.left + 2,
+      x + 6 + width > box.left + box.width ? x - 6 - width : x + 6,
+    );
+    const top = Math.max(box.top + 13 * look.scale, y);
+    setStyle(context, { color: "card", width: 4 });
+    context.strokeText(text, left, top);
+    context.fillStyle = color(name);
+    context.fillText(text, left, top);
+  }
+}

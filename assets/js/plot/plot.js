@@ -1,0 +1,150 @@
+// One plot: Plotly draws what stands still, and a canvas above it draws what moves.
+
+import { Camera } from "./camera.js";
+import { unpack } from "../player/columns.js";
+import { moves, paintMarks } from "./marks.js";
+import { Pen } from "./canvas.js";
+import { player } from "../player/player.js";
+import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
+import { color, look, themed } from "../ui/theme.js";
+
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: false,
+  plotGlPixelRatio: 1.5,
+};
+
+let webgl = null;
+
+export function hasWebGL() {
+  if (webgl === null) {
+    const context = document.createElement("canvas").getContext("webgl");
+    webgl = !!context;
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return webgl;
+}
+
+export class Plot {
+  /** Whether a start is being dragged, during which fits show the start. */
+  static placing = false;
+
+  constructor(wake) {
+    this.node = Object.assign(document.createElement("div"), { className: "plot" });
+    this.graph = this.node.appendChild(document.createElement("div"));
+    this.canvas = this.node.appendChild(
+      Object.assign(document.createElement("canvas"), { className: "overlay" }),
+    );
+    this.wake = wake;
+    this.camera = new Camera(this.graph);
+    this.drawn = null; // what Plotly last drew: the figure, size and theme
+    new ResizeObserver(wake).observe(this.node);
+  }
+
+  show({ figure, key, marks = [], pointer, camera }, link) {
+    if (camera !== undefined) this.camera.offer(camera, link);
+    if (figure)
+      Object.assign(this, {
+        figure,
+        key,
+        // Often only the marks or the model are new, and Plotly has nothing to do.
+        still: this.stillFor(figure),
+        model: unpack(figure.model),
+        ownMarks: unpack(figure.marks ?? []),
+      });
+    Object.assign(this, {
+      marks: [...this.ownMarks, ...unpack(marks)],
+      pointer,
+      stale: true,
+    });
+    this.moving = this.marks.some(moves);
+    this.node.dataset.pointer = pointer?.mode ?? "";
+  }
+
+  /** A number that changes when the part of the figure that Plotly draws does. */
+  stillFor({ data, layout }) {
+    const before = this.source;
+    this.source = JSON.stringify([data, layout]);
+    return (this.still ?? 0) + (this.source !== before);
+  }
+
+  /** Bring the picture up to date. Returns whether Plotly is still at work. */
+  refresh(timeMoved) {
+    if (!this.node.isConnected || !this.figure) return false;
+    const { clientWidth: width, clientHeight: height } = this.node;
+    if (width < 40 || height < 40) return false;
+    const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
+    if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
+      this.drawing = this.redraw(wanted, width, height);
+    } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
+      this.paint();
+    }
+    return !!this.drawing;
+  }
+
+  async redraw(wanted, width, height) {
+    const solid = !!this.figure.layout.scene;
+    const type = {
+      family: color("font"),
+      size: 12.5 * look.scale,
+      color: color("muted"),
+    };
+    const clear = "rgba(0,0,0,0)";
+    const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
+    Object.assign(layout, { width, height, font: type, showlegend: false, separators: "." });
+    if (solid) layout.scene.camera = this.camera.next(layout.scene.camera, width / height);
+    this.drawn = wanted;
+    const first = !this.graph.on;
+    try {
+      await window.Plotly.react(this.graph, themed(this.figure.data), layout, {
+        ...CONFIG,
+        staticPlot: !solid,
+      });
+      if (first && solid) this.recoverContext();
+      afterSceneDraws(this.graph, () => {
+        this.paint();
+        this.camera.watch();
+      });
+      Object.assign(this.canvas, {
+        width: width * devicePixelRatio,
+        height: height * devicePixelRatio,
+      });
+    } finally {
+      this.drawing = null;
+    }
+    this.paint();
+    this.wake();
+  }
+
+  recoverContext() {
+    this.graph.on("plotly_webglcontextlost", () => {
+      window.Plotly.purge(this.graph);
+      this.drawn = null;
+      this.wake();
+    });
+  }
+
+  paintOn(context) {
+    this.projection = projectionOf(this.graph);
+    if (!this.projection) return;
+    const scene = {
+      tracks: player.tracks,
+      time: player.time,
+      model: this.model,
+      placing: Plot.placing,
+    };
+    paintMarks(new Pen(context, this.projection), this.marks, scene);
+  }
+
+  paint() {
+    if (this.drawing || !this.drawn?.startsWith(`${this.still} `) || !this.node.isConnected) return;
+    const context = this.canvas.getContext("2d");
+    context.resetTransform();
+    context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    this.paintOn(context);
+    this.stale = false;
+  }
+}

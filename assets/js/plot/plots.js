@@ -1,0 +1,68 @@
+// Every plot of every page, and the one loop that draws them.
+// A plot outlives its page: browsers allow few WebGL contexts, and Plotly never returns one.
+
+import { player, tick, watchPlayer } from "../player/player.js";
+import { hasWebGL, Plot } from "./plot.js";
+import { followPointer } from "./pointer.js";
+import { subscribe } from "../state/store.js";
+
+export const plots = {}; // page -> name -> Plot
+
+const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
+let ready = false;
+let scheduled = false;
+let paintedAt = null;
+
+function frame(now) {
+  tick(now);
+  scheduled = false;
+  const moment = `${player.time} ${Plot.placing}`;
+  const all = Object.values(plots).flatMap(Object.values);
+  const drawing = all.map((plot) => plot.refresh(moment !== paintedAt)).includes(true);
+  paintedAt = moment;
+  if (!drawing) delete document.body.dataset.drawing;
+  if (player.playing) wake();
+}
+
+export function wake() {
+  if (scheduled || !ready) return;
+  scheduled = true;
+  requestAnimationFrame(frame);
+}
+
+export function startDrawing() {
+  watchPlayer(wake);
+  subscribe(wake);
+  // Plotly measures its labels, so the font has to be there first.
+  fontsReady.then(() => {
+    ready = true;
+    wake();
+  });
+}
+
+export function drawnKeys(page) {
+  return Object.fromEntries(
+    Object.entries(plots[page] ?? {}).map(([name, plot]) => [name, plot.key]),
+  );
+}
+
+const NO_WEBGL = [
+  "p",
+  { className: "absent" },
+  "The 3D surface needs WebGL, which this browser does not offer. The contour shows the same surface from above.",
+];
+
+/** Hand a reply's cards to their plots, and return what the cards' frames need. */
+export function showPlots({ page, link }, cards) {
+  document.body.dataset.drawing = "";
+  const frames = Object.entries(cards).map(([name, card]) => {
+    const { title, caption, legend, summary, content } = card;
+    if (content) return [name, { title, content }];
+    plots[page] ??= {};
+    plots[page][name] ??= followPointer(new Plot(wake));
+    plots[page][name].show(card, link);
+    if ("camera" in card && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
+    return [name, { title, caption, legend, summary }];
+  });
+  return Object.fromEntries(frames);
+}

@@ -1,0 +1,160 @@
+// The control for each kind of setting, built from the browser's own inputs.
+
+import { declared, listed, set } from "../state/link.js";
+import { h, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
+
+/** A box whose text counts on Enter, or on leaving it. */
+function Typed({ setting, value, named }) {
+  const [draft, setDraft] = useState(null);
+  const commit = () => {
+    if (draft !== null && draft !== value) set({ [setting.name]: draft.trim() || null });
+    setDraft(null);
+  };
+  return h("input", {
+    type: "text",
+    value: draft ?? value,
+    inputMode: setting.whole ? "numeric" : undefined,
+    autoComplete: "off",
+    autoCapitalize: "off",
+    spellCheck: false,
+    onChange: (event) => setDraft(event.target.value),
+    onBlur: commit,
+    onKeyDown: ({ key }) => (key === "Enter" ? commit() : key === "Escape" && setDraft(null)),
+    ...named,
+  });
+}
+
+function Slider({ setting, value, named }) {
+  const gesture = useRef({});
+  const { name, log, whole, mark } = setting;
+  const [low, high] = setting.span ?? [setting.low, setting.high];
+  const position = log ? Math.log10 : Number;
+  const [min, max] = [position(low), position(high)];
+  const number = Math.max(low, Math.min(high, Number(value) || low));
+  const share = (at) => (max > min ? (position(at) - min) / (max - min) : 1);
+  const choose = (next) =>
+    set({ [name]: String(Math.max(low, Math.min(high, next))) }, gesture.current);
+  const slide = (event) => {
+    const at = Number(event.target.value);
+    const exact = at >= max - 1e-9 ? high : log ? 10 ** at : at;
+    choose(whole ? Math.round(exact) : log ? Number(exact.toPrecision(3)) : exact);
+  };
+  // On a log scale, equal steps would skip small counts or fail to leave them.
+  const nudge = (event) => {
+    const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+    if (!way || !log) return;
+    event.preventDefault();
+    const scaled = Number((number * 1.12 ** way).toPrecision(2));
+    choose(whole && number < 40 ? number + way : scaled);
+  };
+  return h(
+    "div",
+    { className: "slide" },
+    h("input", {
+      type: "range",
+      min,
+      max,
+      step: log ? "any" : whole ? 1 : setting.step,
+      value: position(number),
+      style: { "--filled": share(number) },
+      "aria-valuetext": value,
+      onChange: slide,
+      onKeyDown: nudge,
+      onPointerDown: () => (gesture.current = {}),
+      onBlur: () => (gesture.current = {}),
+      ...named,
+    }),
+    mark &&
+      h("div", { className: "mark", style: { "--at": share(mark[0]) } }, h("span", null, mark[1])),
+  );
+}
+
+function Select({ setting, value, named }) {
+  const entry = ([text, label]) => h("option", { key: text, value: text }, label);
+  const groups = [...new Set(setting.options.map((option) => option[2]))].flatMap((group) => {
+    const entries = setting.options.filter((option) => option[2] === group).map(entry);
+    return group ? [h("optgroup", { key: group, label: group }, entries)] : entries;
+  });
+  return h(
+    "select",
+    { value, onChange: (event) => set({ [setting.name]: event.target.value }), ...named },
+    groups,
+  );
+}
+
+function Chips({ setting, value, named }) {
+  const several = setting.widget === "checks";
+  const chosen = several ? value.split(",").filter(Boolean) : [value];
+  const toggled = (text) =>
+    chosen.includes(text) ? chosen.filter((other) => other !== text) : [...chosen, text];
+  const chip = ([text, label]) =>
+    h(
+      "label",
+      {
+        key: text,
+        className: `chip${chosen.includes(text) ? " chosen" : ""}${named.disabled ? " locked" : ""}`,
+      },
+      h("input", {
+        type: several ? "checkbox" : "radio",
+        name: setting.name,
+        checked: chosen.includes(text),
+        disabled: named.disabled,
+        onChange: () => set({ [setting.name]: several ? toggled(text).join(",") : text }),
+      }),
+      h("span", null, label),
+    );
+  const group = {
+    className: setting.widget,
+    role: several ? "group" : "radiogroup",
+    "aria-label": setting.label,
+  };
+  return h("div", group, setting.options.map(chip));
+}
+
+function Switch({ setting, value, named }) {
+  const onChange = (event) => set({ [setting.name]: event.target.checked ? "1" : "0" });
+  return h("input", { type: "checkbox", checked: value === "1", onChange, ...named });
+}
+
+const WIDGETS = {
+  slider: Slider,
+  text: Typed,
+  count: Typed,
+  select: Select,
+  segments: Chips,
+  checks: Chips,
+  switch: Switch,
+};
+
+/** A heading is shown only while there is a control under it. Safari 15.0 has no :has(). */
+function markFilledGroups() {
+  for (const group of document.querySelectorAll(".more, .group"))
+    group.toggleAttribute("data-filled", !!group.querySelector(".control"));
+}
+
+export function Control({ name, bare, children }) {
+  const live = useStore((s) => s.controls[name]);
+  const chosen = useStore((s) => s.values[name]);
+  const hidden = useStore(() => listed("hide").includes(name));
+  const disabled = useStore(() => listed("lock").includes(name));
+  const shown = !!live && !hidden;
+  useLayoutEffect(markFilledGroups, [shown]);
+  if (!shown) return null;
+  const setting = { ...declared(name), ...live };
+  const { widget, label, help } = setting;
+  const value = live.shown ?? chosen ?? live.value;
+  const id = `control-${name}`;
+  const part = (Widget, named) => h(Widget, { setting, value, named: { disabled, ...named } });
+  return h(
+    "div",
+    {
+      className: `control ${widget}-control${bare ? " bare" : ""}${window.React.Children.count(children) ? " with-panel" : ""}`,
+      "data-setting": name,
+      title: help || undefined,
+    },
+    h("label", { htmlFor: id }, label),
+    children,
+    widget === "slider" && part(Typed, { "aria-label": `${label}, typed` }),
+    part(WIDGETS[widget], { id, "aria-description": help || undefined }),
+  );
+}

@@ -1,0 +1,67 @@
+// Keyboard and clicker control.
+
+import { enlarge } from "./card.js";
+import { set } from "../state/link.js";
+import { seek, step, toggle } from "../player/player.js";
+import { state, update } from "../state/store.js";
+import { switchTheme } from "./theme.js";
+
+export const togglePresenting = () => set({ present: state.values.present === "1" ? null : "1" });
+
+/** A clicker turns the lesson's pages if one is open, and otherwise steps the player. */
+function turn(way) {
+  const link = document.querySelector(way > 0 ? ".lesson .next" : ".lesson .previous");
+  if (link) link.click();
+  else if ((state.values.lesson ?? "all") === "all") step(way);
+}
+
+function enlargeCard(key) {
+  const order = state.pages[state.page].cards.filter((name) => name in state.cards);
+  if (order[key - 1]) enlarge(order[key - 1]);
+}
+
+// [how the keys are written, what they do, the keys, the action]
+export const KEYS = [
+  ["Space", "Play or pause", [" "], toggle],
+  [
+    "← →",
+    "Step back or forward",
+    ["ArrowLeft", "ArrowRight"],
+    (key) => step(key === "ArrowLeft" ? -1 : 1),
+  ],
+  ["Home", "Rewind", ["Home"], () => seek(0)],
+  [
+    "Page Up, Page Down",
+    "Turn the lesson, or step: what a clicker sends",
+    ["PageUp", "PageDown"],
+    (key) => turn(key === "PageUp" ? -1 : 1),
+  ],
+  ["1 to 4", "Enlarge a plot", ["1", "2", "3", "4"], enlargeCard],
+  ["Esc", "Show all plots again", ["Escape"], () => set({ focus: null })],
+  ["P", "Presenter mode", ["p", "P"], togglePresenting],
+  ["T", "Light or dark", ["t", "T"], switchTheme],
+  ["?", "These keys", ["?"], () => update({ dialog: "keys" })],
+];
+
+/** Whether the focused element has its own use for this key. */
+function taken({ target, key }) {
+  if (target.matches("input[type=text], textarea") || target.closest("dialog"))
+    return !key.startsWith("Page");
+  if (key === " ") return target.matches("button, summary, select, input:not([type=range])");
+  if (key.startsWith("Arrow") || key === "Home")
+    return target.matches("select, .table, input:not([type=checkbox])");
+  return target.matches("select") && key.length === 1;
+}
+
+export function followKeys() {
+  // A clicked button would keep the focus, and Space would then repeat it instead of playing.
+  addEventListener("click", ({ target, detail }) => {
+    if (detail && !target.closest("dialog")) target.closest("button, summary")?.blur();
+  });
+  addEventListener("keydown", (event) => {
+    const entry = KEYS.find(([, , keys]) => keys.includes(event.key));
+    if (!entry || event.ctrlKey || event.metaKey || event.altKey || taken(event)) return;
+    event.preventDefault();
+    entry[3](event.key);
+  });
+}

@@ -1,0 +1,66 @@
+// Renders the text and tables of components/framework/markup.py. Strings only ever become text nodes.
+
+import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
+import { h, state, useStore } from "../state/store.js";
+import { Swatch } from "./swatch.js";
+import { Upload } from "./upload.js";
+
+const SPECIAL = { swatch: Swatch, upload: Upload };
+
+/** A link to another page. With `exactly`, it opens with those settings and those to `keep`. */
+export function PageLink({ to, changes, exactly, keep = [], ...props }) {
+  const kept = () => Object.entries(state.values).filter(([name]) => keep.includes(name));
+  const values = () =>
+    exactly ? { ...exactly, ...Object.fromEntries(kept()) } : carriedTo(to, changes);
+  const href = useStore(() => address(to, values()));
+  const onClick = (event) => {
+    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    open(to, values());
+  };
+  return h("a", { href, onClick, ...props });
+}
+
+/** The text of a setting that holds a JSON object, with some entries changed or removed. */
+function merged(name, entries) {
+  const all = Object.entries({ ...JSON.parse(state.values[name] || "{}"), ...entries });
+  const kept = all.filter(([, value]) => value !== null);
+  return kept.length ? JSON.stringify(Object.fromEntries(kept)) : null;
+}
+
+function act(changes) {
+  const texts = {};
+  for (const [name, change] of Object.entries(changes)) {
+    if (change instanceof Object) texts[name] = merged(name, change);
+    // A whole list comes from the last reply. Until the next, it would undo a newer change.
+    else if (isAwaited(name) && declared(name)?.longest) return;
+    else texts[name] = change;
+  }
+  set(texts);
+}
+
+export function render(node) {
+  if (!Array.isArray(node)) return node;
+  const [tag, { set: changes, each, to, ...props }, ...content] = node;
+  const children = content.map(render);
+  if (to) return h(PageLink, { to, changes, ...props }, ...children);
+  if (changes) {
+    props[tag === "input" ? "onChange" : "onClick"] = () => act(changes);
+    props.disabled ||= Object.keys(changes).some(isFixed);
+  }
+  if (each) {
+    props.onChange = (event) => act(each[event.target.value]);
+    props.disabled = each.flatMap(Object.keys).some(isFixed);
+  }
+  return h(SPECIAL[tag] ?? tag, props, ...children);
+}
+
+export function Panel({ name, live }) {
+  const content = useStore((s) => s.panels[name]);
+  const props = {
+    className: "panel",
+    "data-panel": name,
+    "aria-live": live ? "polite" : undefined,
+  };
+  return h("div", props, ...(content ?? []).map(render));
+}

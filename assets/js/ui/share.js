@@ -1,0 +1,102 @@
+// A link to this view, as text and as a QR code, with some controls locked or hidden if wanted.
+
+import { address, declared, isFixed, isLasting } from "../state/link.js";
+import { player } from "../player/player.js";
+import { post } from "../state/request.js";
+import { h, state, useEffect, useRef, useState } from "../state/store.js";
+
+const LOCAL = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+
+function sharedLink(at, limits) {
+  const values = { ...state.values };
+  if (at !== null) values.at = at;
+  for (const kind of ["lock", "hide"]) {
+    const names = Object.keys(limits).filter((name) => limits[name] === kind);
+    // A page's defaults follow its other settings, so what is fixed is written out.
+    const following = names.filter((name) => isLasting(name) && !declared(name).shared);
+    for (const name of following.flatMap((each) => [each, ...declared(each).pins])) {
+      if (name in state.controls) values[name] ??= state.controls[name].value;
+    }
+    if (names.length) values[kind] = [values[kind], ...names].filter(Boolean).join(",");
+  }
+  return location.origin + address(state.page, values);
+}
+
+function useCode(link) {
+  const [code, setCode] = useState({});
+  useEffect(() => {
+    let current = true;
+    post("qr", { link })
+      .then((response) => response.json())
+      .catch((error) => ({ message: error.message }))
+      .then((reply) => current && setCode(reply));
+    return () => void (current = false);
+  }, [link]);
+  return code;
+}
+
+export function Share() {
+  const [playhead] = useState(player.clock ? String(Math.floor(player.time + 1e-9)) : null);
+  const [paused, setPaused] = useState(playhead !== null && player.time < player.clock.end);
+  const [limits, setLimits] = useState({});
+  const [copied, setCopied] = useState(null);
+  const box = useRef();
+  const link = sharedLink(paused ? playhead : null, limits);
+  const code = useCode(link);
+
+  const copy = () => {
+    box.current.select();
+    // The newer clipboard interface is withheld from plain http, which a classroom's network uses.
+    if (document.execCommand("copy")) setCopied(link);
+  };
+  const limit = (name) => {
+    const label = state.controls[name].label ?? declared(name).label;
+    const onChange = (event) => setLimits({ ...limits, [name]: event.target.value });
+    const choices = [
+      ["", "Free"],
+      ["lock", "Locked"],
+      ["hide", "Hidden"],
+    ].map(([value, text]) => h("option", { value }, text));
+    return h(
+      "label",
+      { key: name },
+      label,
+      h("select", { value: limits[name] ?? "", onChange }, ...choices),
+    );
+  };
+  const limitable = (name) => declared(name).limitable && !isFixed(name);
+  const pause = { type: "checkbox", checked: paused, onChange: () => setPaused(!paused) };
+  return h(
+    "div",
+    { className: "share" },
+    h(
+      "div",
+      { className: "copy" },
+      h("input", { type: "text", ref: box, readOnly: true, value: link, "aria-label": "Link" }),
+      h("button", { className: "action", onClick: copy }, copied === link ? "Copied" : "Copy link"),
+    ),
+    playhead !== null &&
+      !("at" in state.values) &&
+      h("label", null, h("input", pause), ` Open paused at ${player.clock.unit} ${playhead}`),
+    LOCAL.test(location.hostname) &&
+      h(
+        "p",
+        { className: "notice" },
+        "This address works on this computer only. For a room, start with descent-lab --host 0.0.0.0 and open the network address that it prints.",
+      ),
+    code.image
+      ? h("img", { src: code.image, alt: "QR code of the link" })
+      : h("p", { className: "hint" }, code.message),
+    h(
+      "details",
+      null,
+      h("summary", null, "Lock or hide controls in the link"),
+      h(
+        "p",
+        { className: "hint" },
+        "This keeps a class on topic. It is no safeguard: anyone can edit a link.",
+      ),
+      h("div", { className: "limits" }, Object.keys(state.controls).filter(limitable).map(limit)),
+    ),
+  );
+}

@@ -1,0 +1,74 @@
+// The bar at the top, and the switch that shows one page.
+
+import { shownCards } from "./card.js";
+import { icon } from "./icons.js";
+import { togglePresenting } from "./keys.js";
+import { followAddress, set } from "../state/link.js";
+import { PageLink } from "./panel.js";
+import { h, state, update, useLayoutEffect, useStore } from "../state/store.js";
+import { switchTheme } from "./theme.js";
+
+export function Navigation() {
+  const current = useStore((s) => s.page);
+  if (!current) return null;
+  const link = ([path, { title }]) =>
+    h(
+      PageLink,
+      { key: path, to: path, "aria-current": path === current ? "page" : undefined },
+      title,
+    );
+  return h("nav", { "aria-label": "Pages" }, Object.entries(state.pages).map(link));
+}
+
+export function Tools() {
+  const presenting = useStore((s) => s.values.present === "1");
+  const learning = useStore((s) => "lesson" in s.values);
+  const tool = (label, onClick, more) =>
+    h("button", { className: "tool", onClick, ...more }, label);
+  const sign = (label, name, onClick, more) =>
+    h(
+      "button",
+      { className: `icon ${name}`, "aria-label": label, title: label, onClick, ...more },
+      icon(name),
+    );
+  const lessons = () =>
+    set(learning ? { lesson: null, part: null, answer: null, explained: null } : { lesson: "all" });
+  return h(
+    "div",
+    { className: "tools" },
+    tool("Lessons", lessons, { "aria-expanded": learning }),
+    tool("Share", () => update({ dialog: "share" })),
+    tool("Export", () => update({ dialog: "export" })),
+    sign("Presenter mode", "present", togglePresenting, { "aria-pressed": presenting }),
+    sign("Light or dark", "theme", switchTheme),
+    sign("Keys", "keys", () => update({ dialog: "keys" })),
+  );
+}
+
+const filledPanels = ({ panels }) => Object.keys(panels).filter((name) => panels[name]?.length);
+
+/** The page's element lists what it holds for the style sheets, as Safari 15.0 has no :has(). */
+export function Pages({ pages, most_bytes: mostBytes, children }) {
+  const cards = useStore((s) => shownCards(s).join(" "));
+  const panels = useStore((s) => filledPanels(s).join(" "));
+  const current = useStore((s) => s.page);
+  useLayoutEffect(() => {
+    const { requests_pathname_prefix: root } = JSON.parse(
+      document.getElementById("_dash-config").textContent,
+    );
+    update({ root, mostBytes, pages: Object.fromEntries(pages.map((page) => [page.path, page])) });
+    followAddress();
+  }, []);
+  const index = pages.findIndex((page) => page.path === current);
+  return h(
+    "main",
+    {
+      key: current,
+      "data-page": pages[index]?.title.toLowerCase(),
+      "data-cards": cards,
+      "data-count": shownCards(state).length,
+      "data-panels": panels,
+    },
+    [children].flat()[index],
+  );
+}

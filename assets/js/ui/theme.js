@@ -1,0 +1,65 @@
+// Light or dark, and the size of type and lines. The colours themselves are in css/theme.css.
+
+import { state, storage, subscribe, update } from "../state/store.js";
+
+const choice = storage("localStorage", "theme", null);
+const system = matchMedia("(prefers-color-scheme: dark)");
+const root = document.documentElement;
+let colors = {};
+
+export const look = { scale: 1, version: 0 };
+
+export function color(name) {
+  return (colors[name] ??= getComputedStyle(root).getPropertyValue(`--${name}`).trim());
+}
+
+export const font = (size, weight = 500) => `${weight} ${size * look.scale}px ${color("font")}`;
+
+function refresh() {
+  const theme = choice.get() ?? (system.matches ? "dark" : "light");
+  const presenting = state.values.present === "1";
+  if (root.dataset.theme === theme && root.classList.contains("presenting") === presenting) return;
+  root.dataset.theme = theme;
+  root.classList.toggle("presenting", presenting);
+  colors = {};
+  Object.assign(look, { scale: Number(color("scale")), version: look.version + 1 });
+  update({});
+}
+
+export function switchTheme() {
+  const next = root.dataset.theme === "dark" ? "light" : "dark";
+  choice.set(next);
+  refresh();
+}
+
+export function followTheme() {
+  let presenting = null;
+  system.addEventListener("change", refresh);
+  subscribe(() => {
+    if (presenting === (presenting = state.values.present)) return;
+    refresh();
+  });
+  refresh();
+}
+
+/** A copy of a figure in the current theme: colours filled in, and strokes sized for the room. */
+export function themed(value, name = "") {
+  if (typeof value === "string") {
+    const paint = name !== "text" && /^var\(--([\w-]+)\)$/.exec(value);
+    return paint ? color(paint[1]) : value;
+  }
+  if (
+    value === null ||
+    typeof value !== "object" ||
+    (["x", "y", "z", "surfacecolor"].includes(name) && Array.isArray(value))
+  ) {
+    return value;
+  }
+  if (Array.isArray(value)) return value.map((item) => themed(item, name));
+  const copy = Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, themed(item, key)]),
+  );
+  if (name === "marker" && copy.size) copy.size *= look.scale;
+  if (name === "line" && copy.width) copy.width *= look.scale;
+  return copy;
+}

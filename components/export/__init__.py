@@ -1,0 +1,1 @@
+"""Tables, scripts and notebooks to download."""

@@ -1,0 +1,1 @@
+"""What every page is made of: settings in, a view out. See docs/architecture.md."""

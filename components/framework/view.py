@@ -1,0 +1,90 @@
+"""What a page shows for one set of settings: the reply that the browser draws."""
+
+import base64
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from components.framework.markup import Json, Node
+from components.plotting import charts
+from core.errors import InputError
+
+
+class Blocked(InputError):
+    """An InputError that comes with buttons or links that mend it."""
+
+    def __init__(self, message: str, *actions: Node) -> None:
+        super().__init__(message)
+        self.actions = actions
+
+
+@dataclass
+class View:
+    have: Mapping[str, str] = field(default_factory=dict)  # figures that the browser has drawn
+    carry: Any = None  # unchecked: what the last piece of a long job handed on
+    seen: Sequence[str] = ()  # splits whose test error this browser tab has shown
+    drawn: bool = True  # False where only the facts are wanted
+    reply: Json = field(default_factory=lambda: {"cards": {}, "panels": {}, "notices": []})
+    facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote
+
+    def plot(
+        self, name: str, title: str, key: Hashable, figure: Callable[[], Json], **card: Any
+    ) -> None:
+        """Show a plot. `figure` stands still, and is built only when `key` is new to the browser.
+
+        What changes faster is drawn above it as `marks`. A card also takes a `summary` for screen
+        readers, a `legend`, a `caption`, and `pointer`: what clicking and dragging do. A figure may
+        carry `marks` of its own, and the `model` basis that `marks.fit` draws with.
+        """
+        digest = fingerprint(key)
+        self.reply["cards"][name] = {"title": title, "key": digest, **card}
+        if self.drawn and self.have.get(name) != digest:
+            self.reply["cards"][name]["figure"] = figure()
+
+    def chart(self, name: str, title: str, axes: tuple[Json, Json], **card: Any) -> None:
+        """Show a plot that is only a pair of axes, and marks."""
+        self.plot(name, title, repr(axes), lambda: charts.figure(*axes), **card)
+
+    def card(self, name: str, title: str, *content: Node) -> None:
+        """Show a card of text and tables."""
+        self.reply["cards"][name] = {"title": title, "content": ["div", {}, *content]}
+
+    def panel(self, name: str, *content: Node) -> None:
+        self.reply["panels"][name] = [node for node in content if node is not None]
+
+    def notice(self, text: str, *actions: Node) -> None:
+        self.reply["notices"].append({"text": text, "actions": actions})
+
+    def play(self, tracks: list[Json], **clock: Any) -> None:
+        """Hand the player what moves, and its clock: `end`, `unit`, `seconds` and `story`.
+
+        Playback starts again when `story` changes. The bar reads out the `lead` track.
+        A track holds columns of equal length, one of them `time` or `step`.
+        """
+        self.reply.update(tracks=tracks, clock=clock)
+
+    def unfinished(self, done: int, total: int, carry: Any) -> None:
+        """Show progress, and have the browser ask for the next piece with `carry`."""
+        self.reply["progress"] = {"done": done, "total": total, "carry": carry}
+
+    def shows_test_error(self, split: Hashable, detail: str = "page") -> None:
+        self.reply["saw"] = f"{fingerprint(split)} {detail}"
+
+    def test_error_seen(self, split: Hashable) -> set[str]:
+        """The details under which this tab has shown the test error of this split."""
+        prefix = fingerprint(split) + " "
+        return {entry.removeprefix(prefix) for entry in self.seen if entry.startswith(prefix)}
+
+
+def fingerprint(key: Hashable) -> str:
+    return blake2b(repr(key).encode(), digest_size=8).hexdigest()
+
+
+def pack(values: ArrayLike, dtype: str = "f8") -> Json:
+    """A long column in plotly's binary form, which is half the size of its digits."""
+    data = np.ascontiguousarray(values, "<" + dtype).tobytes()
+    return {"dtype": dtype, "bdata": base64.b64encode(data).decode()}

@@ -1,0 +1,80 @@
+"""The Dash components that the pages are built from. assets/js/main.js registers their code.
+
+They wrap the browser's own inputs, and read the reply directly: a change costs one request,
+however many controls and plots it touches.
+"""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from components.framework.settings import Setting
+
+
+class Widget(Component):
+    _namespace = "descent_lab"
+    _children_props: list[str] = []  # noqa: RUF012 (Dash's own convention)
+    _base_nodes = ["children"]  # noqa: RUF012
+
+    def __init__(self, kind: str, children: Any = None, **props: Any) -> None:
+        self._type = kind
+        self._prop_names = self.available_properties = ["children", *props]
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
+        super().__init__(children=children, **props)
+
+
+def control(setting: Setting[Any], *beside: Component, **look: Any) -> Component:
+    """A setting's control. `bare=True` leaves its label to screen readers."""
+    return Widget("Control", list(beside), name=setting.name, **look)
+
+
+def controls(*settings: Setting[Any]) -> list[Component]:
+    return [control(setting) for setting in settings]
+
+
+def row(*settings: Setting[Any]) -> Component:
+    return html.Div(controls(*settings), className="row")
+
+
+def card(name: str, *tools: Component) -> Component:
+    """A place for `View.plot` or `View.card`, with controls in its heading."""
+    return Widget("Card", list(tools), name=name)
+
+
+def panel(name: str, live: bool = False) -> Component:
+    """A place for `View.panel`. A screen reader announces changes to a `live` one."""
+    return Widget("Panel", name=name, live=live)
+
+
+def group(title: str, *children: Component) -> Component:
+    """Controls under a heading, which steps aside when they all do."""
+    return html.Section([html.H3(title), *children], className="group")
+
+
+def workspace(
+    *,
+    main: list[Component],
+    more: list[Component],
+    says: list[Component],
+    cards: list[Component],
+    above: Component | None = None,
+    below: Component | None = None,
+) -> Component:
+    """Every page's frame: controls and findings at the side, cards on the stage."""
+    folded = html.Details([html.Summary("More"), html.Div(more)], className="more")
+    dock = html.Div([*main, folded] if more else main, className="dock")
+    findings = html.Section(says, className="says", tabIndex=0, **{"aria-label": "Findings"})  # type: ignore[arg-type]
+    stage = [above, Widget("Notices"), html.Div(cards, className="cards"), below]
+    return html.Div(
+        [
+            html.Div([dock, findings], className="side"),
+            html.Div([part for part in stage if part is not None], className="stage"),
+        ],
+        className="workspace",
+    )
+
+
+def bar(views: Setting[Any], *others: Setting[Any]) -> Component:
+    """A strip above the cards: the page's views on the left, and how to show them on the right."""
+    return html.Div([control(setting, bare=True) for setting in (views, *others)], className="bar")

@@ -1,0 +1,1 @@
+"""The settings that choose data and a model, which every page shares."""

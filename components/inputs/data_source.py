@@ -1,0 +1,170 @@
+"""The settings that choose data. Every page shares them."""
+
+from dash.development.base_component import Component
+
+from components.framework.markup import Json, Node, button, el, link
+from components.framework.settings import Choice, Integer, Number, Options, Text, options
+from components.framework.values import Values
+from components.framework.view import Blocked
+from components.framework.widgets import control, controls, group, row
+from components.inputs import uploaded
+from components.inputs.corrections import read_types
+from core.data import drawn
+from core.data.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, date_note, synthetic
+from core.data.default_columns import ROW_NUMBER
+from core.data.splits import Sample, Split, sample_of
+from core.descent.landscapes import LANDSCAPES
+from core.errors import InputError
+from core.notation import count
+
+SOURCE = ("data", "file", "sheet")  # a change in these means another table
+NAMES = (*SOURCE, "separator", "header", "encoding")  # and in these, other names of columns
+COLUMNS = (*SOURCE, "x", "y")
+
+TABLES: Options = (
+    *((name, truth.title, "Synthetic") for name, truth in SYNTHETIC.items()),
+    *((name, entry.title, "Built in") for name, entry in BUNDLED.items()),
+    ("drawn", "Draw your own", "Your own"),
+    ("upload", "Your file", "Your own"),
+)
+WITHOUT_DATA: Options = (
+    *((name, landscape.title, "Landscapes") for name, landscape in LANDSCAPES.items()),
+    ("formula", "Your formula", "Landscapes"),
+)
+
+DATA = Choice("data", "Data set", "line", options=TABLES, shared=True)
+X = Choice("x", "x column", "", shared=True, reset_by=NAMES, pins=("data",))
+Y = Choice("y", "y column", "", shared=True, reset_by=NAMES, pins=("data",))
+SIZE = Integer("size", "Points", 100, low=5, high=20_000, log=True, shared=True, pins=("data",))
+NOISE = Number(
+    "noise",
+    "Noise",
+    1.0,
+    low=0,
+    high=100,
+    span=(0, 4),
+    step=0.05,
+    shared=True,
+    pins=("data",),
+    help="The standard deviation of y about the true function.",
+)
+DATA_SEED = Integer("draw", "Data seed", 0, low=0, high=2**32 - 1, widget="count", shared=True)
+POINTS = Text("points", "Drawn points", drawn.FIRST_POINTS, longest=4000, shared=True)
+SPLIT = Choice(
+    "split",
+    "Split",
+    "shares",
+    options=options(shares="Random shares", none="No test rows"),
+    shared=True,
+    reset_by=SOURCE,
+)
+TEST_SHARE = Integer("test", "Test share (%)", 20, low=5, high=60, shared=True)
+SEED = Integer(
+    "seed",
+    "Seed",
+    0,
+    low=0,
+    high=2**32 - 1,
+    widget="count",
+    shared=True,
+    help="Decides the split, the batches and the folds.",
+)
+
+
+def data_controls() -> list[Component]:
+    return [control(DATA), row(X, Y)]
+
+
+def more_data_controls() -> Component:
+    return group("Data", *controls(SIZE, NOISE, SPLIT, TEST_SHARE), row(DATA_SEED, SEED))
+
+
+def read_source(values: Values, default: str) -> str:
+    """The name of the chosen data set. A landscape has no rows, so `default` stands in for it."""
+    if any(values.given(DATA) == option[0] for option in WITHOUT_DATA):
+        values.controls[DATA.name] = {"value": default, "shown": default}
+        return default
+    return values.read(DATA, default=default)
+
+
+def read_dataset(values: Values, name: str) -> Dataset:
+    if name in SYNTHETIC:
+        return synthetic(name, values.read(SIZE), values.read(NOISE), values.read(DATA_SEED))
+    if name == "upload":
+        return uploaded.read_dataset(values)
+    if name != "drawn":
+        return bundled(name)
+    try:
+        return drawn.dataset(values.read(POINTS))
+    except InputError as error:
+        values.reject(POINTS, str(error))
+        return drawn.dataset(drawn.FIRST_POINTS)
+
+
+def read_split(values: Values, dataset: Dataset, default: str | None = None) -> Split:
+    offered = SPLIT.options
+    if dataset.roles is not None:
+        offered += options(tutorial="The tutorial's split")
+    kind = values.read(SPLIT, default=default or dataset.split, options=offered)
+    seed = values.read(SEED)
+    return Split(kind, values.read(TEST_SHARE) / 100, seed) if kind == "shares" else Split(kind)
+
+
+def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
+    named = values.given(setting)
+    # The page wrote this name, so it is no mistake that a corrected type has taken it away.
+    lost = dataset.uploaded and named not in dataset.numeric
+    if lost and named in (ROW_NUMBER, *read_types(values)):
+        values.forget(setting)
+    name = values.read(setting, default=default, options=options(*dataset.numeric))
+    if dataset.uploaded:
+        values.record(setting, name)
+    return name
+
+
+def read_columns(values: Values, dataset: Dataset) -> tuple[str, str]:
+    """x and y. One that the user has not chosen keeps clear of one that they have."""
+    if len(dataset.numeric) < 2:
+        message = f"{dataset.title} has only one column of numbers, and a fit needs an x and a y."
+        raise Blocked(message, link("Correct the column types", "/data", kind="action"))
+    x = read_column(values, X, dataset, dataset.y if values.given(Y) == dataset.x else dataset.x)
+    y = read_column(values, Y, dataset, dataset.x if x == dataset.y else dataset.y)
+    if dataset.uploaded and x != y:  # the link names both, so choosing the other one swaps them
+        values.adjust(X, brings={y: {Y.name: x}})
+        values.adjust(Y, brings={x: {X.name: y}})
+    if len(dataset.frame.columns) == 2 and not dataset.uploaded and (x, y) == ("x", "y"):
+        values.hide(X, Y)
+    return x, y
+
+
+def read_sample(values: Values, dataset: Dataset, split: Split | None = None) -> Sample:
+    return sample_of(dataset, *read_columns(values, dataset), split or read_split(values, dataset))
+
+
+def same_data(values: Values) -> dict[str, str | None]:
+    """What a link to another page must set, since each page has its own default data."""
+    return {DATA.name: values.controls[DATA.name]["value"]}
+
+
+def drawing(values: Values) -> Json | None:
+    """What the pointer does on a plot of the data: with drawn data, it edits the points."""
+    if POINTS.name not in values.controls:
+        return None
+    return {"mode": "points", "setting": POINTS.name, "least": 2, "most": drawn.MOST_POINTS}
+
+
+def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> list[Node]:
+    """What the reader of a view should know about its data, which it may not have `plotted`."""
+    notes = []
+    if sample:
+        if sample.dropped:
+            notes.append(
+                el("p.hint", f"Left out: {count(sample.dropped, 'row')} with a missing x or y.")
+            )
+        if sample.names[0] == sample.names[1]:
+            notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
+        notes += [el("p.hint", date_note(name)) for name in sample.dates]
+    if plotted and drawing(values):
+        hint = "Click the data plot to add a point, drag one to move it, click one to remove it. "
+        notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
+    return notes

@@ -1,0 +1,42 @@
+"""An uploaded file as a data set. The link holds its key and any corrections to its reading."""
+
+from functools import cache
+
+from components.framework.markup import el, link
+from components.framework.values import Values
+from components.framework.view import Blocked
+from components.inputs.corrections import *  # noqa: F403  A page that declares this module gets them all.
+from components.inputs.corrections import FILE, read_corrections
+from components.server.config import CONFIG
+from core.data.datasets import Dataset
+from core.tables import NeedsCorrection, Table
+from core.uploads.store import UploadGone, Uploads
+
+
+@cache
+def store() -> Uploads:
+    return Uploads(CONFIG.uploads, CONFIG.upload_room_mb * 2**20, CONFIG.upload_days)
+
+
+def read_upload(values: Values) -> tuple[Dataset, Table]:
+    """The data set, and how it was read."""
+    key = values.read(FILE)
+    if not key:
+        raise Blocked("Choose a file, or paste cells from a spreadsheet.", el("upload"))
+    corrections = read_corrections(values)
+    try:
+        parsed = store().parsed(key, corrections)
+    except UploadGone as error:
+        raise Blocked(
+            f"{error} The link's other settings are kept.", el("upload", keep=True)
+        ) from None
+    table = parsed.usable()
+    x, y = parsed.opening
+    return Dataset((key, corrections), table.name, table.frame, x, y, uploaded=True), table
+
+
+def read_dataset(values: Values) -> Dataset:
+    try:
+        return read_upload(values)[0]
+    except NeedsCorrection as error:
+        raise Blocked(str(error), link("Correct the reading", "/data", kind="action")) from None

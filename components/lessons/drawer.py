@@ -1,0 +1,144 @@
+"""The lesson drawer: a step sets the page up, asks, lets the student try, and then explains."""
+
+from typing import Any
+
+from components.framework.markup import Node, button, el
+from components.framework.settings import Choice, Integer, Switch, options
+from components.framework.values import Values
+from components.framework.view import View
+from components.lessons.claims import Facts, filled, holds
+from components.lessons.files import Lesson, LessonStep, library
+from components.pages.catalogue import PAGES
+from core.cache import remember
+from core.errors import InputError
+
+_OF_LESSON: dict[str, Any] = {"shared": True, "quiet": True}
+LESSON = Choice("lesson", "Lesson", "", **_OF_LESSON)
+PART = Integer("part", "Lesson step", 1, low=1, high=1, **_OF_LESSON)
+ANSWER = Integer("answer", "Prediction", 0, low=0, high=1, **_OF_LESSON)
+EXPLAINED = Switch("explained", "Explanation", False, **_OF_LESSON)
+SETTINGS = (LESSON, PART, ANSWER, EXPLAINED)
+CLOSED = dict.fromkeys(setting.name for setting in SETTINGS)
+
+
+def facts_at(page: str, settings: dict[str, str]) -> Facts:
+    """What the page computes with these settings, once any long work is done."""
+
+    def compute() -> Facts:
+        carry = None
+        while True:
+            values, view = Values(settings), View(carry=carry, drawn=False)
+            PAGES[page].render(values, view)
+            if values.complaints:
+                raise InputError(values.complaints[0])
+            if "progress" not in view.reply:
+                return view.facts
+            carry = view.reply["progress"]["carry"]
+
+    return remember(("facts", page, tuple(settings.items())), compute)
+
+
+def facts_of(step: LessonStep) -> Facts:
+    """The values after the step's `then`, and as "before.…" those that it opens with."""
+    before = facts_at(step.page, step.settings)
+    return facts_at(step.page, step.after) | {
+        f"before.{name}": value for name, value in before.items()
+    }
+
+
+def show_lesson(values: Values, view: View, kept: list[str]) -> None:
+    """`kept` names the settings that last through a lesson, such as presenter mode."""
+    if values.given(LESSON) is None:
+        return
+    lessons, faults = library()
+    name = values.read(LESSON, options=options("all", *lessons), default="all")
+
+    def go(label: str, kind: str, lesson: str, part: int, explain: bool = False) -> Node:
+        step, place = lessons[lesson].steps[part - 1], {LESSON.name: lesson, PART.name: str(part)}
+        settings = step.after | {EXPLAINED.name: "1"} if explain else step.settings
+        keep = [*kept, ANSWER.name] if explain else kept
+        return el(f"a.{kind}", label, to=step.page, exactly=settings | place, keep=keep)
+
+    close = button("×", CLOSED, "icon", **{"aria-label": "Close the lessons"})
+    if name == "all":
+        items = (
+            el("li", go(each.title, "title", key, 1), el("p.hint", each.summary))
+            for key, each in lessons.items()
+        )
+        faulty = (el("p.danger", f"Not loaded: {fault}") for fault in faults)
+        view.panel(
+            "lesson",
+            el("div.lessons", el("header", el("h2", "Lessons"), close), *faulty, el("ol", *items)),
+        )
+        return
+
+    lesson = lessons[name]
+    part = values.read(PART, high=len(lesson.steps))
+    step = lesson.steps[part - 1]
+    answer, explained = values.read(ANSWER, high=len(step.choices)), values.read(EXPLAINED)
+    order = [(key, k + 1) for key, each in lessons.items() for k in range(len(each.steps))]
+    at, everything = order.index((name, part)), {**CLOSED, LESSON.name: "all"}
+    if not explained:
+        onward = go(
+            "Explain",
+            f"{'primary' if answer else 'action'}.next",
+            name,
+            part,
+            explain=True,
+        )
+    elif at + 1 < len(order):
+        onward = go(
+            "Next step" if order[at + 1][0] == name else "Next lesson",
+            "primary.next",
+            *order[at + 1],
+        )
+    else:
+        onward = button("Finish", everything, "primary.next")
+    back = go("Back", "action.previous", *order[at - (not explained)]) if at or explained else None
+    view.panel(
+        "lesson",
+        el(
+            "div.lesson",
+            el("header", el("h2", lesson.title), close),
+            el(
+                "p.hint",
+                f"Step {part} of {len(lesson.steps)} · ",
+                button("All lessons", everything, "quiet"),
+            ),
+            *_stages(lesson, step, answer, explained),
+            el("footer", back, onward),
+        ),
+    )
+
+
+def _stages(lesson: Lesson, step: LessonStep, answer: int, explained: bool) -> list[Node]:
+    try:
+        facts = facts_of(step)
+        ask, task, explain = (filled(text, facts) for text in (step.ask, step.task, step.explain))
+        untrue = [claim for claim in step.claims if not holds(claim, facts)]
+    except InputError as error:
+        return [
+            el("p.danger", f"{lesson.file} has a fault in this step: {str(error).rstrip('.')}.")
+        ]
+    stages = [el("h3", "Predict"), el("p", ask)]
+    if not explained:
+        choices = (
+            button(text, {ANSWER.name: str(number)}, "action", **{"aria-pressed": number == answer})
+            for number, text in enumerate(step.choices, start=1)
+        )
+        return [
+            *stages,
+            el("div.choices", *choices),
+            *([el("h3", "Try it"), el("p", task)] if answer else []),
+        ]
+    right = step.choices[step.answer - 1]
+    if answer == step.answer:
+        verdict = el("p", el("strong.good", "You predicted it: "), right)
+    else:
+        guess = f"You chose “{step.choices[answer - 1]}”. " if answer else ""
+        verdict = el("p", guess, el("strong", "The answer: "), right)
+    doubts = (
+        el("p.danger", f"{lesson.file} claims “{claim}”, which is not true here.")
+        for claim in untrue
+    )
+    return [*stages, verdict, el("h3", "Why"), el("p", explain, role="status"), *doubts]

@@ -1,0 +1,75 @@
+"""Where each run ends, as coefficients in the data's own units beside the least-squares ones."""
+
+import numpy as np
+
+from components.framework.markup import Node, el, table
+from components.framework.values import Values
+from components.pages.descent import settings as s
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.setup import Setup
+from components.pages.descent.shown_run import ShownRun
+from components.plotting.charts import shortened
+from core.descent.coefficients import CLOSE, compare
+from core.descent.problem import Problem
+from core.notation import column_title, format_number, percent
+
+MOST_NAMED = 2
+
+
+def shortfall(problem: Problem, shown_run: ShownRun) -> str:
+    """A sentence on the coefficients that have not arrived; empty if all have."""
+    if not (problem.data and problem.units):
+        return ""
+    found = compare(problem.units, problem.data, shown_run.run.theta[-1])
+    if not found.far.any():
+        return ""
+    wrong = found.wrong_sign.any()
+    names = [
+        shortened(column_title(problem.units.names[index]), 24)
+        for index in np.flatnonzero(found.wrong_sign if wrong else found.far)
+    ]
+    subject = " and ".join(names) if len(names) <= MOST_NAMED else f"{len(names)} of them"
+    one = len(names) == 1
+    fault = (
+        f"{'has' if one else 'have'} the wrong sign"
+        if wrong
+        else f"{'is' if one else 'are'} over {percent(CLOSE)} off"
+    )
+    return f"But the coefficients have not converged: {subject} {fault}."
+
+
+def shows_coefficients(values: Values, setup: Setup) -> bool:
+    """A model of several features has no one curve to show, so it opens on its coefficients."""
+    usual = "fit" if setup.sample else "table"
+    return bool(setup.problem.data) and values.read(s.SHOW, default=usual) == "table"
+
+
+def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
+    units = problem.units
+    assert problem.data and units
+    found = [
+        compare(units, problem.data, shown_run.run.theta[-1]) for shown_run in comparison.shown_runs
+    ]
+    heads = (
+        el("th", el("swatch", color=each.color, shape=each.shape), each.name, scope="col")
+        for each in comparison.shown_runs
+    )
+    rows = (
+        [
+            el("th", shortened(column_title(name), 36), scope="row"),
+            format_number(units.least_squares[k]),
+            *(
+                el("td.caution" if each.far[k] else "td", format_number(each.coefficients[k]))
+                for each in found
+            ),
+        ]
+        for k, name in enumerate(units.names)
+    )
+    notes = [el("p.hint", "Where each run ends, turned back into the data's own units.")]
+    if len(problem.data.flat_directions):
+        text = "Many sets of coefficients fit best here, so a run may end at another of them."
+        notes.append(el("p.hint", text))
+    if any(each.far.any() for each in found):
+        text = f"Coloured numbers are over {percent(CLOSE)} from the least-squares value."
+        notes.append(el("p.hint", text))
+    return [table(["Column", "Least squares", *heads], rows, "Final coefficients"), *notes]

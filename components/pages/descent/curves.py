@@ -1,0 +1,136 @@
+"""The loss against the clock, and the final loss against the learning rate."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components.framework.markup import Json
+from components.framework.values import Values
+from components.framework.view import View
+from components.pages.descent import settings as s
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.setup import Setup
+from components.pages.descent.shown_run import ShownRun
+from components.pages.descent.surface_view import SurfaceView
+from components.plotting import charts, marks
+from core.arrays import Floats
+from core.cache import remember
+from core.descent.problem import Problem
+from core.descent.rates import most_updates, sweep
+from core.notation import count, format_number
+
+SWEPT_RATES = 61
+
+
+def show_curves(values: Values, view: View, surface: SurfaceView, comparison: Comparison) -> None:
+    loss_axis, lowest = _loss_axis(surface, comparison)
+    floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
+    if values.read(s.CHART) == "rates":
+        _show_sweep(view, surface.setup, comparison, loss_axis, floor)
+    else:
+        _show_errors(view, surface.setup, comparison, loss_axis, floor)
+
+
+def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, float | None]:
+    """An axis that depends on the problem and the start, so that no rate can ruin it."""
+    problem, name = surface.setup.problem, surface.setup.loss_name
+    first = max(float(shown_run.run.loss[0]) for shown_run in comparison.shown_runs)
+    if not len(problem.minima):
+        span = charts.padded([surface.window.floor, surface.window.top, first])
+        return charts.axis(name, span), None
+    optimum = problem.minima
+    bottom = lowest = float(problem.objective.loss(optimum).min())
+    top = max(first, float(problem.objective.loss(problem.start)), lowest) or 1.0
+    if problem.test:
+        bottom = min(bottom, float(problem.test.loss(optimum[0])))
+        top = max(top, min(float(problem.test.loss(optimum[0])), 100 * top))
+    top = charts.round_up(1.5 * top)
+    return charts.axis(name, (max(0.7 * bottom, 1e-9 * top), top), log=True), lowest
+
+
+def _show_errors(
+    view: View, setup: Setup, comparison: Comparison, loss_axis: Json, floor: list[Json]
+) -> None:
+    tested = setup.problem.test is not None
+    overlay, ends = list(floor), []
+    for index, shown_run in reversed(list(enumerate(comparison.shown_runs))):
+        if tested:
+            overlay.append(marks.trail(index, "time", "test", dash=True, head=False, width=1.6))
+        overlay.append(marks.trail(index, "time", "train"))
+        ends.append(f"{shown_run.name} ends at {format_number(shown_run.run.loss[-1])}")
+        if shown_run.capped:
+            label = f"capped at {shown_run.method.steps:,} updates"
+            overlay.append(marks.rule("x", shown_run.times[-1], shown_run.color, label, row=index))
+    legend = [marks.key("train", "ink"), marks.key("test", "ink", dash=True)] if tested else []
+    if tested:
+        view.shows_test_error(setup.split)
+    clock = charts.axis(f"{comparison.unit}s", (0, comparison.length * 1.01))
+    view.chart(
+        "curves",
+        "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
+        (clock, loss_axis),
+        marks=overlay,
+        legend=legend,
+        summary=(
+            f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."
+            f" {'; '.join(ends[::-1])}."
+        ),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One run, made again at each rate along the slider."""
+
+    shown_run: ShownRun
+    steps: int
+    ratio: float  # of the run's own rate to the slider's
+    losses: Floats  # at the end; infinite where the run overflowed
+
+
+def sweeps_of(problem: Problem, comparison: Comparison) -> tuple[Floats, list[Sweep]]:
+    """The slider's rates, and a sweep of each run that is not pinned."""
+    rates = np.geomspace(*comparison.span, SWEPT_RATES)
+
+    def swept(shown_run: ShownRun, ratio: float) -> Sweep:
+        steps = most_updates(problem, shown_run.method) // (2 * len(comparison.ratios)) + 1
+        method = replace(
+            shown_run.method, learning_rate=1.0, steps=min(shown_run.method.steps, steps)
+        )
+        key = ("sweep", problem.key, shown_run.start.tobytes(), method, comparison.span, ratio)
+        losses = remember(key, lambda: sweep(problem, shown_run.start, method, rates * ratio))
+        return Sweep(shown_run, method.steps, ratio, losses)
+
+    return rates, list(map(swept, comparison.shown_runs, comparison.ratios))
+
+
+def _show_sweep(
+    view: View, setup: Setup, comparison: Comparison, loss_axis: Json, floor: list[Json]
+) -> None:
+    rates, sweeps = sweeps_of(setup.problem, comparison)
+    overlay, best, shortened = list(floor), [], []
+    for each in sweeps:
+        shown_run, losses = each.shown_run, np.minimum(each.losses, 1e300)
+        if each.steps < shown_run.method.steps:
+            shortened.append(f"{shown_run.name} is swept over its first {each.steps:,} updates. ")
+        overlay.append(marks.line(rates, losses, shown_run.color))
+        best.append(
+            f"{shown_run.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}"
+        )
+    if comparison.limit:
+        overlay.append(
+            marks.rule("x", comparison.limit, "danger", "stable limit", dash=True, row=1)
+        )
+    overlay.append(
+        marks.rule("x", comparison.rate, "ink", f"α = {format_number(comparison.rate, 3)}")
+    )
+    rate_axis = charts.axis("learning rate", comparison.span, log=True)
+    view.chart(
+        "curves",
+        "Final loss: click a rate",
+        (rate_axis, loss_axis),
+        marks=overlay,
+        caption="".join(shortened),
+        summary=f"Final {setup.loss_name} against the learning rate. {'; '.join(best)}.",
+        pointer={"mode": "pick", "setting": s.RATE.name, "digits": 2},
+    )

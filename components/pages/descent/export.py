@@ -1,0 +1,289 @@
+"""The runs as a table, and as a script in numpy or PyTorch that makes the same updates."""
+
+import inspect
+from dataclasses import asdict
+from textwrap import indent
+
+import numpy as np
+import pandas as pd
+
+from components.export import snippets
+from components.framework.page import Script
+from components.framework.values import Values
+from components.pages.descent import settings as s
+from components.pages.descent.coefficients import shows_coefficients
+from components.pages.descent.comparison import Comparison, read_experiment
+from components.pages.descent.curves import sweeps_of
+from components.pages.descent.setup import Setup
+from components.pages.descent.shown_run import ShownRun
+from core.descent.coefficients import Units
+from core.descent.formula import as_python
+from core.descent.landscapes import Landscape
+from core.descent.optimizers import OPTIMIZERS
+from core.descent.problem import Problem
+from core.descent.run import is_noisy
+from core.notation import column_title
+
+_BATCHES = '''def batches(size, sampling, seed):
+    """The rows of each update in turn."""
+    random, n = np.random.default_rng(seed), len(y)
+    while True:
+        if size is None:
+            yield np.arange(n)
+        elif sampling == "fresh":
+            yield random.choice(n, size, replace=False)
+        else:
+            yield from np.split(random.permutation(n), range(size, n, size))'''
+
+_RATE = '''def rate_at(t, rate, schedule="constant", period=1):
+    """The learning rate after t updates."""
+    factors = {"constant": 1, "step": 0.5 ** (t // period), "inverse": 1 / (1 + t / period)}
+    return rate * factors[schedule]'''
+
+_LOOPS = {
+    "numpy": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
+    theta, memory = np.array(start), (0.0, 0.0)
+    path = [theta]
+    for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
+        g = gradient(theta, rows)  # compute the gradient
+        direction, memory = optimizer(g, memory, t + 1)
+        theta = theta - rate_at(t, rate, *schedule) * direction  # update
+        path.append(theta)
+    return np.array(path)""",
+    "PyTorch": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
+    theta = torch.tensor(start, dtype=torch.float64, requires_grad=True)
+    optimizer, path = optimizer(theta, rate), [theta.detach().clone()]
+    for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
+        optimizer.zero_grad()
+        loss(theta, rows).backward()  # compute the loss and its gradient
+        optimizer.param_groups[0]["lr"] = rate_at(t, rate, *schedule)
+        optimizer.step()  # update
+        path.append(theta.detach().clone())
+    return torch.stack(path)""",
+}
+
+_STEPS = """parts = []
+for (name, run), path in zip(runs, paths):
+    part = pd.DataFrame({{"run": name, "step": range(len(path))}})
+    part["loss"] = [float(loss(theta)) for theta in path]{more}
+    parts.append(part.join(pd.DataFrame(path.tolist()).add_prefix("theta")))
+table = pd.concat(parts)
+print(pd.concat(part.tail(1) for part in parts).to_string(index=False))"""
+
+_TEST_LOSS = """
+    part["test_loss"] = [float(loss(theta, X=X_test, y=y_test)) for theta in path]"""
+
+_EPOCH = """
+    drawn = batches(*run.get("batch", (None, None, 0)))
+    part["epoch"] = np.cumsum([0, *(len(next(drawn)) for _ in path[1:])]) / len(y)"""
+
+_SWEEP = """found = []
+for (name, run), (steps, ratio) in zip(runs, {sweeps}):
+    for rate in np.geomspace({low!r}, {high!r}, {count}):
+        with np.errstate(all="ignore"):  # Too high a rate overflows.
+            end = float(loss(descend(**run | dict(rate=rate * ratio, steps=steps))[-1]))
+        found.append((name, rate, rate * ratio, steps, np.inf if np.isnan(end) else end))
+table = pd.DataFrame(found, columns=["run", "rate", "run_rate", "steps", "final_loss"])"""
+
+_COEFFICIENTS = """to_units = np.array({matrix})
+ends = [{best}, *(to_units @ path[-1].tolist() for path in paths)]
+names = ["Least squares", *(name for name, _ in runs)]
+coefficients = pd.DataFrame(ends, columns={names}).assign(coefficients_of=names)
+print(coefficients.set_index("coefficients_of").T)
+table = pd.concat([table, coefficients])"""
+
+
+def table(values: Values) -> pd.DataFrame:
+    setup, _, _, comparison = read_experiment(values)
+    swept = values.read(s.CHART) == "rates"
+    found = (_rates if swept else _steps)(setup.problem, comparison)
+    if shows_coefficients(values, setup):
+        found = pd.concat([found, _coefficients(setup.problem, comparison)])
+    return found.assign(**_rate_figures(comparison)) if swept else found
+
+
+def _coefficients(problem: Problem, comparison: Comparison) -> pd.DataFrame:
+    """A row for least squares and one for each run, with a column for each coefficient."""
+    units = problem.units
+    assert units
+    ends = [
+        units.least_squares,
+        *(units.of(shown_run.run.theta[-1]) for shown_run in comparison.shown_runs),
+    ]
+    names = ["Least squares", *(shown_run.name for shown_run in comparison.shown_runs)]
+    return pd.DataFrame(ends, columns=_coefficient_names(units)).assign(coefficients_of=names)
+
+
+def _coefficient_names(units: Units) -> list[str]:
+    return [f"coefficient{k} {column_title(name)}" for k, name in enumerate(units.names)]
+
+
+def _coefficients_cell(problem: Problem) -> tuple[str, str]:
+    units = problem.units
+    assert units
+    code = _COEFFICIENTS.format(
+        matrix=units.matrix.tolist(),
+        best=units.least_squares.tolist(),
+        names=_coefficient_names(units),
+    )
+    return "Where each run ends, in the data's own units, beside the least-squares fit.", code
+
+
+def _steps(problem: Problem, comparison: Comparison) -> pd.DataFrame:
+    parts = []
+    for shown_run in comparison.shown_runs:
+        run, test = shown_run.run, problem.test
+        columns = {"run": shown_run.name, "step": np.arange(len(run.loss)), "loss": run.loss}
+        with np.errstate(all="ignore"):
+            columns |= {"test_loss": test.loss(run.theta)} if test else {}
+        columns |= {"epoch": shown_run.times} if comparison.unit == "epoch" else {}
+        parts.append(
+            pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(run.theta.T)})
+        )
+    return pd.concat(parts)
+
+
+def _rates(problem: Problem, comparison: Comparison) -> pd.DataFrame:
+    rates, sweeps = sweeps_of(problem, comparison)
+    parts = (
+        {
+            "run": each.shown_run.name,
+            "rate": rates,
+            "run_rate": rates * each.ratio,
+            "steps": each.steps,
+            "final_loss": each.losses,
+        }
+        for each in sweeps
+    )
+    return pd.concat(map(pd.DataFrame, parts))
+
+
+def _rate_figures(comparison: Comparison) -> dict[str, float]:
+    return {"shown_rate": comparison.rate} | (
+        {"stable_limit": comparison.limit} if comparison.limit else {}
+    )
+
+
+def _sweep_cell(problem: Problem, comparison: Comparison) -> tuple[str, str]:
+    rates, sweeps = sweeps_of(problem, comparison)
+    code = _SWEEP.format(
+        sweeps=[(each.steps, each.ratio) for each in sweeps],
+        low=comparison.span[0],
+        high=comparison.span[1],
+        count=len(rates),
+    )
+    about = (
+        "Which rate? Make each run that is not pinned again at every rate. Each has its number of "
+        "steps, and the ratio of its own rate to the slider's."
+    )
+    figures = f"figures = {_rate_figures(comparison)!r}  # as marked in the app"
+    return about, "\n".join([code, snippets.PRINT_TABLE, figures, snippets.PRINT_FIGURES])
+
+
+def _landscape(landscape: Landscape, torch: bool) -> str:
+    code = (
+        "def loss(theta, rows=None):\n    return "
+        f"{as_python(landscape.tree, 'torch' if torch else 'np')}"
+    )
+    if not torch:
+        slopes = ", ".join(as_python(slope, "np") for slope in landscape.slopes)
+        code += f"\n\n\ndef gradient(theta, rows=None):\n    return np.array([{slopes}])"
+    return (
+        code + "\n\n\ndef batches(*_):\n    while True:\n        yield "
+        "None  # there is no data to sample"
+    )
+
+
+def _data(setup: Setup, torch: bool, tested: bool) -> tuple[str, pd.DataFrame]:
+    problem = setup.problem
+    assert problem.data
+    parts = {"train": problem.data} | ({"test": problem.test} if problem.test and tested else {})
+    names = [*(f"phi{k}" for k in range(problem.dimension)), "y"]
+    frame = pd.concat(
+        pd.DataFrame(part.rows, columns=names).assign(role=role) for role, part in parts.items()
+    )
+    half = problem.data.weight != 1
+    array = "torch.tensor({}.to_numpy(float))" if torch else "{}.to_numpy(float)"
+    code = f"""data = pd.read_csv("data.csv")
+train, test = data[data.role == "train"], data[data.role == "test"]
+X, y = {array.format('train.filter(like="phi")')}, {array.format("train.y")}
+X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}
+
+
+def loss(theta, rows=slice(None), X=X, y=y):
+    return ((X[rows] @ theta - y[rows]) ** 2).mean(){" / 2" * half}"""
+    if not torch:
+        code += f"""
+
+
+def gradient(theta, rows):
+    return {"1" if half else "2"} / len(rows) * X[rows].T @ (X[rows] @ theta - y[rows])"""
+    return f"{code}\n\n\n{_BATCHES}", frame
+
+
+def _optimizer(name: str, shown_run: ShownRun, torch: bool) -> str:
+    """The optimiser with this run's tuning written in. The numpy form is the app's own function."""
+    optimizer = OPTIMIZERS[shown_run.method.optimizer]
+    if torch:
+        code = f"def {name}(theta, rate):\n    return torch.optim.{optimizer.torch}"
+    else:
+        body = inspect.getsource(optimizer.update).partition(":\n")[2].rstrip()
+        code = f"def {name}(g, memory, t):\n{body}"
+    for field, value in asdict(shown_run.method.tuning).items():
+        code = code.replace(f"tuning.{field}", repr(value))
+    return code
+
+
+def script(values: Values, library: str) -> Script:
+    setup, _, _, comparison = read_experiment(values)
+    problem, torch = setup.problem, library == "PyTorch"
+    swept = values.read(s.CHART) == "rates"
+    tested = problem.test is not None and not swept  # only the Error chart shows the test error
+    imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
+    if isinstance(problem.objective, Landscape):
+        about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
+    else:
+        columns = ", ".join(f"phi{k} = {name}" for k, name in enumerate(problem.columns[:12]))
+        about = f"The design matrix, with {setup.scaling} features: {columns}. y is {setup.target}."
+        code, data = _data(setup, torch, tested)
+
+    names: dict[tuple[object, ...], str] = {}
+    definitions, calls = [], []
+    for shown_run in comparison.shown_runs:
+        method = shown_run.method
+        used = (
+            method.optimizer,
+            *(getattr(method.tuning, field) for field in OPTIMIZERS[method.optimizer].uses),
+        )
+        if used not in names:
+            names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
+            definitions.append(_optimizer(names[used], shown_run, torch))
+        call = (
+            f"optimizer={names[used]}, start={shown_run.start.tolist()}, "
+            f"rate={method.learning_rate!r}, steps={len(shown_run.run.loss) - 1}"
+        )
+        if is_noisy(problem.objective, method):
+            call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"
+        if method.schedule.kind != "constant":
+            call += f", schedule={(method.schedule.kind, method.schedule.period)!r}"
+        calls.append(f"({shown_run.name!r}, dict({call})),")
+    runs = f"""runs = [
+{indent(chr(10).join(calls), "    ")}
+]
+paths = [descend(**run) for _, run in runs]"""
+    more = _TEST_LOSS * tested + _EPOCH * (comparison.unit == "epoch")
+    cells = [
+        (about, f"{imports}\n{code}"),
+        ("The optimisers.", "\n\n\n".join([*definitions, _RATE])),
+        ("The loop.", _LOOPS[library]),
+        ("The runs, each for as many steps as it made in the app.", runs),
+        (
+            f"The {setup.loss_name} and θ at every step. Each run's last step is printed.",
+            _STEPS.format(more=more),
+        ),
+    ]
+    if swept:
+        cells.append(_sweep_cell(problem, comparison))
+    if shows_coefficients(values, setup):
+        cells.append(_coefficients_cell(problem))
+    return Script("Gradient descent", cells, data)

@@ -1,0 +1,145 @@
+"""What happened to each run, in words, and the buttons that act on it."""
+
+from components.framework.markup import Node, button, el, link
+from components.framework.values import Values, as_json
+from components.framework.view import View
+from components.inputs import model
+from components.pages.descent import settings as s
+from components.pages.descent.coefficients import shortfall
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.pins import pin_of
+from components.pages.descent.setup import Setup
+from components.pages.descent.shown_run import MOST_RUNS, ShownRun
+from core.descent.rates import NARROW, good_rate
+from core.descent.run import is_noisy
+from core.notation import count, format_number
+
+
+def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
+    rows = (_verdict(setup, comparison, shown_run) for shown_run in comparison.shown_runs)
+    view.panel("verdicts", el("ul.runs", *rows), *_advice(values, setup, comparison))
+    if setup.dataset and not setup.sample:
+        view.panel("model", *_model_note(values, setup))
+    if comparison.rate != comparison.good:
+        title = f"Set the rate to {format_number(comparison.good)}"
+        view.panel("good-rate", button("Good rate", {s.RATE.name: None}, "quiet", title=title))
+
+
+def _model_note(values: Values, setup: Setup) -> list[Node]:
+    settings = (model.TERMS, model.INTERCEPT, model.LOG_TARGET)
+    back = link(
+        "Edit the model", "/features", {each.name: values.given(each) for each in settings}, "quiet"
+    )
+    leave = button("Use one x instead", {each.name: None for each in settings}, "quiet")
+    columns = count(setup.problem.dimension, f"{setup.scaling} column")
+    return [el("p", f"{setup.target} on {columns}."), el("div.actions.spread", back, leave)]
+
+
+def _verdict(setup: Setup, comparison: Comparison, shown_run: ShownRun) -> Node:
+    if shown_run.pin is not None:
+        others = [pin for place, pin in enumerate(comparison.pinned) if place != shown_run.pin]
+        action = button("Unpin", {s.PINS.name: as_json(others)}, "quiet")
+    elif len(comparison.shown_runs) < MOST_RUNS:
+        pins = {s.PINS.name: as_json([*comparison.pinned, pin_of(shown_run)])}
+        action = button(
+            "Pin",
+            pins,
+            "quiet",
+            title="Keep this run while you change how the others descend on this same surface",
+        )
+    else:
+        action = None
+    kind, (headline, detail) = shown_run.verdict.kind, shown_run.words
+    if kind == "converged" and (fault := shortfall(setup.problem, shown_run)):
+        headline, detail = f"The loss {headline.lower()}", f"{detail} {fault}"
+    capped = f" Capped at {shown_run.method.steps:,} updates." if shown_run.capped else ""
+    return el(
+        "li",
+        el(
+            "div",
+            el("swatch", color=shown_run.color, shape=shown_run.shape),
+            el("b", shown_run.name),
+            action,
+        ),
+        el("p", el(f"strong.{kind}", headline), f" {detail}{capped}"),
+    )
+
+
+def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
+    data, advice = setup.problem.data, []
+    if hidden := len(comparison.pinned) - sum(
+        shown_run.pin is not None for shown_run in comparison.shown_runs
+    ):
+        advice.append(el("p.hint", f"{MOST_RUNS} runs fit, so {hidden} pinned are not shown."))
+    if data is None:
+        return advice
+    kinds = {shown_run.verdict.kind for shown_run in comparison.shown_runs}
+    if len(data.flat_directions):
+        text = (
+            "The columns are dependent, so the valley's floor is flat: every θ along it predicts "
+            "the same, and where a run ends depends on where it starts."
+        )
+        return [*advice, el("p.hint", text)]
+    condition = data.curvatures[0] / max(data.curvatures[-1], 1e-300)
+    arrived = kinds == {"converged"} and not any(
+        shortfall(setup.problem, r) for r in comparison.shown_runs
+    )
+    if condition > NARROW and not arrived and setup.scaling != "orthogonal":
+        times = format_number(condition, 3) if condition < 1e24 else "over 10²⁴"
+        text = (
+            f"This bowl is {times} times steeper across than along. A rate that is safe across it "
+            "crawls along it. "
+        )
+        cure = "standardised" if setup.scaling == "raw" else "orthogonal"
+        changes = {s.FEATURES.name: cure, s.RATE.name: None}
+        advice.append(el("p.hint", text, button(f"Use {cure} features", changes, "quiet")))
+    elif (
+        comparison.rate == comparison.good
+        and comparison.shown_runs[0].verdict.kind == "descending"
+        and not is_noisy(data, comparison.shown_runs[0].method)
+        and good_rate(setup.problem, comparison.shown_runs[0].method) > 2 * comparison.rate
+        and any(
+            shown_run.method.batch_size == 1
+            for shown_run in comparison.shown_runs
+            if shown_run.pin is None
+        )
+    ):
+        text = "The rate is kept low so that the most extreme row cannot throw the stochastic run. "
+        others = ",".join(name for name in values.read(s.RUNS) if name != "sgd")
+        advice.append(el("p.hint", text, button("Hide that run", {s.RUNS.name: others}, "quiet")))
+    elif any(
+        shown_run.verdict.finding == "noise" and shown_run.pin is None
+        for shown_run in comparison.shown_runs
+    ):
+        decay = {s.SCHEDULE.name: "inverse"}
+        if comparison.unit == "step":  # a falling rate needs a longer run
+            decay |= {
+                s.PERIOD.name: str(max(1, comparison.length // 4)),
+                s.STEPS.name: str(min(20 * comparison.length, s.STEPS.high)),
+            }
+        text = "A rate that shrinks calms the noise. "
+        advice.append(el("p.hint", text, button("Let the rate decay", decay, "quiet")))
+    return advice
+
+
+def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
+    problem, facts = setup.problem, view.facts
+    facts.update(rate=comparison.rate, limit=comparison.limit, steps=comparison.length)
+    if problem.data:
+        curvatures = problem.data.curvatures
+        facts.update(
+            rows=problem.data.size,
+            optimum=tuple(problem.minima[0]),
+            lowest=problem.data.lowest,
+            condition=curvatures[0] / max(curvatures[-1], 1e-300),
+        )
+    for number, shown_run in enumerate(comparison.shown_runs, start=1):
+        facts |= {
+            f"start{number}": tuple(shown_run.start),
+            f"start_loss{number}": shown_run.run.loss[0],
+            f"theta{number}": tuple(shown_run.run.theta[-1]),
+            f"loss{number}": shown_run.run.loss[-1],
+            f"updates{number}": len(shown_run.run.loss) - 1,
+            f"verdict{number}": shown_run.verdict.kind,
+            f"arrival{number}": shown_run.verdict.step,
+        }

@@ -1,0 +1,114 @@
+"""The data, with each run's model at the playhead."""
+
+import numpy as np
+
+from components.framework.markup import Json, el
+from components.framework.values import Values
+from components.framework.view import View, pack
+from components.inputs import data_source
+from components.pages.descent import settings as s
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.setup import Setup
+from components.plotting import charts, marks
+from components.plotting.equations import coefficients_instead
+from components.plotting.scatter import scatter_of
+from core.arrays import Rows
+from core.cache import remember
+from core.data.splits import thin
+from core.notation import column_title
+from core.polynomial.equation import equation
+
+MOST_RESIDUALS = 200
+MOST_LIT = 400
+
+
+def show_fit(
+    values: Values, view: View, setup: Setup, comparison: Comparison, lit: tuple[Rows, str] | None
+) -> None:
+    """`lit` is the rows of the current mini-batch, and their colour."""
+    problem, sample, columns = setup.problem, setup.sample, setup.problem.polynomial
+    if not (sample and columns and setup.dataset):
+        _show_predictions(view, setup, comparison, lit)
+        return
+    scatter = scatter_of(setup.dataset, sample)
+    residuals = values.read(s.RESIDUALS)
+    optimum = problem.minima[0]
+
+    def figure() -> Json:
+        grid = scatter.grid(2 if problem.dimension == 2 else 161)
+        model = {"x": pack(grid), "basis": pack(columns.at(grid)), "best": optimum}
+        if residuals:
+            some = thin(*scatter.train, MOST_RESIDUALS)
+            x, y = (column[some] for column in scatter.train)
+            model["points"] = {"x": pack(x), "y": pack(y), "basis": pack(columns.at(x))}
+        return scatter.figure() | {"model": model}
+
+    def written() -> str:
+        in_z = columns.to_z @ optimum
+        return equation(
+            sample, lambda x: columns.at(x) @ optimum, in_z, columns.mean, columns.sd
+        ) or coefficients_instead("these features", map(column_title, columns.names), optimum)
+
+    best = remember(("equation", problem.key), written)
+    overlay = [*scatter.marks(), marks.fit(0, best=True, color="best", dash=True, width=2)]
+    overlay += [
+        marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.shown_runs)))
+    ]
+    legend = [*scatter.legend(), marks.key("best fit", "best", dash=True)]
+    if lit:
+        rows = lit[0][:MOST_LIT]
+        overlay.append(marks.dots(sample.x[rows], sample.y[rows], color=lit[1], size=5, halo=True))
+    caption = scatter.thinning()
+    if residuals and len(sample.x) > MOST_RESIDUALS:
+        caption += f"Residuals are drawn for {MOST_RESIDUALS} of them. "
+    view.facts["equation"] = best
+    view.panel(
+        "equation",
+        el("p.hint", f"The best fit, found here on {setup.scaling} features:"),
+        el("p.hint", best),
+    )
+    view.plot(
+        "fit",
+        "Data and fit",
+        (problem.key, residuals),
+        figure,
+        marks=overlay,
+        legend=legend,
+        caption=caption,
+        summary=f"{sample.names[1]} against {sample.names[0]}. The best fit: {best}",
+        pointer=data_source.drawing(values),
+    )
+
+
+def _show_predictions(
+    view: View, setup: Setup, comparison: Comparison, lit: tuple[Rows, str] | None
+) -> None:
+    """With several features there is no one x, so predictions are drawn against the truth."""
+    data = setup.problem.data
+    assert data
+    actual = data.rows[:, -1]
+    some = thin(actual, actual, MOST_RESIDUALS)
+    span = charts.padded(actual[some], 0.1)
+
+    def figure() -> Json:
+        x, y = charts.axis(f"actual {setup.target}", span), charts.axis("predicted", span)
+        model = {"x": pack(actual[some]), "basis": pack(data.rows[some, :-1])}
+        return charts.figure(x, y) | {"model": model}
+
+    overlay = [marks.line(span, span, "muted", dash=True, width=1.5)]
+    overlay += [marks.fit(i, dots=True) for i in reversed(range(len(comparison.shown_runs)))]
+    if lit:
+        rows = lit[0][:MOST_LIT]
+        overlay.append(marks.dots(actual[rows], np.full(len(rows), span[0]), color=lit[1], size=5))
+    view.plot(
+        "fit",
+        "Predicted against actual",
+        setup.problem.key,
+        figure,
+        marks=overlay,
+        legend=[marks.key("perfect", "muted", dash=True)],
+        caption=f"Showing {len(some)} of {data.size:,} training rows."
+        if len(some) < data.size
+        else "",
+        summary=f"Each run's predictions of {setup.target} against its actual values.",
+    )

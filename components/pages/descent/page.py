@@ -1,0 +1,99 @@
+"""The Descent page's layout, and what it shows for given settings."""
+
+from dash import html
+
+from components.framework.page import Page
+from components.framework.settings import declared_in
+from components.framework.values import Values
+from components.framework.view import View
+from components.framework.widgets import card, control, controls, group, panel, row, workspace
+from components.inputs import data_source, model, uploaded
+from components.pages.descent import export
+from components.pages.descent import settings as s
+from components.pages.descent.coefficients import coefficient_table, shows_coefficients
+from components.pages.descent.comparison import read_experiment
+from components.pages.descent.curves import show_curves
+from components.pages.descent.findings import record_facts, show_findings
+from components.pages.descent.fit import show_fit
+from components.pages.descent.paths import show_paths
+from components.pages.descent.surface_view import read_surface_view
+from components.pages.descent.this_step import read_lead, show_step, step_from
+from components.pages.descent.tracks import track
+from components.plotting import transport
+
+LAYOUT = workspace(
+    main=[
+        *data_source.data_controls(),
+        panel("model"),
+        *controls(s.FORMULA),
+        control(s.RATE, panel("good-rate")),
+        *controls(s.BATCH, s.DEGREE),
+    ],
+    more=[
+        group("Runs", *controls(s.COMPARE, s.RUNS, s.RACE, s.OWN_RATES, s.STEPS, s.START)),
+        group("Problem", *controls(s.FEATURES, s.LOSS, s.REACH)),
+        group(
+            "Updates",
+            *controls(s.OPTIMIZER, s.MOMENTUM, s.SMOOTHING, s.BETA1, s.BETA2),
+            *controls(s.SCHEDULE, s.PERIOD, s.SAMPLING, s.EPSILON),
+        ),
+        data_source.more_data_controls(),
+        group("View", *controls(s.RESIDUALS, s.EQUAL), row(s.ACROSS, s.UP)),
+    ],
+    says=[
+        html.Div([control(s.EXPLAIN), panel("step")], className="this-step"),
+        panel("verdicts", live=True),
+        panel("equation"),
+        panel("notes"),
+    ],
+    cards=[
+        card("surface"),
+        card("contour", control(s.ZOOM, bare=True)),
+        card("fit", control(s.SHOW, bare=True)),
+        card("curves", control(s.CHART, bare=True)),
+    ],
+    below=transport.transport(control(s.CLOCK, bare=True)),
+)
+
+
+def render(values: Values, view: View) -> None:
+    setup, plane, start, comparison = read_experiment(values)
+    problem = setup.problem
+    surface = read_surface_view(values, setup, plane, start)
+    paused_at = transport.read_playhead(values, comparison.length)
+
+    lead, arrows, lit = read_lead(values, problem, comparison), [], None
+    if paused_at is None:
+        values.hide(s.EXPLAIN)
+    else:
+        step = step_from(problem, comparison.shown_runs[lead], paused_at)
+        arrows = show_step(view, surface, comparison.shown_runs[lead], step, paused_at)
+        if step and step.rows is not None:
+            lit = (step.rows, comparison.shown_runs[lead].color)
+    show_paths(values, view, surface, comparison, start, arrows)
+    if shows_coefficients(values, setup):
+        view.card("fit", "Coefficients", *coefficient_table(problem, comparison))
+    elif problem.data:
+        show_fit(values, view, setup, comparison, lit)
+    show_curves(values, view, surface, comparison)
+    show_findings(values, view, setup, comparison)
+    view.panel("notes", *data_source.data_notes(values, setup.sample))
+    record_facts(view, setup, comparison)
+    tracks = [
+        track(setup, plane, comparison, shown_run, paused_at) for shown_run in comparison.shown_runs
+    ]
+    seconds = min(10.0, 0.5 * comparison.length)
+    view.play(
+        tracks,
+        end=comparison.length,
+        unit=comparison.unit,
+        seconds=seconds,
+        story=setup.source,
+        lead=lead,
+    )
+
+
+SETTINGS = declared_in(model, data_source, uploaded, transport, s)
+PAGE = Page(
+    "/", "Descent", SETTINGS, LAYOUT, render, export.table, export.script, ("numpy", "PyTorch")
+)

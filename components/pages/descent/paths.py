@@ -1,0 +1,117 @@
+"""The cards that show the runs on the loss: their paths, starts and minima."""
+
+import numpy as np
+
+from components.framework.markup import Json
+from components.framework.values import Values
+from components.framework.view import View
+from components.pages.descent import settings as s
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.figures import (
+    contour_figure,
+    curve_figure,
+    surface_figure,
+    surface_labels,
+)
+from components.pages.descent.setup import Setup
+from components.pages.descent.surface_view import SurfaceView
+from components.pages.descent.tracks import place_columns
+from components.plotting import marks
+from core.arrays import Floats
+from core.descent.landscapes import Landscape
+from core.notation import format_number
+
+
+def show_paths(
+    values: Values,
+    view: View,
+    surface: SurfaceView,
+    comparison: Comparison,
+    start: Floats,
+    arrows: list[Json],
+) -> None:
+    problem, plane = surface.setup.problem, surface.plane
+    minima, starts = problem.minima, np.array([start, *(r.start for r in comparison.shown_runs)])
+    columns = place_columns(plane)
+
+    def overlay(with_height: bool) -> list[Json]:
+        def at(theta: Floats) -> list[Floats]:
+            height = [problem.objective.loss(theta)] if with_height else []
+            return [*plane.project(theta).T, *height]
+
+        height = ["train"] if with_height else []
+        trails = [
+            marks.trail(i, *columns, *height, ahead=True) for i in range(len(comparison.shown_runs))
+        ]
+        texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
+        best = marks.dots(*at(minima), color="best", shape="star", size=8, hover=texts)
+        first = marks.dots(*at(np.unique(starts, axis=0)), color="ink", hollow=True, size=7)
+        return [best, first, *reversed(trails)]
+
+    legend = [marks.key("start", "ink", "circle", hollow=True)]
+    if len(minima):
+        legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
+    outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.shown_runs)
+    lowest = " and ".join(_describe(surface.setup, theta) for theta in minima)
+    summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
+    pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}
+    if problem.dimension == 1:
+        tangents = [
+            marks.tangent(i, "theta0", "train", "slope") for i in range(len(comparison.shown_runs))
+        ]
+        view.plot(
+            "contour",
+            "Loss and its tangent: drag the start",
+            ("curve", surface.key),
+            lambda: curve_figure(surface),
+            marks=tangents + overlay(True),
+            legend=legend,
+            summary=summary,
+            pointer=pointer,
+        )
+        return
+
+    sliced = problem.dimension > 2
+    camera = values.read(s.CAMERA)
+    view.plot(
+        "surface",
+        "Loss surface",
+        surface.key,
+        lambda: surface_figure(surface),
+        marks=[surface_labels(surface), *overlay(True)],
+        legend=legend,
+        summary=summary,
+        camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
+        caption=_surface_caption(surface.setup),
+    )
+    equal = values.read(s.EQUAL)
+    view.plot(
+        "contour",
+        "Contour: drag the start",
+        (surface.key, equal),
+        lambda: contour_figure(surface, equal),
+        marks=overlay(False) + arrows,
+        summary=summary,
+        pointer=pointer,
+        caption="The same plane from above, with the paths projected onto it." if sliced else "",
+    )
+
+
+def _surface_caption(setup: Setup) -> str:
+    problem = setup.problem
+    if isinstance(problem.objective, Landscape):
+        return f"L = {problem.objective.text}"
+    if problem.dimension == 2:
+        return ""
+    return (
+        f"A plane through the optimum, in {problem.dimension} dimensions. Paths are projected, at "
+        "their true loss."
+    )
+
+
+def _describe(setup: Setup, theta: Floats) -> str:
+    numbers = ", ".join(format_number(value).replace(",", "") for value in theta[:4]) + (
+        ", …" if len(theta) > 4 else ""
+    )
+    loss = round(float(setup.problem.objective.loss(theta)), 20)
+    return f"θ = ({numbers}), {setup.loss_name} {format_number(loss)}"

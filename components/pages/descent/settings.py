@@ -1,0 +1,153 @@
+"""The Descent page's own settings."""
+
+from dataclasses import replace
+
+from components.framework.settings import (
+    Choice,
+    Choices,
+    Integer,
+    Number,
+    Numbers,
+    Switch,
+    Text,
+    options,
+)
+from components.inputs import data_source
+from core.descent.optimizers import OPTIMIZERS, Schedule, Tuning
+from core.descent.rates import MOST_UPDATES
+
+_DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula")
+_PARAMETERS = (*_DATA, "degree", "features")  # these change what θ means
+_OPTIMIZERS = tuple((name, optimizer.title) for name, optimizer in OPTIMIZERS.items())
+
+DATA = replace(data_source.DATA, options=data_source.TABLES + data_source.WITHOUT_DATA)
+FORMULA = Text(
+    "formula",
+    "Loss formula",
+    "θ₀² + θ₁² + 3sin(2θ₀)",
+    longest=2000,
+    help="In t0 and t1 (or θ₀ and θ₁), with + − * / ^, sin, cos, tanh, exp, log, sqrt and abs.",
+)
+REACH = Number("reach", "Range drawn (±)", 3.0, low=0.01, high=1000, span=(0.5, 50), log=True)
+
+RATE = Number(
+    "rate",
+    "Learning rate",
+    0.05,
+    low=1e-200,
+    high=1e100,
+    log=True,
+    reset_by=_DATA,
+    pins=("own",),
+    help="α: each update moves θ by α times the negative gradient.",
+)
+BATCH = Integer(
+    "batch",
+    "Batch size",
+    8,
+    low=1,
+    high=80,
+    log=True,
+    reset_by=(*_DATA, "compare"),
+    help="The rows that each mini-batch update reads.",
+)
+DEGREE = Integer("degree", "Polynomial degree", 1, low=1, high=10, reset_by=data_source.SOURCE)
+
+COMPARE = Choice(
+    "compare",
+    "Compare",
+    "batches",
+    options=options(batches="Batch sizes", optimizers="Optimisers"),
+    widget="segments",
+)
+RUNS = Choices(
+    "runs",
+    "Runs shown",
+    ("batch", "mini", "sgd"),
+    options=options(batch="Batch", mini="Mini-batch", sgd="Stochastic"),
+)
+OPTIMIZER = Choice("optimizer", "Optimiser", "gd", options=_OPTIMIZERS)
+RACE = Choices("race", "Optimisers shown", ("gd", "momentum", "adam"), options=_OPTIMIZERS)
+OWN_RATES = Switch(
+    "own",
+    "Scale the rate to suit each optimiser",
+    True,
+    help="The slider sets the first run's rate. The others keep their good rates' ratio to it.",
+)
+MOMENTUM = Number("momentum", "Momentum", Tuning.momentum, low=0, high=0.999, span=(0, 0.99))
+SMOOTHING = Number("smoothing", "RMSprop smoothing", Tuning.smoothing, low=0, high=0.9999)
+BETA1 = Number("beta1", "Adam β₁", Tuning.beta1, low=0, high=0.9999, span=(0, 0.99))
+BETA2 = Number("beta2", "Adam β₂", Tuning.beta2, low=0, high=0.99999, span=(0.5, 0.999), step=0.001)
+SCHEDULE = Choice(
+    "schedule",
+    "Rate schedule",
+    "constant",
+    options=options(constant="Constant", step="Step", inverse="1/t"),
+    widget="segments",
+    help="Step halves the rate every period. 1/t divides it by 1 + t/period.",
+)
+PERIOD = Integer("period", "Decay period (updates)", Schedule.period, low=1, high=10_000, log=True)
+PINS = Text("pins", "Pinned runs", "", longest=20_000, reset_by=_PARAMETERS)
+
+CLOCK = Choice("clock", "Clock", "steps", options=options("steps", "epochs"))
+STEPS = Integer("steps", "Steps", 120, low=1, high=MOST_UPDATES, log=True, reset_by=_DATA)
+START = Numbers("start", "Start θ", (0.0, 0.0), length=2, reset_by=_PARAMETERS)
+DRAGGED = Numbers(
+    "from",
+    "Dragged start",
+    (0.0, 0.0),
+    length=2,
+    reset_by=(*_PARAMETERS, "start", "across", "up"),
+    part_of="start",
+)
+FEATURES = Choice(
+    "features",
+    "Features",
+    "raw",
+    options=options(raw="Raw", standardised="Standardised", orthogonal="Orthogonal"),
+    widget="segments",
+    reset_by=data_source.SOURCE,
+)
+SAMPLING = Choice(
+    "sampling",
+    "Batches",
+    "shuffle",
+    options=options(shuffle="Shuffle each epoch", fresh="Sample afresh each step"),
+)
+EPSILON = Number(
+    "epsilon",
+    "Stop when the loss changes by less than ε",
+    0.0,
+    low=0,
+    high=1e60,
+    widget="text",
+    help="0 never stops early. Mini-batch runs test it once an epoch.",
+)
+LOSS = Choice("loss", "Loss", "mse", options=options(mse="MSE", half="½·MSE"), widget="segments")
+
+ACROSS = Choice("across", "Plane across", "auto", reset_by=_PARAMETERS)
+UP = Choice("up", "Plane up", "1", reset_by=_PARAMETERS)
+ZOOM = Choice(
+    "zoom",
+    "Zoom",
+    "1",
+    options=(("1", "1×"), ("4", "4×"), ("16", "16×")),
+    widget="segments",
+    reset_by=_DATA,
+)
+EQUAL = Switch("equal", "Equal axes on the contour", False)
+RESIDUALS = Switch("residuals", "Residuals", False)
+SHOW = Choice(
+    "show", "Show", "fit", options=options(fit="Fit", table="Coefficients"), widget="segments"
+)
+CHART = Choice(
+    "chart",
+    "Chart",
+    "error",
+    options=options(error="Error", rates="Which rate?"),
+    widget="segments",
+)
+EXPLAIN = Choice(
+    "explain", "Run explained", "0", reset_by=("runs", "race", "compare", "data", "pins")
+)
+CAMERA = Numbers("camera", "Camera", (0.0,) * 6, length=6, largest=1e6, quiet=True)

@@ -1,0 +1,128 @@
+"""From settings to the problem, the plane it is drawn in, and the start."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from components.framework.markup import Changes, button
+from components.framework.values import Values
+from components.framework.view import Blocked
+from components.inputs import data_source, model
+from components.pages.descent import settings as s
+from core.arrays import Floats
+from core.cache import remember
+from core.data.datasets import Dataset
+from core.data.splits import Sample, Split
+from core.descent.landscapes import LANDSCAPES, typed_landscape
+from core.descent.model_problem import model_problem
+from core.descent.plane import Plane, coefficient_plane, plane_through
+from core.descent.problem import (
+    Problem,
+    highest_sloped_degree,
+    landscape_problem,
+    polynomial_problem,
+)
+from core.errors import InputError
+from core.features.terms import Model
+from core.notation import rounded
+
+ORTHOGONAL = ("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The problem, and where it came from."""
+
+    source: str
+    problem: Problem
+    loss_name: str = "Loss"
+    scaling: str = ""
+    dataset: Dataset | None = None
+    sample: Sample | None = None  # None for a landscape, or a model from the Features page
+    target: str = ""
+    split: Hashable = None  # names the test rows, for noting that their error has been shown
+
+
+def read_setup(values: Values) -> Setup:
+    source = values.read(s.DATA)
+    if source in LANDSCAPES:
+        return Setup(source, landscape_problem(LANDSCAPES[source]))
+    if source == "formula":
+        landscape = typed_landscape(values.read(s.FORMULA), values.read(s.REACH))
+        return Setup(source, landscape_problem(landscape))
+
+    dataset = data_source.read_dataset(values, source)
+    weight, loss_name = (0.5, "½·MSE") if values.read(s.LOSS) == "half" else (1.0, "MSE")
+    split = data_source.read_split(values, dataset)
+    sample = None
+    if values.given(model.TERMS) is None:
+        sample = data_source.read_sample(values, dataset, split)
+        target, (problem, scaling) = sample.names[1], _polynomial(values, dataset, sample, weight)
+    else:
+        chosen = model.read_model(values, dataset)
+        values.hide(model.TARGET)  # the Features page is where a model is changed
+        target = chosen.target_title
+        problem, scaling = _model(values, dataset, chosen, split, weight)
+    seen = (dataset.key, split.family)
+    return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen)
+
+
+@contextmanager
+def _cured_by(label: str, changes: Changes) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Blocked(str(error), button(label, changes)) from None
+
+
+def _polynomial(
+    values: Values, dataset: Dataset, sample: Sample, weight: float
+) -> tuple[Problem, str]:
+    degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
+    scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
+    start = dataset.start_for(sample.names, degree, scaling)
+    with _cured_by(*ORTHOGONAL):
+        return polynomial_problem(sample, degree, scaling, weight, start), scaling
+
+
+def _model(
+    values: Values, dataset: Dataset, chosen: Model, split: Split, weight: float
+) -> tuple[Problem, str]:
+    with _cured_by("Use one x instead", {model.TERMS.name: None}):
+        fit = model.fit_model(dataset, chosen, split)
+    # Dependent columns have no orthogonal form with as many parameters.
+    offered = s.FEATURES.options[: 2 if len(fit.dependences) else None]
+    scaling = values.read(s.FEATURES, options=offered, default="standardised")
+    key = ("model problem", dataset.key, chosen, split, scaling, weight)
+    with _cured_by(*ORTHOGONAL):
+        return remember(key, lambda: model_problem(key, fit, scaling, weight)), scaling
+
+
+def read_plane(values: Values, problem: Problem) -> Plane:
+    if problem.data is None or problem.dimension <= 2:
+        anchor = problem.minima[0] if problem.data else problem.start
+        return coefficient_plane(anchor, tuple(range(problem.dimension)))
+    named = tuple((str(index), problem.label(index)) for index in range(problem.dimension))
+    across = values.read(s.ACROSS, options=(("auto", "Through the start"), *named))
+    if across == "auto":
+        return plane_through(problem.data, problem.start)
+    others = tuple(option for option in named if option[0] != across)
+    up = values.read(s.UP, options=others, default=others[0][0])
+    return coefficient_plane(problem.minima[0], (int(across), int(up)))
+
+
+def read_start(values: Values, problem: Problem, plane: Plane) -> Floats:
+    """The typed start, moved within the plane to where it was dragged."""
+    start = np.array(values.read(s.START, default=tuple(problem.start), length=problem.dimension))
+    place = values.read(s.DRAGGED, default=tuple(plane.project(start)), length=len(plane.axes))
+    if values.given(s.DRAGGED) is not None:
+        start = plane.move(start, np.array(place))
+        values.adjust(s.START, shown=s.START.text(tuple(rounded(value, 6) for value in start)))
+    with np.errstate(all="ignore"):
+        usable = abs(problem.objective.loss(start)) < 1e200
+    if not usable:
+        cure = button("Use the usual start", {s.START.name: None, s.DRAGGED.name: None})
+        raise Blocked("The loss has no finite value at this start.", cure)
+    return start

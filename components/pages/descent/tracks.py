@@ -1,0 +1,57 @@
+"""Runs as the browser plays them: thinned to a few hundred frames."""
+
+import numpy as np
+
+from components.framework.markup import Json
+from components.framework.view import pack
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.setup import Setup
+from components.pages.descent.shown_run import ShownRun
+from core.arrays import Rows
+from core.descent.plane import Plane
+
+MOST_FRAMES = 500
+MOST_NUMBERS = 2500  # of θ in one track, so that many parameters get fewer frames
+
+
+def frames(steps: int, most: int) -> Rows:
+    """Which of the steps 0…`steps` to send: all the early ones, where most happens, then fewer."""
+    if steps < most:
+        return np.arange(steps + 1)
+    early, spread = np.geomspace(1, steps, most // 2), np.linspace(0, steps, most // 2)
+    return np.unique(np.append(early, spread).round().astype(int))
+
+
+def place_columns(plane: Plane) -> list[str]:
+    """The track columns that hold a run's place in the plane."""
+    return [f"theta{index}" for index in plane.coefficients] or ["across", "up"]
+
+
+def track(
+    setup: Setup, plane: Plane, comparison: Comparison, shown_run: ShownRun, paused_at: int | None
+) -> Json:
+    problem, run = setup.problem, shown_run.run
+    last = len(run.loss) - 1
+    sent = frames(last, max(60, min(MOST_FRAMES, MOST_NUMBERS // problem.dimension)))
+    if paused_at is not None:  # the step shown, and the next, are always exact
+        sent = np.union1d(sent, [shown_run.step_at(paused_at + later) for later in (0, 1)])
+    theta = run.theta[sent]
+    columns = {f"theta{index}": pack(column) for index, column in enumerate(theta.T)}
+    columns |= {"step": pack(sent, "f4"), "train": pack(run.loss[sent])}
+    if comparison.unit == "epoch":
+        columns["time"] = pack(shown_run.times[sent])
+    with np.errstate(all="ignore"):
+        if problem.test:
+            columns["test"] = pack(problem.test.loss(theta))
+        if problem.dimension == 1:
+            columns["slope"] = pack(problem.objective.gradient(theta)[:, 0])
+    if not plane.coefficients:
+        columns["across"], columns["up"] = map(pack, plane.project(theta).T)
+    return {
+        "name": shown_run.name,
+        "color": shown_run.color,
+        "shape": shown_run.shape,
+        "dimension": problem.dimension,
+        "readout": [(setup.loss_name, "train"), ("θ", "theta")],
+        "columns": columns,
+    }

@@ -1,0 +1,92 @@
+"""The words for each finding of core/descent/verdicts.py."""
+
+from core.descent.problem import Problem
+from core.descent.run import Run
+from core.descent.verdicts import TOLERANCE, Verdict
+from core.notation import format_number, percent
+
+# For each finding: a headline, and a sentence whose blanks `_blanks` fills.
+WORDS = {
+    "converged": ("Converged at step {step}.", "It stays within {within} of {best}.{local}"),
+    "descending": ("Still descending.", "It ends {where}{higher}."),
+    "dying swing": ("Still descending.", "It swings less and less, and ends {where}{higher}."),
+    "hovering": ("Hovering.", "It keeps going up and down, typically {where}."),
+    "noise": ("Hovering.", "Batch noise keeps it {where}."),
+    "decaying": ("Not settled yet.", "While the rate decays, it still goes up and down {where}."),
+    "bouncing": ("Hovering.", "It bounces from side to side at one height, {where}."),
+    "passing": (
+        "Not settled.",
+        "It ends within {within} of {best}, but would leave again at step {step}.",
+    ),
+    "climbing": ("Climbing.", "The loss is rising, and ends {where}{higher}."),
+    "unsettled": ("Not settled.", "It ends {where}{higher}."),
+    "epsilon": ("Stalled at step {step}.", "The loss changed by less than ε while still {where}."),
+    "undefined": (
+        "Stopped at step {step}.",
+        "The next step leads where the formula, or its slope, has no value.",
+    ),
+    "zero gradient": ("Stalled.", "The gradient is zero here, {where}."),
+    "tiny steps": ("Stalled.", "Its steps are too small to change the loss, which stays {where}."),
+    "decayed": ("Stalled.", "The rate has decayed almost to zero, leaving it {where}."),
+    "runaway": ("Diverged.", "{why}"),
+    "unstable": ("{diverged}", "The rate is above the stable limit {limit}: {overshoots}."),
+    "blown up": ("Blown up.", "{why}"),
+    "no floor": ("No floor in sight.", "The loss fell to {loss}, so the run was stopped."),
+    "no minimum": ("Unbounded below.", "There is no minimum to find, at any rate. {saddle}"),
+}
+
+
+def in_words(problem: Problem, run: Run, verdict: Verdict) -> tuple[str, str]:
+    """A headline, and the sentence that backs it up."""
+    blanks = _blanks(problem, run, verdict)
+    headline, detail = (text.format(**blanks) for text in WORDS[verdict.finding])
+    return headline, detail
+
+
+def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
+    goal, first, last = verdict.goal, run.loss[0], run.loss[-1]
+    typed, limit = not len(problem.minima), format_number(verdict.limit or 0)
+    best = "the lowest loss" if problem.data else "the nearest minimum"
+    local = " That minimum is only local: another is lower." if goal.local else ""
+    if typed:
+        # The search for the bottom finds it far more exactly than the tolerance, but not exactly.
+        bottom = round(goal.lowest / goal.tolerance, 3) * goal.tolerance if goal.known else 0
+        best, local = f"a minimum of {format_number(bottom)}", " There may be lower ones elsewhere."
+    grew = f"The loss grew from {format_number(first, 3)} to {format_number(last, 3)}."
+    if len(run.loss) == 1 or last <= first:
+        grew = "The next step makes the loss too large for a computer's numbers."
+    causes = {
+        "rate": f"The rate is above the stable limit {limit}"
+        + (" of batch descent." if problem.data else "."),
+        "batches": "This rate is stable on all the rows, but overshoots on some batches.",
+    }
+    still = len(run.theta) > 1 and (run.theta[-1] == run.theta[-2]).all()
+    return {
+        "step": f"{verdict.step or 0:,}",
+        "within": percent(TOLERANCE) if goal.relative else format_number(goal.tolerance, 2),
+        "best": best,
+        "local": local,
+        "where": f"at a loss of {format_number(verdict.loss)}" if typed else _above(verdict, best),
+        "higher": ", higher than it began" if last > first else "",
+        "why": f"{grew} {causes.get(verdict.cause or '', '')}".strip(),
+        "diverged": "Diverged." if last > first else "Diverging slowly.",
+        "overshoots": "each step overshoots further"
+        if last > first
+        else "in time it leaves the bowl",
+        "limit": limit,
+        "loss": format_number(last, 3),
+        "saddle": f"This run {'rests' if still else 'ends'} at a loss of {format_number(last, 3)}"
+        + (", higher than it began." if last > first else "."),
+    }
+
+
+def _above(verdict: Verdict, best: str) -> str:
+    lowest = verdict.goal.lowest
+    gap = verdict.loss - lowest
+    if gap < 0:
+        return f"at a loss of {format_number(verdict.loss)}"
+    if not verdict.goal.relative:
+        return f"{format_number(gap, 2)} above {best}"
+    if gap > 9 * lowest:
+        return f"at {format_number(verdict.loss / lowest, 2)} times {best}"
+    return f"{percent(gap / lowest)} above {best}"

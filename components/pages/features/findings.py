@@ -1,0 +1,186 @@
+"""How well the model does, what is wrong with it, and what can be done next."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from components.framework.markup import Node, button, el, link, table
+from components.framework.values import Values, as_json
+from components.framework.view import View
+from components.inputs import data_source
+from components.inputs import model as m
+from components.pages.features import settings as s
+from components.pages.features.builder import swapped
+from components.pages.features.tables import another_solution
+from components.plotting.error_axes import ErrorMetric
+from core.arrays import Floats
+from core.data.datasets import Dataset
+from core.data.splits import Split
+from core.errors import InputError
+from core.features.regression import Regression
+from core.features.terms import Model, parse_terms
+from core.notation import column_title, count, format_number, sum_of_terms
+
+MOST_EXPLAINED = 3
+RMSE = ErrorMetric("RMSE", log=False)
+
+
+def show_dependence(view: View, fit: Regression) -> None:
+    if not len(fit.dependences):
+        return
+    design = fit.design
+    matrix, shift = design.matrix_of(design.train), another_solution(fit) - fit.summary.estimates
+    gap = float(np.abs(matrix @ shift).max())
+    tested = design.matrix_of(design.test)
+    apart = (np.abs(tested @ shift) > 1e-6 * (np.abs(tested) @ np.abs(shift))).any()
+    relations = [_relation(design.names, row, matrix) for row in fit.dependences[:MOST_EXPLAINED]]
+    full = [e for e in design.encoders if e.levels and not e.dropped]
+    trapped = len(full) + design.model.intercept > 1
+    cures = []
+    if trapped:
+        cures = [
+            button(
+                f"Drop {e.names[0]}",
+                swapped(design.model, e.term, replace(e.term, option=e.levels[0])),
+            )
+            for e in full
+        ]
+        cures += [button("Remove the intercept", {m.INTERCEPT.name: "0"})] * design.model.intercept
+    heading = "The dummy-variable trap." if trapped else "Some columns are dependent."
+    if len(design.train) < len(design.names):
+        heading = "There are more columns than training rows."
+    hidden = len(fit.dependences) - MOST_EXPLAINED
+    view.facts["relation"] = relations[0]
+    view.panel(
+        "trap",
+        el("p", el("strong.danger", heading), " In every training row,"),
+        *(el("p.formula", relation) for relation in relations),
+        el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
+        el(
+            "p",
+            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
+            "solutions in the table fit those rows alike"
+            + (f", to within rounding ({format_number(gap, 1)})." if gap else ".")
+            + " They differ on the test rows, where the first is scored." * bool(apart),
+        ),
+        el("div.actions", *cures)
+        if cures
+        else el("p.hint", "Remove underlined columns, one at a time, until the rank is full."),
+    )
+
+
+def _relation(names: tuple[str, ...], dependence: Floats, matrix: Floats) -> str:
+    first, *rest = np.flatnonzero(dependence)
+    titles = list(map(column_title, names))
+    shown = rest[:6]
+    # Terms may nearly cancel, so the larger they are than their sum, the more digits they get.
+    sizes = np.abs(matrix[:, [first, *shown]] * dependence[[first, *shown]]).max(axis=0)
+    digits = min(17, 4 + int(np.log10(sizes.max() / sizes[0]))) if sizes[0] else 4
+    values = (-dependence[shown]).tolist()
+    text = sum_of_terms(values, [titles[k] for k in shown], digits) if rest else "0"
+    text = f" {text}".replace(" 1·", " ").replace("−1·", "−")
+    return f"{titles[first]} ={text}" + (f" + {len(rest) - 6} more" if len(rest) > 6 else "")
+
+
+def read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression | None:
+    try:
+        match values.read_json(s.PINNED, list):
+            case []:
+                return None
+            case [str(target), terms, bool(intercept), bool(log)] if target in dataset.numeric:
+                return m.fit_model(
+                    dataset, Model(target, parse_terms(terms, dataset), intercept, log), split
+                )
+        raise InputError("the link has damaged it")
+    except InputError as error:
+        values.reject(s.PINNED, str(error).rstrip("."))
+        return None
+
+
+def show_scores(
+    values: Values, view: View, dataset: Dataset, fit: Regression, split: Split
+) -> None:
+    model, pinned = fit.design.model, read_pinned(values, dataset, split)
+    fits = [fit, *([pinned] if pinned else [])]
+    errors = [each.errors(own_units=True) for each in fits]
+    rows = [
+        ["Columns", *(str(len(each.design.names)) for each in fits)],
+        ["Train RMSE", *(RMSE.text(train) for train, _ in errors)],
+        [
+            "Test RMSE",
+            *("no test rows" if test is None else RMSE.text(test) for _, test in errors),
+        ],
+        ["Train R²", *(format_number(each.summary.r_squared, 3) for each in fits)],
+    ]
+    view.facts.update(train=errors[0][0], test=errors[0][1], r_squared=fit.summary.r_squared)
+    if errors[0][1] is not None:
+        view.shows_test_error((dataset.key, split.family))
+    parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
+    if held_out := len(fit.design.test):
+        fitted = count(len(fit.design.train), "row")
+        parts.append(el("p.hint", f"Fitted to {fitted}, with {held_out:,} held out to test on."))
+    if any(each.design.model.log_target for each in fits):
+        parts.append(
+            el(
+                "p.hint",
+                "For a logged target, RMSE is in the target's own units and R² is of its log.",
+            )
+        )
+    if pinned:
+        parts += _comparison(view, fit, pinned, errors)
+
+    pin = as_json(
+        [model.target, [term.as_list() for term in model.terms], model.intercept, model.log_target]
+    )
+    handed = {
+        **data_source.same_data(values),
+        data_source.SPLIT.name: split.kind,
+        m.TARGET.name: model.target,
+        m.TERMS.name: m.terms_text(model.terms),
+        m.INTERCEPT.name: m.INTERCEPT.text(model.intercept),
+        m.LOG_TARGET.name: m.LOG_TARGET.text(model.log_target),
+        "features": None,
+    }
+    actions = el(
+        "div.actions",
+        link("Descend on this model", "/", handed, "primary"),
+        button("Pin", {s.PINNED.name: pin}, title="Keep this model, to compare it with the next"),
+        button("Unpin", {s.PINNED.name: None}) if pinned else None,
+    )
+    view.panel("scores", *parts, actions)
+
+
+def _comparison(
+    view: View, fit: Regression, pinned: Regression, errors: list[tuple[float, float | None]]
+) -> list[Node]:
+    old = pinned.design.model
+    terms = ["intercept"] * old.intercept + [term.title for term in old.terms]
+    parts = [el("p.hint", f"Pinned: {old.target_title} on {', '.join(terms)}.")]
+    (train, test), (old_train, old_test) = errors
+    view.facts.update(pinned_train=old_train, pinned_test=old_test)
+    same_rows = all(
+        np.array_equal(getattr(fit.design, part), getattr(pinned.design, part))
+        for part in ("train", "test")
+    )
+    if old.target != fit.design.model.target or not same_rows:
+        text = (
+            "The two models differ in their target or their rows, so their errors do not compare "
+            "fairly."
+        )
+    else:
+        new, before, role = (
+            (test, old_test, "test")
+            if test is not None and old_test is not None
+            else (train, old_train, "training")
+        )
+        relation = "a lower" if new < before else "a higher"
+        if np.isclose(new, before, rtol=1e-9, atol=0):
+            relation = "the same"
+        text = f"This model has {relation} {role} error."
+        if min(new, before) == np.inf:
+            text = f"Both {role} errors are too large to compare."
+        # A fit to the log minimises another error than the one that is compared here.
+        logged = old.log_target or fit.design.model.log_target
+        if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
+            text += " Adding columns can never raise that; hold out test rows to see if they help."
+    return [*parts, el("p", text)]

@@ -1,0 +1,59 @@
+"""The Features page's layout, and what it shows for given settings."""
+
+from components.framework.markup import el
+from components.framework.page import Page
+from components.framework.settings import declared_in
+from components.framework.values import Values
+from components.framework.view import View
+from components.framework.widgets import card, control, controls, group, panel, row, workspace
+from components.inputs import data_source, model, uploaded
+from components.pages.features import export
+from components.pages.features import settings as s
+from components.pages.features.builder import show_builder
+from components.pages.features.findings import show_dependence, show_scores
+from components.pages.features.plots import show_plot
+from components.pages.features.reading import read_design
+from components.pages.features.tables import show_coefficients, show_matrix
+from core.errors import InputError
+from core.notation import count
+
+LAYOUT = workspace(
+    main=[
+        *controls(data_source.DATA, model.TARGET),
+        row(model.INTERCEPT, model.LOG_TARGET),
+        panel("terms"),
+        control(s.COLUMN),
+        panel("kinds"),
+    ],
+    more=[group("The fit's plot", row(s.OVER, s.LINES)), data_source.more_data_controls()],
+    says=[panel("trap", live=True), panel("notes", live=True), panel("scores")],
+    cards=[
+        card("matrix", control(s.MATRIX, bare=True)),
+        card("coefficients"),
+        card("plot", control(s.PLOT, bare=True)),
+    ],
+)
+
+
+def render(values: Values, view: View) -> None:
+    dataset, chosen, split = read_design(values)
+    try:
+        fit = model.fit_model(dataset, chosen, split)
+    except InputError:
+        show_builder(values, view, dataset, chosen, None)  # so that the model can be mended
+        raise
+    design = fit.design
+    show_builder(values, view, dataset, chosen, design)
+    show_matrix(values, view, dataset, fit)
+    show_coefficients(view, fit)
+    show_plot(values, view, (dataset.key, chosen, split), fit)
+    show_dependence(view, fit)
+    show_scores(values, view, dataset, fit, split)
+    notes = list(design.notes)
+    if dropped := len(dataset.frame) - len(design.train) - len(design.test):
+        notes.append(f"In all, {dropped:,} of {count(len(dataset.frame), 'row')} are left out.")
+    view.panel("notes", *(el("p.caution", note) for note in notes))
+
+
+SETTINGS = declared_in(data_source, uploaded, model, s)
+PAGE = Page("/features", "Features", SETTINGS, LAYOUT, render, export.table, export.script)

@@ -1,0 +1,164 @@
+"""The model's fit over one column, its predictions against the truth, and its residuals."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from components.framework.markup import Json
+from components.framework.settings import options
+from components.framework.values import Values
+from components.framework.view import View
+from components.pages.features import settings as s
+from components.plotting import charts, marks
+from components.plotting.scatter import MOST_DRAWN
+from core.arrays import Floats, Rows
+from core.data.splits import thin
+from core.features.design import Encoder, Source
+from core.features.regression import Regression
+from core.notation import format_number
+
+MOST_LINES, GRID = 6, 121
+
+
+def show_plot(values: Values, view: View, key: Hashable, fit: Regression) -> None:
+    design, kind = fit.design, values.read(s.PLOT)
+    numeric = [name for name, coded in design.source if not coded]
+    if kind == "curve" and numeric:
+        _show_curve(
+            values,
+            view,
+            key,
+            fit,
+            values.read(s.OVER, options=options(*numeric), default=numeric[0]),
+        )
+        return
+    target = design.model.target_title
+    actual, predicted = (design.y[design.train], design.y[design.test]), (fit.fitted, fit.predicted)
+    if kind == "residuals":
+        # An exact fit leaves only rounding, which the axis would magnify into a pattern.
+        train, test = fit.errors()
+        residuals = (
+            (actual[0] - predicted[0]) * bool(train),
+            (actual[1] - predicted[1]) * bool(test),
+        )
+        rule = marks.rule("y", 0, "best", dash=True)
+        summary = (
+            f"Training residuals run from {format_number(residuals[0].min())} to"
+            f" {format_number(residuals[0].max())}."
+        )
+        titles = (f"predicted {target}", "actual − predicted")
+        _show_points(
+            view, (key, kind), "Residuals", titles, predicted, residuals, [rule], summary=summary
+        )
+        return
+    span = charts.padded(np.append(actual[0], predicted[0]), 0.2)
+    _show_points(
+        view,
+        (key, kind),
+        "Against actual",
+        (f"actual {target}", f"predicted {target}"),
+        actual,
+        predicted,
+        [marks.line(span, span, "best", dash=True, width=1.5)],
+        summary=f"On the training rows, R² is {format_number(fit.summary.r_squared, 3)}.",
+        caption="The model has no numeric column to draw a fit over. " if kind == "curve" else "",
+    )
+
+
+def _show_points(
+    view: View,
+    key: Hashable,
+    title: str,
+    titles: tuple[str, str],
+    x: tuple[Floats, Floats],
+    y: tuple[Floats, Floats],
+    overlay: list[Json],
+    groups: Rows | None = None,
+    legend: list[Json] | None = None,
+    caption: str = "",
+    **card: Any,
+) -> None:
+    """x and y are (train, test). `groups` colours the training points; −1 leaves one plain."""
+    train, test = thin(x[0], y[0], MOST_DRAWN), thin(x[1], y[1], MOST_DRAWN // 4)
+    drawn, total = len(train) + len(test), len(x[0]) + len(x[1])
+    colors = np.full(len(train), -1) if groups is None else groups[train]
+    size = 3.3 if drawn <= 400 else 2.3
+    points = [marks.dots(x[1][test], y[1][test], color="test", hollow=True, size=size, alpha=0.7)]
+    for group in np.unique(colors):
+        rows, color = train[colors == group], "train" if group < 0 else f"run{group + 1}"
+        points.append(marks.dots(x[0][rows], y[0][rows], color=color, size=size, alpha=0.55))
+    # The training rows set the axes, so that one wild test prediction cannot flatten the plot.
+    axes = (
+        charts.axis(titles[0], charts.padded(x[0], 0.04)),
+        charts.axis(titles[1], charts.padded(y[0], 0.1)),
+    )
+    if drawn < total:
+        caption += f"Showing {drawn:,} of {total:,} points."
+    tested = [marks.key("test", "test", "circle", hollow=True)] * bool(len(test))
+    view.plot(
+        "plot",
+        title,
+        key,
+        lambda: charts.figure(*axes) | {"marks": points},
+        marks=overlay,
+        legend=(legend or [marks.key("train", "train", "circle")]) + tested,
+        caption=caption,
+        **card,
+    )
+
+
+def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over: str) -> None:
+    design = fit.design
+    coded = {e.term.column: e for e in design.encoders if e.levels and e.term.column != over}
+    by: Encoder | None = None
+    if coded:
+        offered = (*options(*coded), ("", "nothing"))
+        by = coded.get(values.read(s.LINES, options=offered, default=next(iter(coded))))
+    training = design.rows(design.train)
+    x = training[over, False]
+    grid, codes = np.linspace(x.min(), x.max(), GRID), None
+    if (over, True) in training:  # one-hot too, so only values that occur have a prediction
+        grid, first = np.unique(x, return_index=True)
+        some = np.unique(np.linspace(0, len(grid) - 1, GRID).astype(int))
+        grid, codes = grid[some], training[over, True][first[some]]
+
+    usual: Source = {
+        (name, is_coded): np.full(
+            len(grid), np.bincount(column).argmax() if is_coded else column.mean()
+        )
+        for (name, is_coded), column in training.items()
+    }
+    usual |= {(over, False): grid} | ({} if codes is None else {(over, True): codes})
+    overlay, legend, groups, caption = [], [], None, ""
+    if by is None or by.level_of is None:
+        overlay.append(marks.line(grid, fit.predict(usual, len(grid)), "model", width=3))
+    else:
+        own = training[by.term.column, True]
+        levels = by.level_of[own]
+        common = np.sort(np.argsort(-np.bincount(levels), kind="stable")[:MOST_LINES])
+        groups = np.full(len(x), -1)
+        for slot, level in enumerate(common):
+            groups[levels == level] = slot
+            line = usual | {(by.term.column, True): np.full(len(grid), own[levels == level][0])}
+            overlay.append(marks.line(grid, fit.predict(line, len(grid)), f"run{slot + 1}"))
+            legend.append(marks.key(charts.shortened(by.levels[level], 14), f"run{slot + 1}"))
+        if len(by.levels) > MOST_LINES:
+            caption = f"The {MOST_LINES} most common of {len(by.levels)} levels. "
+            legend.append(marks.key("others", "train", "circle"))
+    if {name for name, _ in training} - {over, by.term.column if by else over}:
+        caption += "Other data columns are at their mean or commonest level. "
+    _show_points(
+        view,
+        (key, over, by.term.column if by else None),
+        "Fit",
+        (over, design.model.target_title),
+        (x, design.source[over, False][design.test]),
+        (design.y[design.train], design.y[design.test]),
+        overlay,
+        groups,
+        legend,
+        caption,
+        summary=f"{design.model.target_title} against {over}"
+        + (f", with lines by {by.term.column}." if by else "."),
+    )

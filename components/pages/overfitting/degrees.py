@@ -1,0 +1,150 @@
+"""The Fit and More data views: error against degree, and against training size."""
+
+import numpy as np
+
+from components.framework.markup import Json, Node, el, link
+from components.framework.values import Values
+from components.framework.view import View
+from components.inputs import data_source
+from components.pages.overfitting import settings as s
+from components.pages.overfitting.experiment import FitExperiment, scores, show_curve, undetermined
+from components.pages.overfitting.verdicts import TONES, degree_verdict, learning_verdict
+from components.plotting import charts, marks
+from components.plotting.equations import coefficients_instead
+from components.plotting.error_axes import degree_axis
+from core.arrays import Floats
+from core.cache import remember
+from core.notation import count, subscript
+from core.polynomial.by_degree import (
+    MAX_DEGREE,
+    Errors,
+    LearningCurve,
+    errors_by_degree,
+    learning_curve,
+)
+from core.polynomial.diagnosis import diagnose, trend_of
+from core.polynomial.equation import equation
+
+
+def legend(tested: bool) -> list[Json]:
+    return [marks.key("train", "train"), *([marks.key("test", "test", dash=True)] * tested)]
+
+
+def show_fit(
+    values: Values, view: View, experiment: FitExperiment
+) -> tuple[Errors, int, list[Node]]:
+    """Draw the least-squares curve. Returns the degree drawn, and the numbers that describe it."""
+    errors = errors_by_degree(experiment.sample)
+    fits, sample = errors.fits, experiment.sample
+    degree = min(experiment.degree, fits.determined)
+
+    def predict(x: Floats) -> Floats:
+        return fits.predict(x)[:, degree]
+
+    show_curve(values, view, experiment, f"Degree {degree}", predict)
+    written = equation(
+        sample, predict, fits.in_z(degree), fits.basis.mean, fits.basis.sd
+    ) or coefficients_instead(
+        "polynomials qₖ of degree k that are uncorrelated on the training rows",
+        (f"q{subscript(k)}" for k in range(degree + 1)),
+        fits.weights[: degree + 1],
+    )
+    test = None if errors.test is None else errors.test[degree]
+    view.facts.update(degree=degree, rows=experiment.size, equation=written)
+    return (
+        errors,
+        degree,
+        [scores(view, experiment, errors.train[degree], test), el("p.hint", written)],
+    )
+
+
+def show_degrees(values: Values, view: View, experiment: FitExperiment) -> None:
+    errors, degree, numbers = show_fit(values, view, experiment)
+    metric, degrees, best = experiment.metric, np.arange(len(errors.train)), errors.best
+    overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
+    overlay += metric.curve(degrees, errors.train, "train", "Degree")
+    every, usual = errors.train, errors.train[0]
+    if errors.test is not None and best is not None:
+        lowest = metric(errors.test[best])
+        overlay += metric.curve(degrees, errors.test, "test", "Degree")
+        overlay.append(marks.dots(best, lowest, color="best", shape="star", size=8))
+        every, usual = np.append(every, errors.test), max(usual, errors.test[0])
+        view.facts.update(best=best, best_test=errors.test[best])
+    axes = degree_axis(0, MAX_DEGREE), metric.axis(every, usual)
+    kind = view.facts["verdict"] = diagnose(experiment.sample, degree)
+    verdict = degree_verdict(experiment, errors, degree, kind)
+    view.chart(
+        "errors",
+        "Error: click a degree",
+        axes,
+        marks=overlay,
+        legend=legend(best is not None)
+        + [marks.key("lowest", "best", "star")] * (best is not None),
+        summary=" ".join(verdict),
+        caption="▲ marks an error too large for the axis."
+        if (metric(every) > _top(axes[1])).any()
+        else "",
+        pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
+    )
+    spent = el(
+        "p.hint",
+        "Choosing the degree by its test error spends the test set: that error is then too "
+        "hopeful. ",
+        link("Validation chooses without it.", "/validation", data_source.same_data(values)),
+    )
+    view.panel(
+        "findings",
+        undetermined(experiment, errors.fits.determined),
+        el("p", el(f"strong.{TONES.get(kind, 'plain')}", verdict[0]), f" {verdict[1]}"),
+        *numbers,
+        spent if best is not None else None,
+    )
+
+
+def _top(axis: Json) -> float:
+    return 10 ** axis["range"][1] if axis.get("type") == "log" else axis["range"][1]
+
+
+def _within_reach(curve: LearningCurve, spread: float) -> Floats:
+    """Errors that set one axis for all degrees, so that it holds still under the slider."""
+    return np.maximum(
+        np.append(curve.train, curve.test), np.nanmin(curve.train[-1]) / 10 or spread / 1e4
+    )
+
+
+def show_learning(values: Values, view: View, experiment: FitExperiment) -> None:
+    errors, _, numbers = show_fit(values, view, experiment)
+    metric, degree, whole = experiment.metric, experiment.degree, experiment.whole
+    curve = remember(("learning", whole.key), lambda: learning_curve(whole))
+    train, test = curve.train[:, degree], curve.test[:, degree]
+    overlay = [
+        marks.rule("x", experiment.size, "model", count(experiment.size, "row"), width=2),
+        *metric.curve(curve.sizes, train, "train", "Size"),
+        *metric.curve(curve.sizes, test, "test", "Size"),
+    ]
+    if experiment.dataset.noise:
+        overlay.append(
+            marks.rule("y", float(metric(experiment.dataset.noise**2)), "muted", "noise")
+        )
+    sizes = charts.axis("training size", (1.8, 1.12 * len(whole.x)), log=True)
+    axes = sizes, metric.axis(_within_reach(curve, whole.y.var()), whole.y.var())
+    trend = trend_of(curve, degree)
+    sentence = learning_verdict(experiment, curve, trend)
+    if trend:
+        view.facts.update(test_few=test[trend.first], test_many=test[trend.last])
+    each = f"the median of {curve.repeats} samples" if curve.repeats > 1 else "one sample"
+    tested = "" if len(whole.x_test) else ", tested on the rows left over"
+    view.chart(
+        "errors",
+        "Learning curve: click a size",
+        axes,
+        marks=overlay,
+        legend=legend(not np.isnan(test).all()),
+        summary=sentence,
+        caption=f"Each point is {each}{tested}. Degree {degree} needs at least "
+        f"{degree + 1} distinct x.",
+        pointer={"mode": "pick", "setting": s.ROWS.name, "low": 2, "high": len(whole.x)},
+    )
+    view.panel(
+        "findings", undetermined(experiment, errors.fits.determined), el("p", sentence), *numbers
+    )

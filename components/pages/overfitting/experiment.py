@@ -1,0 +1,154 @@
+"""What every view of the page starts from, and the plot of the fitted curve that they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from components.framework.markup import Json, Node, button, el, figures
+from components.framework.values import Values
+from components.framework.view import View
+from components.inputs import data_source
+from components.pages.overfitting import settings as s
+from components.plotting import marks
+from components.plotting.error_axes import ErrorMetric, read_metric
+from components.plotting.scatter import Scatter, scatter_of
+from core.arrays import Floats
+from core.data.datasets import Dataset
+from core.data.splits import Sample, Split
+from core.metrics import r_squared
+from core.notation import count, format_number
+from core.polynomial.bias_variance import MOST_ROWS, SAMPLES
+from core.polynomial.by_degree import subsample
+
+
+@dataclass(frozen=True, eq=False)
+class FitExperiment:
+    view: str
+    dataset: Dataset
+    split: Split
+    whole: Sample
+    sample: Sample  # the training rows in use
+    number: int  # which sample of that size
+    degree: int
+    scatter: Scatter
+    metric: ErrorMetric
+
+    @property
+    def size(self) -> int:
+        return len(self.sample.x)
+
+
+def read_experiment(values: Values) -> FitExperiment:
+    view = values.read(s.VIEW)
+    degree = values.read(s.DEGREE, default={"fit": 3, "penalty": 15}.get(view, 9))
+    dataset = data_source.read_dataset(values, data_source.read_source(values, "wave"))
+    split = data_source.read_split(values, dataset)
+    whole = data_source.read_sample(values, dataset, split)
+    most = min(len(whole.x), MOST_ROWS) if view == "samples" else len(whole.x)
+    few = dataset.truth and values.given(data_source.SIZE) is None
+    size = values.read(s.ROWS, high=most, default=min(s.ROWS.default, most) if few else most)
+    number = values.read(s.SAMPLE)
+    sample, rest = subsample(whole, size, number)
+    scatter = scatter_of(dataset, sample, (whole.x[rest], whole.y[rest]))
+    metric = read_metric(values, log=view in ("samples", "more"))
+    return FitExperiment(view, dataset, split, whole, sample, number, degree, scatter, metric)
+
+
+def new_sample_button(values: Values, experiment: FitExperiment) -> Node:
+    """Other rows of the same data if there are any to spare, and otherwise other data."""
+    step = (
+        SAMPLES if experiment.view == "samples" else 1
+    )  # that view uses up a run of sample numbers
+    if experiment.size < len(experiment.whole.x) or experiment.view == "samples":
+        setting = s.SAMPLE
+    elif experiment.dataset.truth:
+        setting = data_source.DATA_SEED
+    elif experiment.split.kind == "shares":
+        setting = data_source.SEED
+    else:
+        why = "Every row is in use. Lower the training size to draw samples."
+        return button("New sample", {}, "quiet", disabled=True, title=why)
+    return button(
+        "New sample", {setting.name: str((values.read(setting) + step) % setting.high)}, "quiet"
+    )
+
+
+def truth_marks(experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
+    """The true function and its legend entry, for synthetic data."""
+    if not experiment.dataset.truth:
+        return [], []
+    grid = experiment.scatter.grid()
+    line = marks.line(grid, experiment.dataset.truth.function(grid), "best", dash=True, width=1.6)
+    return [line], [marks.key("truth", "best", dash=True)]
+
+
+def show_curve(
+    values: Values,
+    view: View,
+    experiment: FitExperiment,
+    title: str,
+    predict: Callable[[Floats], Floats] | None,
+) -> None:
+    scatter = experiment.scatter
+    truth, legend = truth_marks(experiment)
+    overlay = [*truth, *scatter.marks()]
+    residuals = values.read(s.RESIDUALS)
+    if predict:
+        x, y = scatter.train
+        # With few points a curve is steep, and must be evaluated at them to be seen to meet them.
+        grid = np.union1d(scatter.grid(401), x if len(x) <= 60 else [])
+        with np.errstate(all="ignore"):
+            if residuals:
+                overlay.append(marks.segments(x, y, x, predict(x), "model", width=1, alpha=0.55))
+            overlay.append(marks.line(grid, predict(grid), "model", width=3))
+    view.plot(
+        "fit",
+        title,
+        scatter.key,
+        scatter.figure,
+        marks=overlay,
+        legend=[*scatter.legend(), *legend],
+        caption=scatter.thinning(),
+        summary=f"{scatter.names[1]} against {scatter.names[0]}, with "
+        f"{'a curve fitted to' if predict else 'no curve for its'} "
+        f"{count(experiment.size, 'training row')}.",
+        pointer=data_source.drawing(values),
+    )
+
+
+def r_squared_text(mse: float, y: Floats) -> str:
+    found = r_squared(mse, y)
+    return "too low to compute" if found == -np.inf else format_number(found, 3)
+
+
+def scores(view: View, experiment: FitExperiment, train: float, test: float | None) -> Node:
+    """Train and test error with their R², from the MSEs."""
+    metric, sample = experiment.metric, experiment.sample
+    view.facts.update(train=train, test=test)
+    pairs = []
+    for role, mse, y in (("Train", train, sample.y), ("Test", test, sample.y_test)):
+        if mse is not None:
+            explained = r_squared_text(mse, y)
+            pairs += [(f"{role} {metric.name}", metric.text(mse)), (f"{role} R²", explained)]
+    if test is not None:
+        view.shows_test_error((experiment.dataset.key, experiment.split.family))
+    return figures(pairs)
+
+
+def undetermined(experiment: FitExperiment, determined: int) -> Node:
+    """Say so where the degree asks for more than the training x can determine."""
+    if experiment.degree <= determined:
+        return None
+    distinct = len(np.unique(experiment.sample.x))
+    cause = (
+        f"{count(distinct, 'distinct value')} of {experiment.sample.names[0]} can fix"
+        if distinct == determined + 1
+        else f"These values of {experiment.sample.names[0]} lie so close together that they fix"
+    )
+    return el(
+        "p",
+        el("strong.caution", f"Degree {experiment.degree} is not determined."),
+        f" {cause} a polynomial only up to degree {determined}. Above that, endlessly many curves "
+        f"fit equally well, so degree {determined} is shown.",
+    )

@@ -1,0 +1,45 @@
+"""The Overfitting page's layout, and which view it shows."""
+
+from components.framework.page import Page
+from components.framework.settings import declared_in
+from components.framework.values import Values
+from components.framework.view import View
+from components.framework.widgets import bar, card, control, controls, panel, workspace
+from components.inputs import data_source, uploaded
+from components.pages.overfitting import export
+from components.pages.overfitting import settings as s
+from components.pages.overfitting.degrees import show_degrees, show_learning
+from components.pages.overfitting.experiment import new_sample_button, read_experiment
+from components.pages.overfitting.penalty import show_penalty
+from components.pages.overfitting.samples import show_samples
+from components.plotting import error_axes
+
+VIEWS = {
+    "fit": show_degrees,
+    "samples": show_samples,
+    "more": show_learning,
+    "penalty": show_penalty,
+}
+
+LAYOUT = workspace(
+    main=[
+        *data_source.data_controls(),
+        *controls(s.DEGREE, s.PENALTY, s.STRENGTH),
+        control(s.ROWS, panel("new")),
+    ],
+    more=[data_source.more_data_controls()],
+    says=[panel("findings", live=True), panel("objective"), panel("notes")],
+    above=bar(s.VIEW, error_axes.METRIC, error_axes.SCALE),
+    cards=[card("fit", control(s.RESIDUALS)), card("errors"), card("path")],
+)
+
+
+def render(values: Values, view: View) -> None:
+    experiment = read_experiment(values)
+    view.panel("new", new_sample_button(values, experiment))
+    VIEWS[experiment.view](values, view, experiment)
+    view.panel("notes", *data_source.data_notes(values, experiment.whole))
+
+
+SETTINGS = declared_in(data_source, uploaded, error_axes, s)
+PAGE = Page("/overfitting", "Overfitting", SETTINGS, LAYOUT, render, export.table, export.script)

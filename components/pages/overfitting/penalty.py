@@ -1,0 +1,227 @@
+"""The Regularisation view: the penalised fit, its error against λ, and the coefficient path."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from components.framework.markup import Json, el, link
+from components.framework.values import Values
+from components.framework.view import View
+from components.inputs import data_source
+from components.pages.overfitting import settings as s
+from components.pages.overfitting.degrees import legend, show_degrees
+from components.pages.overfitting.experiment import FitExperiment, scores, show_curve
+from components.plotting import charts, marks
+from components.plotting.equations import coefficients_instead
+from core.arrays import Floats
+from core.cache import remember
+from core.metrics import about_mean, is_constant, mean_square, without_rounding
+from core.notation import format_number, rounded, subscript
+from core.polynomial.by_degree import errors_by_degree
+from core.polynomial.diagnosis import NEAR
+from core.polynomial.equation import equation
+from core.polynomial.ridge_lasso import LASSO_DECADES, RIDGE_SPAN, Penalised, penalised_for
+
+STRENGTHS = 67
+OBJECTIVES = {"ridge": "MSE + λ·Σβ²", "lasso": "MSE + λ·Σ|β|"}
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Fits at some values of λ. A lasso fit that has not converged is NaN throughout."""
+
+    strengths: Floats
+    coefficients: Floats  # (degree, λ)
+    train: Floats
+    test: Floats | None
+
+
+def path_at(experiment: FitExperiment, problem: Penalised, penalty: str, strengths: Floats) -> Path:
+    sample, test = experiment.sample, None
+    found = problem.ridge(strengths) if penalty == "ridge" else problem.lasso(strengths)
+    train = without_rounding(problem.train_mse(found), sample.y)
+    if len(sample.x_test):
+        with np.errstate(all="ignore"):
+            residuals = problem.predict(sample.x_test, found) - sample.y_test[:, None]
+        test = np.where(np.isnan(train), np.nan, mean_square(residuals, sample.y))
+    return Path(strengths, found, train, test)
+
+
+def read_penalty(
+    values: Values, experiment: FitExperiment
+) -> tuple[str, Penalised, Path, float] | None:
+    """The penalty, its problem, the whole path and the chosen λ; None if nothing is penalised."""
+    penalty, sample, degree = values.read(s.PENALTY), experiment.sample, experiment.degree
+    if penalty == "none" or degree == 0:
+        return None
+    problem = penalised_for(sample, degree)
+    if penalty == "ridge":
+        span, usual, least = RIDGE_SPAN, 1e-3, s.STRENGTH.low
+    else:
+        top = charts.round_up(1.1 * problem.largest_useful)
+        span, usual, least = (
+            (rounded(top / 10**LASSO_DECADES, 1), top),
+            rounded(top / 1000, 1),
+            1e-100,
+        )
+    strength = values.read(s.STRENGTH, default=usual, span=span, low=least)
+    strengths = np.geomspace(*span, STRENGTHS)
+    path = remember(
+        ("path", sample.key, degree, penalty),
+        lambda: path_at(experiment, problem, penalty, strengths),
+    )
+    return penalty, problem, path, strength
+
+
+def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
+    chosen = read_penalty(values, experiment)
+    if chosen is None:
+        show_degrees(values, view, experiment)
+        why = "Degree 0 has only an intercept, which is never penalised."
+        view.panel(
+            "objective",
+            el("p.hint", why if experiment.degree == 0 else "Minimising the MSE alone."),
+        )
+        return
+    penalty, problem, path, strength = chosen
+    here = path_at(experiment, problem, penalty, np.array([strength]))
+    coefficients, converged = here.coefficients[:, 0], bool(np.isfinite(here.train[0]))
+    title = f"Degree {experiment.degree}, {penalty}"
+
+    def predict(x: Floats) -> Floats:
+        return problem.predict(x, here.coefficients)[:, 0]
+
+    show_curve(values, view, experiment, title, predict if converged else None)
+    _show_charts(view, experiment, path, strength)
+    objective = (
+        f"Minimising {OBJECTIVES[penalty]}, where β are the coefficients of the standardised "
+        "powers of x. The intercept is not penalised."
+    )
+    view.panel("objective", el("p.hint", objective))
+    if not converged:
+        text = " The solver did not reach the minimum at this λ, so no fit is drawn. Raise λ."
+        view.panel("findings", el("p", el("strong.danger", "The lasso has not converged."), text))
+        return
+
+    kept, columns = int(np.count_nonzero(coefficients)), problem.columns
+    sentences, advice = [_effect(experiment, penalty, kept, here.train[0])], None
+    if path.test is not None and here.test is not None:
+        sentences.append(_standing(experiment, path.strengths, path.test, strength, here.test[0]))
+        advice = el(
+            "p.hint",
+            "Choosing λ by its test error spends the test set. ",
+            link(
+                "Validation tunes ridge without it.",
+                "/validation",
+                data_source.same_data(values) | {"tune": "ridge"},
+            ),
+        )
+    weights = np.append(problem.intercept, coefficients)
+    written = equation(
+        experiment.sample, predict, columns.to_z @ weights, columns.mean, columns.sd, always_z=True
+    )
+    if written:
+        lead = "Multiplying out changes the coefficients: " if kept else ""
+    else:
+        names = ["intercept", *(f"β{subscript(k + 1)}" for k in range(experiment.degree))]
+        lead, written = "", coefficients_instead("the standardised powers", names, weights)
+    view.facts.update(kept=kept, strength=strength, degree=experiment.degree, equation=written)
+    view.panel(
+        "findings",
+        el("p", " ".join(sentences)),
+        scores(view, experiment, here.train[0], None if here.test is None else here.test[0]),
+        advice,
+    )
+    view.panel("objective", el("p.hint", objective), el("p.hint", lead + written))
+
+
+def _effect(experiment: FitExperiment, penalty: str, kept: int, train: float) -> str:
+    """What the penalty does to the coefficients, and what that costs on the training rows."""
+    degree, text = experiment.degree, experiment.metric.text
+    if is_constant(experiment.sample.y):
+        return (
+            f"{experiment.sample.names[1]} is the same in every training row, so every β is zero."
+        )
+    every = "its one coefficient" if degree == 1 else f"all {degree} coefficients"
+    name, size = {"ridge": ("Ridge", "Σβ²"), "lasso": ("The lasso", "Σ|β|")}[penalty]
+    if kept == degree:
+        effect = f"{name} keeps {every} at this λ, but makes {size} smaller."
+    elif kept:
+        effect = f"{name} keeps {kept} of {degree} coefficients, and sets {degree - kept} to zero."
+    else:
+        effect = f"{name} sets {every} to zero, which leaves a flat line."
+    free = errors_by_degree(experiment.sample).train[: degree + 1][-1]
+    if train <= free or text(train) == text(free):
+        return effect
+    return f"{effect} That raises the training error from {text(free)} to {text(train)}."
+
+
+def _standing(
+    experiment: FitExperiment, strengths: Floats, tests: Floats, strength: float, test: float
+) -> str:
+    """The test error here, against the lowest on the chart."""
+    best = int(np.nanargmin(tests))
+    there = f"{experiment.metric.text(tests[best])}, at λ = {format_number(strengths[best], 2)}"
+    if test <= tests[best]:
+        return "No λ on the chart gives a lower test error."
+    if test <= NEAR * tests[best]:
+        return f"The test error is near the lowest on the chart: {there}."
+    way = "stronger" if strength < strengths[best] else "weaker"
+    return f"A {way} penalty lowers the test error to {there}."
+
+
+def _show_charts(view: View, experiment: FitExperiment, path: Path, strength: float) -> None:
+    metric, strengths = experiment.metric, path.strengths
+    across = charts.axis("penalty strength λ", (strengths[0], strengths[-1]), log=True)
+    now = marks.rule("x", strength, "model", f"λ = {format_number(strength, 3)}", width=2)
+    pointer = {"mode": "pick", "setting": s.STRENGTH.name, "digits": 2}
+    overlay = [now, *metric.curve(strengths, path.train, "train", "λ", dots=False)]
+    every = path.train
+    if path.test is not None:
+        best = np.nanargmin(path.test)
+        overlay += metric.curve(strengths, path.test, "test", "λ", dots=False)
+        overlay.append(
+            marks.dots(strengths[best], metric(path.test[best]), color="best", shape="star", size=8)
+        )
+        every = np.append(every, path.test)
+    # The top depends on the data alone, so that the axis holds still under the degree slider.
+    usual = float(experiment.whole.y.var())
+    first, last = (metric.text(path.train[~np.isnan(path.train)][end]) for end in (0, -1))
+    axes = across, metric.axis(np.append(every, 1.5 * usual), usual)
+    view.chart(
+        "errors",
+        "Error: click a λ",
+        axes,
+        marks=overlay,
+        legend=legend(path.test is not None)
+        + [marks.key("lowest", "best", "star")] * (path.test is not None),
+        caption="Gaps are where the lasso has not converged." if np.isnan(path.train).any() else "",
+        summary=f"As λ grows, the training error goes from {first} to {last}.",
+        pointer=pointer,
+    )
+
+    # Weakly penalised coefficients are huge, so the axis is linear near 0 and logarithmic beyond.
+    unit = charts.round_up(float(about_mean(experiment.sample.y)[1].std()) / 10 or 1.0)
+    heights = np.arcsinh(path.coefficients / unit)
+    reach = 3 * np.ceil(max(float(np.nanmax(np.abs(heights))), 4) / 3) + 0.3
+    ticks = unit * 10.0 ** np.arange(1, reach / np.log(10), 1 + reach // 7)
+    ticks = np.concatenate([-ticks, [0], ticks])
+    labels = [charts.tick_label(tick) for tick in ticks]
+    up = charts.axis(
+        "β", (-reach, reach), tickvals=np.arcsinh(ticks / unit).tolist(), ticktext=labels
+    )
+    sizes = np.abs(path.coefficients[:, ~np.isnan(path.train)]).max(axis=0)
+    named = min(len(heights), 5)
+    lines: list[Json] = [marks.lines(strengths, heights[named:], "muted", width=1, alpha=0.6)]
+    lines += [marks.line(strengths, heights[k], f"run{k + 2}", width=2) for k in range(named)]
+    view.chart(
+        "path",
+        "Coefficient path",
+        (across, up),
+        marks=[now, *lines],
+        legend=[marks.key(f"β{subscript(k + 1)}", f"run{k + 2}") for k in range(named)]
+        + [marks.key("higher", "muted", width=1)] * (len(heights) > named),
+        summary=f"As λ grows, the largest |β| goes from {format_number(sizes[0], 3)} to "
+        f"{format_number(sizes[-1], 3)}.",
+        pointer=pointer,
+    )

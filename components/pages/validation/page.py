@@ -1,0 +1,94 @@
+"""The Validation page's layout, and which view it shows."""
+
+from dataclasses import replace
+
+from components.framework.markup import Node, button, el
+from components.framework.page import Page
+from components.framework.settings import declared_in
+from components.framework.values import Values
+from components.framework.view import View
+from components.framework.widgets import bar, card, controls, panel, workspace
+from components.inputs import data_source, uploaded
+from components.pages.validation import export
+from components.pages.validation import settings as s
+from components.pages.validation.choice import recommendation, show_choice
+from components.pages.validation.experiment import ValidationExperiment, read_experiment
+from components.pages.validation.final import show_final
+from components.pages.validation.player import show_folds
+from components.pages.validation.stability import show_stability
+from components.pages.validation.test_set import read_commitment, show_test_set
+from components.plotting import error_axes, transport
+from components.plotting.scatter import scatter_of
+
+LAYOUT = workspace(
+    main=[
+        *data_source.data_controls(),
+        *controls(s.METHOD, s.FOLDS, s.REPEATS, s.SHARE, s.DEGREE, s.STRENGTH),
+        panel("deal"),
+    ],
+    more=[*controls(s.HIGHEST), data_source.more_data_controls()],
+    says=[panel("limits"), panel("findings", live=True), panel("seal", live=True), panel("notes")],
+    above=bar(s.VIEW, s.TUNE, error_axes.METRIC, error_axes.SCALE),
+    cards=[card(name) for name in ("fit", "choice", "diagram", "mean", "summary", *s.METHODS)],
+    below=transport.transport(),
+)
+
+
+def _dealing(values: Values, experiment: ValidationExperiment) -> Node:
+    """Buttons that deal the rows out anew."""
+    buttons = []
+    if experiment.scheme.method == "holdout":
+        for share in (20, 10):
+            changes = {
+                data_source.SPLIT.name: "shares",
+                data_source.TEST_SHARE.name: "20",
+                s.SHARE.name: str(share),
+            }
+            buttons.append(
+                button(
+                    f"{80 - share}/{share}/20", changes, title="Train, validation and test shares"
+                )
+            )
+    if experiment.scheme.method != "loo":
+        buttons.append(
+            button(
+                "Reshuffle", {s.SHUFFLE.name: str((values.read(s.SHUFFLE) + 1) % s.SHUFFLE.high)}
+            )
+        )
+    return el("div.actions", *buttons) if buttons else None
+
+
+def render(values: Values, view: View) -> None:
+    experiment = read_experiment(values)
+    sample = experiment.sample
+    view.panel("deal", _dealing(values, experiment))
+    view.panel("limits", *(el("p.caution", text) for text in experiment.limits))
+    view.panel("notes", *data_source.data_notes(values, sample, experiment.view != "stability"))
+    if experiment.view == "stability":
+        show_stability(view, experiment)
+        return
+    committed = read_commitment(values, experiment)
+    view.panel("findings", *recommendation(view, experiment))
+    show_test_set(view, experiment, committed)
+    sealed = replace(sample, key=(sample.key, "sealed"), x_test=sample.x[:0], y_test=sample.y[:0])
+    if (
+        experiment.dataset.side
+    ):  # whoever drew the points has seen them, and must be able to move them
+        sealed = sample
+    if experiment.view == "final":
+        values.hide(error_axes.SCALE)
+        show_final(
+            values,
+            view,
+            experiment,
+            scatter_of(experiment.dataset, sample if committed else sealed),
+        )
+    else:
+        show_choice(view, experiment)
+        show_folds(
+            values, view, experiment, scatter_of(experiment.dataset, sealed), committed is None
+        )
+
+
+SETTINGS = declared_in(data_source, uploaded, error_axes, transport, s)
+PAGE = Page("/validation", "Validation", SETTINGS, LAYOUT, render, export.table, export.script)

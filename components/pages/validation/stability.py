@@ -1,0 +1,97 @@
+"""The degree that each method picks, over many reshuffles. The browser asks for them in pieces."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from components.framework.markup import Json, el
+from components.framework.view import View
+from components.pages.validation.experiment import ValidationExperiment
+from components.pages.validation.settings import METHODS
+from components.plotting import charts
+from components.plotting.charts import paint
+from components.plotting.error_axes import degree_axis
+from core.arrays import Rows
+from core.cache import remember
+from core.notation import count
+from core.priority import give_way
+from core.validation.cross_validation import validate
+
+RESHUFFLES = 50
+PIECE = 150_000  # rows read in one request, counting each fold's overhead as 200 more
+
+
+def picks(experiment: ValidationExperiment, reshuffle: int) -> list[int]:
+    """The degree that each method picks. Only the folds change: the test rows stay sealed."""
+
+    def pick(method: str, seed: int) -> int:
+        give_way()
+        scheme = replace(experiment.scheme, method=method, seed=seed % 2**32)
+        key = ("pick", experiment.sample.key, experiment.degree, scheme)
+        return remember(
+            key, lambda: validate(experiment.folds, scheme.splitter()).best(experiment.first)
+        )
+
+    return [
+        pick(method, 0 if method == "loo" else experiment.scheme.seed + reshuffle)
+        for method in METHODS
+    ]
+
+
+def _carried(carry: Any, highest: int) -> list[list[int]]:
+    def sound(row: Any) -> bool:
+        whole = isinstance(row, list) and len(row) == len(METHODS)
+        return whole and all(type(degree) is int and 0 <= degree <= highest for degree in row)
+
+    return (
+        carry
+        if isinstance(carry, list) and len(carry) < RESHUFFLES and all(map(sound, carry))
+        else []
+    )
+
+
+def tally_text(tally: Rows) -> str:
+    """What a method did, from how often it picked each degree."""
+    *tied, last = np.flatnonzero(tally == tally.max())
+    kinds, times = np.count_nonzero(tally), f"{tally.max()} of {tally.sum()} times"
+    if kinds == 1:
+        return f"picks degree {last} every time."
+    if tied:
+        most = f"degrees {', '.join(map(str, tied))} and {last}, {times} each"
+    else:
+        most = f"degree {last}, {times}"
+    return f"picks {kinds} different degrees; most often {most}."
+
+
+def show_stability(view: View, experiment: ValidationExperiment) -> None:
+    highest, scheme = experiment.degree, experiment.scheme
+    done = _carried(view.carry, highest)
+    cost = (scheme.repeats + 2) * (len(experiment.sample.x) + 200 * scheme.folds)
+    until = min(RESHUFFLES, len(done) + max(1, PIECE // cost))
+    done = done + [picks(experiment, reshuffle) for reshuffle in range(len(done), until)]
+    if until < RESHUFFLES:
+        view.unfinished(until, RESHUFFLES, done)
+
+    lines, first = [], min(experiment.first, int(np.min(done)))
+    for method, chosen in zip(METHODS, np.transpose(done), strict=True):
+        tally = np.bincount(chosen, minlength=highest + 1)
+        name = experiment.name_of(method)
+        sentence = tally_text(tally)
+        if method == "loo":
+            sentence = f"always picks degree {tally.argmax()}: shuffling cannot change its folds."
+        lines.append(el("p", el("strong", name), f" {sentence}"))
+        view.facts |= {f"{method}_kinds": np.count_nonzero(tally), f"{method}_most": tally.max()}
+
+        def figure(tally: np.ndarray = tally) -> Json:
+            bars = {"type": "bar", "y": tally, "marker": {"color": paint("validation")}}
+            up = charts.axis("times picked", (0, RESHUFFLES))
+            return charts.figure(degree_axis(first, highest) | {"showgrid": False}, up, bars)
+
+        view.plot(method, name, (first, *tally.tolist()), figure, summary=f"It {sentence}")
+    view.facts["reshuffles"] = len(done)
+    note = (
+        f"The same rows, dealt into folds {count(len(done), 'time')}. A method that always "
+        "agrees with itself may still pick another degree on other data."
+    )
+    view.panel("findings", *lines, el("p.hint", note))

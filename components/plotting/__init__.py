@@ -1,0 +1,1 @@
+"""Figures, marks and axes that several pages share."""

@@ -1,0 +1,125 @@
+"""The frame that every Plotly figure shares. Figures are plain dicts: validating them is slow."""
+
+import html
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from components.framework.markup import Json
+from core.arrays import Floats
+from core.data.datasets import date_of, years_of
+from core.notation import format_number
+
+Span = tuple[float, float]
+
+# Up to this many points: their size and opacity.
+CROWDS = ((12, 12, 1), (40, 8, 0.95), (150, 7, 0.8), (600, 5.5, 0.65), (np.inf, 4, 0.5))
+
+
+def paint(color: str) -> str:
+    """A theme colour inside a figure. The browser fills it in, so a new theme needs no request."""
+    return f"var(--{color})"
+
+
+def plain(text: str, longest: int = 28) -> str:
+    """Users' text for an axis title, where Plotly would read HTML and TeX."""
+    return html.escape(shortened(text, longest), quote=False).replace("$", "&#36;")
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> Span:
+    """The range of the finite values, with a margin."""
+    values = np.asarray(values, float)
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
+    margin = share * (high - low) or 0.1 * abs(high) or 1.0
+    return low - margin, high + margin
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 2, 5, 10, …, so that an axis holds still under small changes."""
+    unit = 10.0 ** np.floor(np.log10(value))
+    return float(next(step * unit for step in (1, 2, 5, 10) if step * unit >= value))
+
+
+def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
+    spec: Json = {
+        "title": {"text": plain(title), "standoff": 6},
+        "range": list(span),
+        "automargin": True,
+        "zeroline": False,
+        "showline": True,
+        "gridcolor": paint("grid"),
+        "linecolor": paint("line"),
+        # 2M and 500k for everyday sizes, and powers of ten beyond them.
+        "exponentformat": "B" if 1e-2 < max(abs(span[0]), abs(span[1])) < 1e12 else "power",
+    }
+    if log:
+        ticks = _log_ticks(span)
+        labels = [tick_label(tick) for tick in ticks]
+        spec.update(type="log", range=np.log10(span).tolist(), tickvals=ticks, ticktext=labels)
+    return spec | more
+
+
+def column_axis(name: str, span: Span, dates: tuple[str, ...]) -> Json:
+    """An axis for a column of the data. A date counts in years, but is labelled as a date."""
+    if name not in dates or span[1] - span[0] > 4:
+        return axis(name, span)
+    ends = np.array([date_of(end) for end in span])
+    for unit in "MDhms":
+        first, last = ends.astype(f"datetime64[{unit}]")
+        moments = np.append(np.arange(first, last), last)[1:]
+        if len(moments) >= 3:
+            break
+    moments = moments[:: len(moments) // 4 + 1]
+    texts = [f"{moment}{':00' * (unit == 'h')}".replace("T", "<br>") for moment in moments]
+    return axis(
+        name, span, tickvals=years_of(moments.astype("datetime64[s]")).tolist(), ticktext=texts
+    )
+
+
+def even_ticks(span: Span, most: int) -> list[float]:
+    step = round_up((span[1] - span[0]) / most)
+    return (np.arange(np.ceil(span[0] / step), span[1] / step)[: most + 1] * step).tolist()
+
+
+def _log_ticks(span: Span) -> list[float]:
+    low, high = np.log10(span)
+    if high - low < 0.8:
+        return even_ticks(span, 6)
+    within = (1, 2, 5) if high - low < 2.4 else (1,)
+    decades = range(int(np.floor(low)), int(high) + 1)
+    stride = int((high - low) // 6) + 1
+    return [m * 10.0**power for power in decades if power % stride == 0 for m in within]
+
+
+def tick_label(value: float) -> str:
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1000 * size:
+            return format_number(value / size, 7) + suffix
+    return format_number(value, 7).removeprefix("1×")
+
+
+def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
+    margin = {"l": 52, "r": 14, "t": 6, "b": 40}
+    frame = {"xaxis": x, "yaxis": y, "margin": margin}
+    return {"data": list(traces), "layout": frame | layout}
+
+
+def points(x: Floats, y: Floats, color: str, hollow: bool = False, crowd: int = 0) -> Json:
+    """Data points, smaller and fainter the more of them the plot holds."""
+    size, opacity = next(look for most, *look in CROWDS if (crowd or len(x)) <= most)
+    marker: Json = {"color": paint(color), "size": size, "opacity": opacity}
+    if hollow:
+        marker |= {"symbol": "circle-open", "line": {"width": 1.5}}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.ascontiguousarray(x),
+        "y": np.ascontiguousarray(y),
+        "marker": marker,
+    }

@@ -1,0 +1,79 @@
+"""How errors are measured and charted, alike on the Overfitting and Validation pages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from components.framework.markup import Json
+from components.framework.settings import Choice, options
+from components.framework.values import Values
+from components.plotting import charts, marks
+from core.arrays import Floats
+from core.notation import format_number
+
+METRIC = Choice(
+    "metric",
+    "Error",
+    "mse",
+    options=options(mse="MSE", rmse="RMSE"),
+    widget="segments",
+)
+SCALE = Choice(
+    "scale", "Error axis", "linear", options=options(linear="Linear", log="Log"), widget="segments"
+)
+TOO_LARGE = "too large to compute"
+
+
+def drawable(errors: ArrayLike) -> Floats:
+    """An error that has overflowed is drawn, like any other that is too large, at the edge."""
+    return np.minimum(np.asarray(errors, float), 1e300)
+
+
+@dataclass(frozen=True)
+class ErrorMetric:
+    name: str
+    log: bool
+
+    def __call__(self, mse: ArrayLike) -> Floats:
+        mse = np.asarray(mse, float)
+        return np.sqrt(np.maximum(mse, 0)) if self.name == "RMSE" else mse
+
+    def text(self, mse: float) -> str:
+        return TOO_LARGE if mse == np.inf else format_number(float(self(mse)))
+
+    def axis(self, mse: ArrayLike, usual: float, from_zero: bool = True) -> Json:
+        """An axis for these errors. Those far above `usual` run off it, and are marked there."""
+        found = np.asarray(mse, float)
+        found, usual = found[np.isfinite(found)], usual or 1.0
+        found = found if found.size else np.array([usual])
+        top = min(found.max(), (1e3 if self.log else 1.5) * usual) or usual
+        if self.log:
+            bottom = max(found[found > 0].min(initial=top), 1e-7 * top)
+            return charts.axis(self.name, (float(self(bottom)) / 1.2, float(self(top)) * 1.3), True)
+        low, high = charts.padded(self([0 if from_zero else min(found.min(), top), top]), 0.1)
+        return charts.axis(self.name, (max(low, 0.0), high))
+
+    def curve(
+        self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True
+    ) -> list[Json]:
+        """A line for "train", "test" or "validation" error, with a dot to hover at each x."""
+        x, y = np.asarray(x, float), drawable(self(mse))
+        found = [marks.line(x, y, role, dash=role == "test")]
+        if dots:
+            texts = [
+                f"{noun} {format_number(at)}: {role} {self.name} {self.text(error)}"
+                for at, error in zip(x, np.asarray(mse, float), strict=True)
+            ]
+            found.append(marks.dots(x, y, color=role, size=3.2, hover=texts))
+        return found
+
+
+def read_metric(values: Values, log: bool = False, metric: str = "mse") -> ErrorMetric:
+    scale = values.read(SCALE, default="log" if log else "linear")
+    return ErrorMetric(values.read(METRIC, default=metric).upper(), scale == "log")
+
+
+def degree_axis(lowest: int, highest: int) -> Json:
+    step = 1 if highest - lowest <= 14 else 2
+    return charts.axis("polynomial degree", (lowest - 0.5, highest + 0.5), dtick=step, tick0=0)

@@ -1,0 +1,75 @@
+"""Marks are drawn on a canvas above a plot, so that they can change without a Plotly redraw.
+
+Colours name the custom properties in assets/css/theme.css. Every mark also takes `alpha`.
+A NaN breaks a line. assets/js/plot/marks.js paints them.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from components.framework.markup import Json
+from components.framework.view import pack
+
+
+def _columns(*columns: ArrayLike) -> list[Any]:
+    arrays = [np.atleast_1d(np.asarray(column, float)) for column in columns]
+    return [pack(array) if len(array) > 8 else array.tolist() for array in arrays]
+
+
+def line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
+    """Takes `width` and `dash`."""
+    return {"kind": "line", "at": _columns(x, y), "color": color, **style}
+
+
+def lines(x: ArrayLike, ys: ArrayLike, color: str, **style: Any) -> Json:
+    """Many lines over the same x, one for each row of `ys`."""
+    rows = np.clip(np.asarray(ys, float), -1e38, 1e38)
+    return {"kind": "lines", "x": pack(x), "ys": pack(rows), "color": color, **style}
+
+
+def segments(
+    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **style: Any
+) -> Json:
+    """Separate strokes; `arrow` gives them heads. `when` and `stays` are as for dots."""
+    ends = _columns(*np.broadcast_arrays(x0, y0, x1, y1))
+    return {"kind": "segments", "at": ends[:2], "to": ends[2:], "color": color, **style}
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, **style: Any) -> Json:
+    across, bottom, top = _columns(x, low, high)
+    return {"kind": "band", "x": across, "low": bottom, "high": top, "color": color, **style}
+
+
+def dots(*columns: ArrayLike, color: str, **style: Any) -> Json:
+    """Points (x, y) or (x, y, z). Those beyond the axes are marked at the edge.
+
+    Takes `size`, `shape`, `hollow`, `label`, and `hover`, a text for each. With `when`, each
+    shows only at that time of the player's clock, or from then on if it `stays`.
+    """
+    return {"kind": "dots", "at": _columns(*columns), "color": color, **style}
+
+
+def rule(axis: str, value: float, color: str, label: str = "", **style: Any) -> Json:
+    """A line across the plot where `axis`, "x" or "y", has this value."""
+    return {"kind": "rule", "axis": axis, "value": value, "color": color, "label": label, **style}
+
+
+def trail(track: int, *columns: str, **style: Any) -> Json:
+    """A track's path up to the playhead. Takes `dash`, `width`, `head` and `ahead`."""
+    return {"kind": "trail", "track": track, "columns": columns, **style}
+
+
+def fit(track: int, **style: Any) -> Json:
+    """A track's model at the playhead: its θ times the `model` basis sent with the figure."""
+    return {"kind": "fit", "track": track, **style}
+
+
+def tangent(track: int, x: str, y: str, slope: str) -> Json:
+    return {"kind": "tangent", "track": track, "columns": (x, y, slope)}
+
+
+def key(label: str, color: str, shape: str = "line", **style: Any) -> Json:
+    """A legend entry: "line", or the shape of a dot."""
+    return {"label": label, "color": color, "shape": shape, **style}

@@ -1,0 +1,157 @@
+"""The ASGI front of both servers. It does all the waiting for the network, so no thread does."""
+
+import asyncio
+import time
+from collections import Counter
+from typing import Any
+from urllib.parse import unquote_to_bytes
+from wsgiref.types import WSGIApplication
+
+import orjson
+from cachetools import LRUCache
+
+from components.server import tuning
+from components.server.workers import Environ, Process, Reply, Threads
+from core.tables import MAX_BYTES
+
+PIECE = 64 * 1024
+RESTART_SECONDS = 10
+DECIDING = (  # what a reply depends on, besides the request's body
+    "REQUEST_METHOD",
+    "PATH_INFO",
+    "CONTENT_TYPE",
+    "CONTENT_LENGTH",
+    "HTTP_CONTENT_ENCODING",
+    "HTTP_ACCEPT_ENCODING",
+)
+
+_MESSAGE = orjson.dumps({"message": "The server is busy. Try again in a moment."})
+BUSY = Reply(
+    503,
+    [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(_MESSAGE))],
+    _MESSAGE,
+)
+LOST = Reply(502, [(b"content-length", b"0")], b"")  # without a message, the page asks again
+
+
+def _environ(scope: dict[str, Any]) -> Environ:
+    host, port = scope["server"] or ("localhost", None)
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port or 80),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "wsgi.url_scheme": scope["scheme"],
+    }
+    for name, value in scope["headers"]:
+        key = name.decode("latin-1").upper().replace("-", "_")
+        if b"_" not in name and key != "TRANSFER_ENCODING":  # the body is handed over whole
+            prefix = "" if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else "HTTP_"
+            environ[prefix + key] = value.decode("latin-1")
+    return environ
+
+
+class Front:
+    """Serves a WSGI app, with up to `further_processes` more copies of it once a class arrives."""
+
+    def __init__(self, app: WSGIApplication, further_processes: int = 0) -> None:
+        self._threads = Threads(app)
+        self._processes: list[Process] = []
+        self._further_processes = further_processes
+        self._next_start = 0.0
+        self._computing: Counter[Threads | Process] = Counter()
+        self._under_way: dict[object, asyncio.Task[Reply]] = {}
+        self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
+        self._body_bytes = 0
+        self._static: LRUCache[object, Reply] = LRUCache(
+            tuning.STATIC_ROOM, lambda reply: len(reply.body) + PIECE
+        )
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        environ, parts = _environ(scope), list[bytes]()
+        try:
+            fits = await self._receive(environ, receive, parts)
+            reply = await self._answer(environ, parts) if fits else BUSY
+        except ConnectionAbortedError:
+            return
+        finally:
+            self._body_bytes -= sum(map(len, parts))
+            parts.clear()
+        status, headers, body = reply
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        # In pieces, so that slow readers share one copy of a large file.
+        for at in range(0, len(body) or 1, PIECE):
+            more = at + PIECE < len(body)
+            await send(
+                {"type": "http.response.body", "body": body[at : at + PIECE], "more_body": more}
+            )
+            await asyncio.sleep(0)  # lets the server notice that the reader has gone
+
+    async def _receive(self, environ: Environ, receive: Any, parts: list[bytes]) -> bool:
+        """Collect the body in `parts`, unless there is no room for it just now."""
+        size, more = 0, int(environ.get("CONTENT_LENGTH", 0)) <= MAX_BYTES
+        # A body past the limit is left unread. The app sees its length, and names the limit.
+        while more and size <= MAX_BYTES:
+            if size > PIECE and self._body_bytes > tuning.BODY_ROOM:
+                return False
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                raise ConnectionAbortedError
+            parts.append(message["body"])
+            size += len(parts[-1])
+            self._body_bytes += len(parts[-1])
+            more = message["more_body"]
+        environ.setdefault("CONTENT_LENGTH", str(size))
+        return True
+
+    async def _answer(self, environ: Environ, parts: list[bytes]) -> Reply:
+        if environ["REQUEST_METHOD"] == "GET":
+            return await self._get(environ)
+        if environ["PATH_INFO"].endswith("/upload"):
+            async with self._uploads:
+                return await asyncio.wrap_future(self._threads.submit(environ, b"".join(parts)))
+        # A page that hears nothing asks again, which must not double the work of a long request.
+        body = b"".join(parts)
+        key = body, *(environ.get(name) for name in DECIDING)
+        if key not in self._under_way:
+            task = self._under_way[key] = asyncio.create_task(self._compute(environ, body))
+            task.add_done_callback(lambda _: self._under_way.pop(key))
+        return await self._under_way[key]
+
+    async def _compute(self, environ: Environ, body: bytes) -> Reply:
+        # A tie goes to this process, so that one user alone always finds their cached results.
+        ready: list[Threads | Process] = [each for each in self._processes if each.ready]
+        worker = min([self._threads, *ready], key=self._computing.__getitem__)
+        self._computing[worker] += 1
+        try:
+            return await asyncio.wrap_future(worker.submit(environ, body))
+        except ChildProcessError:
+            return LOST
+        finally:
+            self._computing -= Counter([worker])
+
+    async def _get(self, environ: Environ) -> Reply:
+        """Replies that browsers may keep for good are kept here too."""
+        key = environ["PATH_INFO"], environ.get("HTTP_ACCEPT_ENCODING"), environ.get("HTTP_RANGE")
+        reply = self._static.get(key)
+        if reply is None:
+            reply = await asyncio.wrap_future(self._threads.submit(environ, b""))
+            if b"immutable" in dict(reply.headers).get(b"cache-control", b""):
+                self._static[key] = reply
+        return reply
+
+    def expect_class(self) -> None:
+        """Start the further processes, or replace any that have ended."""
+        if time.monotonic() >= self._next_start:
+            self._next_start = time.monotonic() + RESTART_SECONDS
+            self._processes = [each for each in self._processes if not each.has_ended()]
+            while len(self._processes) < self._further_processes:
+                self._processes.append(Process())
+
+    def close(self) -> None:
+        self._threads.close()
+        for process in self._processes:
+            process.close()

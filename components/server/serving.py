@@ -1,0 +1,99 @@
+"""How the app travels: compression, caching and headers."""
+
+import mimetypes
+import posixpath
+import re
+from hashlib import blake2b
+from pathlib import Path
+
+from dash import Dash
+from dash.fingerprint import check_fingerprint
+from flask import Flask, Response, request
+from flask_compress import Compress
+
+from components.server.config import CONFIG
+
+ASSETS = Path(__file__).parents[2] / "assets"
+ENCODINGS = ["zstd", "gzip"]  # over a room's plain http, browsers accept only the second
+YEAR = 365 * 24 * 3600
+
+
+# Windows takes these from its registry, which often calls .js plain text. Browsers refuse that.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
+
+def assets_path() -> str:
+    """An address that changes with the files, so that browsers may keep them for good."""
+    files = sorted(path for path in ASSETS.rglob("*") if path.is_file())
+    return "assets/" + blake2b(b"".join(map(Path.read_bytes, files)), digest_size=6).hexdigest()
+
+
+def _is_static() -> bool:
+    """Whether every visitor gets the same reply, from a fixed set of files."""
+    return (request.url_rule.rule if request.url_rule else "").endswith(
+        ("<path:fingerprinted_path>", "<path:filename>")
+    )
+
+
+def _file_key(_: object) -> str:
+    """The file behind a static address, whatever fingerprint the address carries."""
+    return posixpath.normpath(check_fingerprint(request.path)[0]) if _is_static() else ""
+
+
+class _CompressedFiles(dict[str, bytes]):
+    """Flask-Compress's cache, for static files only. Its keys are "encoding;file"."""
+
+    def set(self, key: str, content: bytes) -> None:
+        if not key.endswith(";"):
+            self[key] = content
+
+
+def warm_up(server: Flask) -> None:
+    """Compress the static files now, and not once for each of a class's first visitors."""
+    client = server.test_client()
+    for address in re.findall(r'(?:src|href)="([^"]+)"', client.get(CONFIG.prefix).text):
+        for encoding in ENCODINGS:
+            client.get(address, headers={"Accept-Encoding": encoding})
+
+
+def _with_gzip_level(server: Flask, level: int) -> Flask:
+    """Flask-Compress takes its settings only from an app's configuration."""
+    holder = Flask(__name__)
+    holder.config.update(server.config, COMPRESS_LEVEL=level)
+    return holder
+
+
+def serve_well(app: Dash) -> None:
+    server: Flask = app.server
+    server.config.update(
+        COMPRESS_ALGORITHM=ENCODINGS,
+        COMPRESS_ZSTD_LEVEL=5,
+        COMPRESS_CACHE_BACKEND=_CompressedFiles,
+        COMPRESS_CACHE_KEY=_file_key,
+        COMPRESS_STREAMS=False,
+        COMPRESS_REGISTER=False,
+    )
+    # A file is compressed once, so it gets gzip's usual level. A reply gets the quickest.
+    for_files, for_replies = Compress(server), Compress(_with_gzip_level(server, 1))
+    policy = (
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' "
+        "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+        "form-action 'none'"
+    )
+    if CONFIG.frame_ancestors:
+        policy += f"; frame-ancestors {CONFIG.frame_ancestors}"
+
+    @server.after_request
+    def finish(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = policy
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "no-referrer"
+        response.headers["Permissions-Policy"] = "camera=(), microphone=(), geolocation=()"
+        if _is_static() and response.status_code == 200:
+            response.headers["Cache-Control"] = f"public, max-age={YEAR}, immutable"
+            response.direct_passthrough = False
+            response.make_sequence()
+        else:
+            response.headers.setdefault("Cache-Control", "no-store")
+        return (for_files if _is_static() else for_replies).after_request(response)

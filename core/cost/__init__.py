@@ -1,0 +1,1 @@
+"""What fitting costs: operations, seconds, and what a batch size buys."""

@@ -1,0 +1,167 @@
+"""The built-in data sets. To add one, add an entry to `SYNTHETIC` or `BUNDLED`."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Rows
+from ..cache import remember
+from ..uploads.parsed import PackedFrame
+
+FOLDER = Path(__file__).parent / "files"
+
+
+MILLENNIUM, YEAR_SECONDS = np.datetime64("2000-01-01", "s"), 365.2425 * 86400
+
+
+def years_of(dates: np.ndarray) -> Floats:
+    return 2000 + (dates - MILLENNIUM) / np.timedelta64(1, "s") / YEAR_SECONDS
+
+
+def date_of(years: float) -> np.datetime64:
+    return MILLENNIUM + np.timedelta64(round((years - 2000) * YEAR_SECONDS), "s")
+
+
+def date_note(name: str) -> str:
+    return f"{name} is a date, and counts in years: mid-2024 is 2024.5, and one unit is a year."
+
+
+@dataclass(frozen=True)
+class Truth:
+    """What synthetic data is drawn from: y = function(x) + noise, with x uniform in `span`."""
+
+    title: str
+    function: Callable[[Floats], Floats]
+    span: tuple[float, float]
+    start: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table whose columns are numbers (float64), dates or categories."""
+
+    key: Hashable  # names the contents, for caches
+    title: str
+    frame: pd.DataFrame | PackedFrame
+    x: str  # the columns that it opens with
+    y: str
+    truth: Truth | None = None
+    noise: float = 0.0  # standard deviation about the truth
+    start: tuple[float, float] | None = None  # a telling start for a line on the raw x and y
+    scaling: str = "standardised"  # the features on which a line descends well
+    split: str = "shares"  # the split that it opens with
+    roles: np.ndarray | None = None  # the tutorial's "train", "validation" or "test" for each row
+    side: float | None = None  # drawn points lie in a square of this side, and the axes hold still
+    uploaded: bool = False
+
+    @cached_property
+    def numeric(self) -> tuple[str, ...]:
+        """The columns that can serve as x or y."""
+        return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind != "category")
+
+    @cached_property
+    def dates(self) -> tuple[str, ...]:
+        return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind.kind == "M")
+
+    def start_for(
+        self, names: tuple[str, str], degree: int, scaling: str
+    ) -> tuple[float, float] | None:
+        """Its own start, where the parameters are the ones that it was chosen for."""
+        return self.start if (names, degree, scaling) == ((self.x, self.y), 1, "raw") else None
+
+    def column(self, name: str) -> Floats:
+        """A column as numbers, NaN where missing. A date counts in years, such as 2024.5."""
+        column = self.frame[name]
+        if column.dtype.kind == "M":
+            return years_of(column.to_numpy())
+        return column.to_numpy(float)
+
+    def cells(self, name: str, rows: Rows) -> list[Any]:
+        """A few cells of a column, as the table has them."""
+        if isinstance(self.frame, PackedFrame):
+            return self.frame.cells(name, rows)
+        return self.frame[name].iloc[rows].tolist()
+
+
+SYNTHETIC = {
+    "line": Truth("Noisy line", lambda x: 1 + 2 * x, (-1.0, 3.0), start=(-3.5, 7.0)),
+    "curve": Truth(
+        "Noisy curve", lambda x: 2 - 2 * x + 0.5 * x**2 + x**3, (-2.0, 2.0), (-2.0, 3.0)
+    ),
+    "wave": Truth("Noisy wave", lambda x: 4 * np.sin(2 * x) + x, (-3.0, 3.0), (-6.0, 4.0)),
+}
+
+
+def synthetic(name: str, size: int, noise: float, seed: int) -> Dataset:
+    """Draw `size` points. Changing the size or the noise keeps the points already drawn."""
+    return remember((name, size, noise, seed), lambda: _draw(name, size, noise, seed))
+
+
+def _draw(name: str, size: int, noise: float, seed: int) -> Dataset:
+    truth = SYNTHETIC[name]
+    places, errors = np.random.default_rng(seed).spawn(2)
+    x = places.uniform(*truth.span, size)
+    frame = pd.DataFrame({"x": x, "y": truth.function(x) + noise * errors.standard_normal(size)})
+    key = (name, size, noise, seed)
+    return Dataset(key, truth.title, frame, "x", "y", truth, noise, truth.start, scaling="raw")
+
+
+@dataclass(frozen=True)
+class Bundled:
+    """A CSV file in core/data/files, credited in SOURCES.md there."""
+
+    title: str
+    file: str
+    x: str
+    y: str
+    split_file: str | None = None  # picks rows, and gives each its role
+    start: tuple[float, float] | None = None
+    scaling: str = "standardised"
+    split: str = "shares"
+
+
+BUNDLED = {
+    "tutorial": Bundled(
+        "The tutorial's line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
+    ),
+    "tips": Bundled("Restaurant tips", "tips.csv", "total_bill", "tip"),
+    "mpg": Bundled("Cars: mpg", "mpg.csv", "horsepower", "mpg"),
+    "houses": Bundled(
+        "Houses: nine zip codes",
+        "houses.csv",
+        "sqft_living",
+        "price",
+        split_file="house_split.csv",
+        split="tutorial",
+    ),
+    "houses-all": Bundled("Houses: all King County", "houses.csv", "sqft_living", "price"),
+}
+
+
+@cache
+def bundled(name: str) -> Dataset:
+    entry = BUNDLED[name]
+    frame = pd.read_csv(FOLDER / entry.file, dtype={"zipcode": str})
+    roles = None
+    if entry.split_file:
+        split = pd.read_csv(FOLDER / entry.split_file)
+        frame = frame.iloc[split["source_row"].to_numpy() - 1].reset_index(drop=True)
+        roles = split["split"].to_numpy(str)
+    numbers = frame.select_dtypes("number").columns
+    frame = frame.astype({name: float if name in numbers else "category" for name in frame})
+    return Dataset(
+        name,
+        entry.title,
+        frame,
+        entry.x,
+        entry.y,
+        start=entry.start,
+        scaling=entry.scaling,
+        split=entry.split,
+        roles=roles,
+    )

@@ -1,0 +1,47 @@
+"""A run's coefficients in the data's own units, set against the least-squares ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..least_squares import SquaredError
+
+CLOSE = 0.1  # a coefficient has arrived within this share of its least-squares value
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The same model on the data's own columns, where its coefficients are `matrix`·θ."""
+
+    names: tuple[str, ...]
+    matrix: Floats
+    least_squares: Floats  # where there are many solutions, the one that the Features page shows
+
+    @classmethod
+    def at(cls, names: tuple[str, ...], matrix: Floats, optimum: Floats) -> "Units":
+        return cls(names, matrix, cls(names, matrix, optimum).of(optimum))
+
+    def of(self, theta: Floats) -> Floats:
+        """What is left when far larger terms cancel is rounding, and counts as zero."""
+        with np.errstate(all="ignore"):
+            found, parts = (
+                self.matrix @ theta,
+                np.abs(self.matrix).max(axis=1) * np.abs(theta).max(),
+            )
+        return np.where(np.abs(found) <= 1e-13 * parts, 0.0, found)
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    coefficients: Floats
+    far: np.ndarray  # whether each is further than CLOSE from a least-squares value that is not 0
+    wrong_sign: np.ndarray
+
+
+def compare(units: Units, objective: SquaredError, theta: Floats) -> Differences:
+    """Where there are many least-squares solutions, θ is set against the nearest one."""
+    found, best = units.of(theta), units.of(objective.optimum(theta))
+    with np.errstate(all="ignore"):
+        far = (best != 0) & (np.abs(found - best) > CLOSE * np.abs(best))
+    return Differences(found, far, far & (np.sign(found) == -np.sign(best)))

@@ -1,0 +1,58 @@
+"""A model from the Features page, as a problem to descend on."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from ..arrays import Floats, Rows
+from ..errors import InputError
+from ..features.regression import Regression
+from ..least_squares import SquaredError
+from ..notation import subscript
+from .coefficients import Units
+from .problem import Problem
+
+
+def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -> Problem:
+    design = fit.design
+    names = design.names
+    if scaling == "orthogonal":
+        working = SquaredError.of(fit.working.matrix_of(design.train), design.y[design.train])
+        signs = np.where(np.diag(working.root) < 0, -1.0, 1.0)
+        turn = np.linalg.inv(working.root) * signs
+        names = tuple("1" if name == "1" else f"q{subscript(k)}" for k, name in enumerate(names))
+        to_units = fit.working.mixing @ turn
+
+        def columns(rows: Rows) -> Floats:
+            return fit.working.matrix_of(rows) @ turn
+    else:
+        centres, spreads = np.zeros(len(names)), np.ones(len(names))
+        if scaling == "standardised":
+            # Centring moves a constant out of each column, which only an intercept can take back.
+            matrix, first = design.matrix_of(design.train), int(design.model.intercept)
+            if first:
+                centres[1:] = matrix[:, 1:].mean(axis=0)
+            spreads = np.sqrt(((matrix - centres) ** 2).mean(axis=0))
+            spreads[spreads == 0] = 1.0
+            names = names[:first] + tuple(
+                f"{'std' if first else 'scaled'} {name}" for name in names[first:]
+            )
+        to_units = np.diag(1 / spreads)
+        to_units[0] -= centres / spreads
+
+        def columns(rows: Rows) -> Floats:
+            return (design.matrix_of(rows) - centres) / spreads
+
+    train = SquaredError.of(columns(design.train), design.y[design.train], weight)
+    if train.dimension - len(train.flat_directions) < fit.rank or np.abs(train.factor).max() > 1e70:
+        raise InputError(
+            f"This model's {scaling} columns are too alike, or too large, for 16 digits to "
+            "descend on. Choose orthogonal features."
+        )
+    test = (
+        SquaredError.of(columns(design.test), design.y[design.test], weight)
+        if len(design.test)
+        else None
+    )
+    units = Units(design.names, to_units, fit.summary.estimates)
+    return Problem(key, train, np.zeros(len(names)), names, test, units=units)

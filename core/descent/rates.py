@@ -1,0 +1,110 @@
+"""Which learning rates work: the stable limit, a good rate, and a sweep over many."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..least_squares import SquaredError
+from ..notation import rounded
+from .formula import operations
+from .landscapes import Landscape
+from .optimizers import OPTIMIZERS
+from .problem import Problem
+from .run import Method, gradients_for, is_noisy, updates
+
+NARROW = 200  # a Hessian condition number at which descent visibly crawls
+MOST_UPDATES = 20_000
+MOST_NUMBERS = 20_000_000  # that the batches of one run may hold
+MOST_OPERATIONS = 1_000_000  # of a formula's gradient, in one run
+
+
+def stable_limit(problem: Problem, method: Method) -> float | None:
+    """The rate above which this run must diverge: 2/λmax for plain descent.
+
+    None where no such limit is known: mini-batches, a changing rate, an optimiser that rescales
+    the gradient, or a loss that is not a quadratic bowl.
+    """
+    objective, stability = problem.objective, OPTIMIZERS[method.optimizer].stability
+    if stability is None or method.schedule.kind != "constant" or is_noisy(objective, method):
+        return None
+    if objective.hessian is None:
+        return None
+    steepest = np.linalg.eigvalsh(objective.hessian)[-1]
+    return float(stability(method.tuning) / steepest) if steepest > 0 else None
+
+
+def good_rate(problem: Problem, method: Method) -> float:
+    """A rate at which this run descends safely, in steps that can be watched."""
+    objective, optimizer = problem.objective, OPTIMIZERS[method.optimizer]
+    if optimizer.stability is None:
+        if isinstance(objective, Landscape):
+            distance = np.ptp(objective.window[0]) / 2
+        else:
+            distance = np.abs(problem.minima[0] - problem.start).max() or 1.0
+        return _round_down(optimizer.stride * distance)
+    noisy = is_noisy(objective, method)
+    if isinstance(objective, Landscape):
+        rate = objective.rate or _rate_for_formula(objective, problem.start)
+    else:
+        # A batch's curvature lies between that of the steepest row and that of all rows.
+        share = 1 / method.batch_size if noisy and method.batch_size else 0.0
+        steepest = share * objective.steepest_row + (1 - share) * objective.curvatures[0]
+        gentlest = _gentlest(objective)
+        rate = min(1 / steepest, (0.1 if noisy else 0.2) / gentlest) if gentlest > 0 else 1.0
+    if "momentum" in optimizer.uses:  # momentum lengthens steps by up to 1/(1 − μ)
+        rate *= min(1.0, (1 if noisy else 3) * (1 - method.tuning.momentum))
+    return _round_down(rate)
+
+
+def good_steps(problem: Problem, rate: float) -> int:
+    """About as many steps as batch descent needs at this rate, within a watchable range."""
+    objective = problem.objective
+    if isinstance(objective, Landscape):
+        return objective.steps
+    gentlest = _gentlest(objective)
+    if objective.curvatures[0] > NARROW * gentlest:
+        return 300  # no watchable run would arrive, and a short one shows the crawl as well
+    lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
+    return next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
+
+
+def _gentlest(objective: SquaredError) -> float:
+    """The smallest curvature among directions that are not flat."""
+    return float(
+        objective.curvatures[max(0, objective.dimension - len(objective.flat_directions) - 1)]
+    )
+
+
+def _rate_for_formula(landscape: Landscape, start: Floats) -> float:
+    steepest = max(np.abs(landscape.curvatures_at(start * t)).max() for t in (1, 0.7, 0.4, 0.1))
+    with np.errstate(all="ignore"):
+        slope = np.nan_to_num(np.abs(landscape.gradient(start)).max(), posinf=0)
+    return 1 / max(4 * steepest, 20 * slope / np.ptp(landscape.window[0]), 1e-6)
+
+
+def _round_down(rate: float) -> float:
+    unit = 10 ** (np.floor(np.log10(rate)) - 1)
+    return rounded(np.floor(rate / unit + 1e-6) * unit, 2)
+
+
+def most_updates(problem: Problem, method: Method) -> int:
+    """The longest run that one request may make: fewer updates where each costs more."""
+    objective = problem.objective
+    if isinstance(objective, Landscape):
+        return min(MOST_UPDATES, MOST_OPERATIONS // (1 + sum(map(operations, objective.slopes))))
+    width = problem.dimension + 1
+    rows = method.batch_size if is_noisy(objective, method) and method.batch_size else width
+    return max(1, min(MOST_UPDATES, MOST_NUMBERS // (rows * width), 500_000 // width))
+
+
+def sweep(problem: Problem, start: Floats, method: Method, rates: Floats) -> Floats:
+    """The final loss at each rate, infinite where the run overflowed. All rates move together."""
+    method = replace(method, learning_rate=1.0)
+    starts = np.tile(start, (len(rates), 1))
+    scheduled = (factor * rates[:, None] for factor in method.rates)
+    with np.errstate(all="ignore"):
+        walk = updates(gradients_for(problem.objective, method), starts, scheduled, method)
+        loss = problem.objective.loss(deque(walk, maxlen=1)[0][0])
+    return np.where(np.isnan(loss), np.inf, loss)

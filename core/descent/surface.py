@@ -1,0 +1,140 @@
+"""The loss over a plane, sampled for drawing as a surface and as contours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Rows
+from ..least_squares import SquaredError
+from .landscapes import Landscape
+from .plane import Plane
+
+RINGS = 9  # contours between the optimum and the rim of the bowl
+MARGIN = 1.12  # the rim lies this much further from the optimum than the start does
+THINNEST = 1e-4  # an endless valley is drawn as an ellipse this much narrower than it is long
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """The part of the plane, and the range of losses, that is drawn."""
+
+    ranges: tuple[tuple[float, float], ...]
+    floor: float
+    top: float
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Points (rows, columns, 2) of the plane, their loss, and a shade from 0 (lowest) to 1."""
+
+    places: Floats
+    loss: Floats
+    shade: Floats
+
+    def triangles(self) -> Rows:
+        """(count, 3): the corners of each triangle on which the loss has a value, row by row."""
+        index = np.arange(self.loss.size).reshape(self.loss.shape)
+        a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+        corners = np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3)
+        return corners[np.isfinite(self.loss.ravel()[corners]).all(axis=1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """A squared error over a plane through its optimum: the contours are exact ellipses."""
+
+    objective: SquaredError
+    plane: Plane
+    radius: float  # √(loss − lowest) at the rim
+    ellipse: Floats  # (2, 2): maps the unit circle to the contour where loss − lowest = 1
+    window: Window
+
+    def rings(self, radii: Floats, points: int) -> Floats:
+        """(rings, points, 2): the contours at these multiples of the rim's radius."""
+        angles = np.linspace(0, 2 * np.pi, points)
+        outline = np.column_stack([np.cos(angles), np.sin(angles)]) @ self.ellipse.T
+        return self.plane.origin + self.radius * radii[:, None, None] * outline
+
+    def level(self, radii: Floats) -> Floats:
+        """The loss on those contours."""
+        return self.window.floor + (self.radius * radii) ** 2
+
+    def mesh(self) -> Mesh:
+        # A mesh of rings follows a thin valley exactly, where a square grid would step across it.
+        radii = np.linspace(0, 1, RINGS + 1)
+        places = self.rings(radii, 49)
+        theta = self.plane.anchor + (places - self.plane.origin) @ self.plane.axes
+        loss = self.objective.loss(theta)
+        return Mesh(places, loss, np.broadcast_to(radii[:, None], loss.shape))
+
+
+def bowl(objective: SquaredError, plane: Plane, default: Floats, start: Floats, zoom: int) -> Bowl:
+    """A bowl that holds the default start, doubled until the window holds `start` too."""
+    lowest = objective.lowest
+    slopes = objective.root @ plane.axes.T
+    offset = plane.project(default) - plane.origin
+    radius = MARGIN * max(float(np.linalg.norm(slopes @ offset)), 0.5 * np.sqrt(lowest)) or 1.0
+
+    lengths = np.linalg.norm(slopes, axis=0)
+    flat = np.linalg.norm(objective.flat_directions @ plane.axes.T, axis=0) > 1 - 1e-9
+    slopes[:, flat], lengths[flat] = 0.0, lengths.max() or 1.0
+    _, steepness, directions = np.linalg.svd(slopes / lengths)
+    steepness = np.maximum(steepness, 1e-150)
+    endless = steepness < 1e-12 * max(steepness[0], 1.0)
+    ellipse = (directions.T / np.where(endless, THINNEST, steepness)) / lengths[:, None]
+    bounded = (directions.T / np.where(endless, 1.0, steepness)) / lengths[:, None]
+    reach = np.linalg.norm(bounded, axis=1)
+
+    beyond = np.abs(plane.project(start) - plane.origin) / (1.05 * reach * radius)
+    radius *= 2.0 ** np.ceil(np.log2(max(beyond.max() * (1 - 1e-3), 1.0))) / zoom
+    half = 1.05 * reach * radius
+    ranges = tuple(zip((plane.origin - half).tolist(), (plane.origin + half).tolist(), strict=True))
+    return Bowl(objective, plane, radius, ellipse, Window(ranges, lowest, lowest + radius**2))
+
+
+def grid(ranges: tuple[tuple[float, float], ...], points: int) -> Floats:
+    """Evenly spaced places: (points, 1) on a line, (points, points, 2) on a plane."""
+    return np.stack(np.meshgrid(*(np.linspace(*span, points) for span in ranges)), axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """A landscape, sampled on a grid."""
+
+    objective: Landscape
+    window: Window
+
+    def mesh(self, points: int = 61) -> Mesh:
+        places = grid(self.window.ranges, points)
+        loss = self.objective.loss(places)
+        loss[~np.isfinite(loss)] = np.nan
+        floor, top = self.window.floor, self.window.top
+        # Roots spread the contours evenly around a minimum, and keep a steep wall from
+        # taking them all.
+        shade = np.cbrt(np.clip((loss - floor) / (top - floor), 0, 8))
+        return Mesh(places, np.clip(loss, 2 * floor - top, 9 * top - 8 * floor), shade)
+
+
+def relief(landscape: Landscape, start: Floats, zoom: int) -> Relief:
+    spans = np.array(landscape.window)
+    centre, half = spans.mean(axis=1), np.ptp(spans, axis=1) / 2
+    half *= 2.0 ** np.ceil(np.log2(max((np.abs(start - centre) / half).max() * (1 - 1e-3), 1.0)))
+    grown = half[0] > np.ptp(spans[0]) / 2
+    if zoom > 1 and landscape.minima:
+        centre = np.array(landscape.minima[0])
+    half /= zoom
+    ranges = tuple(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))
+    loss = landscape.loss(np.vstack([grid(ranges, 61).reshape(-1, len(start)), centre]))
+    loss = loss[np.abs(loss) < 1e100]
+    if not len(loss):
+        return Relief(landscape, Window(ranges, 0.0, 1.0))
+    # A pole would flatten everything else, so the range stops a little past the bulk.
+    low, high = np.quantile(loss, [0.05, 0.9])
+    floor, top = max(loss.min(), 2 * low - high), min(loss.max(), 2 * high - low)
+    if landscape.minima:
+        floor = min(floor, landscape.loss(np.array(landscape.minima)).min())
+    if landscape.top and zoom == 1 and not grown:
+        top = landscape.top
+    return Relief(
+        landscape, Window(ranges, float(floor), float(max(top, floor + 1e-9 * (1 + abs(floor)))))
+    )

@@ -1,0 +1,247 @@
+"""From a table X and a list of terms to the design matrix Φ. Encoders see training rows only."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Rows
+from ..data.datasets import Dataset, date_note
+from ..data.splits import Split, check_magnitude, test_rows
+from ..errors import InputError
+from ..notation import count, exact, power_name
+from ..polynomial.fits import centre_and_spread
+from .terms import Model, Term
+
+MOST_LEVELS, KEPT_LEVELS = 100, 30  # past the first, only the second are kept apart
+MOST_COLUMNS, MOST_NUMBERS = 200, 6_000_000
+OTHER = "(other)"
+
+# A source column: its numbers, or for one-hot terms the codes of its levels.
+Source = dict[tuple[str, bool], np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """One term, with what it has learnt from the training rows."""
+
+    term: Term
+    names: tuple[str, ...]
+    mean: float = 0.0
+    sd: float = 1.0
+    levels: tuple[str, ...] = ()  # that training saw, the dropped one included
+    level_of: Rows | None = None  # for each code in the data: its place in `levels`, or −1
+
+    @property
+    def dropped(self) -> str | None:
+        return str(self.term.option) if self.term.option in self.levels else None
+
+    @property
+    def kept(self) -> list[int]:
+        return [place for place, level in enumerate(self.levels) if level != self.dropped]
+
+    def columns(self, source: Source) -> Floats:
+        kind, option = self.term.kind, self.term.option
+        x = source[self.term.column, kind == "onehot"]
+        if self.level_of is not None:
+            return (self.level_of[x] == np.array(self.kept)[:, None]).T
+        if kind == "powers":
+            return np.vander(x, len(self.names) + 1, increasing=True)[:, 1:]
+        if kind == "product":
+            return (x * source[str(option), False])[:, None]
+        return {"log": np.log, "sqrt": np.sqrt}.get(kind, lambda x: (x - self.mean) / self.sd)(x)[
+            :, None
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    model: Model
+    encoders: tuple[Encoder, ...]
+    source: Source  # for every row of the data set
+    y: Floats  # likewise, logged if the model says so
+    train: Rows
+    test: Rows
+    notes: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        made = (name for encoder in self.encoders for name in encoder.names)
+        return ("1",) * self.model.intercept + tuple(made)
+
+    @property
+    def owners(self) -> list[Encoder | None]:
+        """The encoder of each column; None for the intercept."""
+        owners: list[Encoder | None] = [None] * self.model.intercept
+        return owners + [encoder for encoder in self.encoders for _ in encoder.names]
+
+    def rows(self, rows: Rows) -> Source:
+        return {key: column[rows] for key, column in self.source.items()}
+
+    def matrix(self, source: Source, size: int) -> Floats:
+        """Φ for `size` rows."""
+        matrix, at = np.ones((size, len(self.names)), order="F"), int(self.model.intercept)
+        for encoder in self.encoders:
+            matrix[:, at : at + len(encoder.names)] = encoder.columns(source)
+            at += len(encoder.names)
+        return matrix
+
+    def matrix_of(self, rows: Rows) -> Floats:
+        return self.matrix(self.rows(rows), len(rows))
+
+
+def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
+    notes: list[str] = []
+    terms = []
+    for term in model.terms:
+        if model.target in term.sources:
+            notes.append(
+                f"{model.target} is the target, so {term.title} was left out of the model."
+            )
+        else:
+            terms.append(term)
+    source: Source = {}
+    labels: dict[str, pd.Index] = {}
+    for term in terms:
+        for name in term.sources:
+            if term.kind == "onehot":
+                codes, labels[name] = pd.factorize(dataset.frame[name], sort=True)
+                source[name, True] = codes
+            else:
+                source[name, False] = dataset.column(name)
+    y = dataset.column(model.target)
+    notes += [
+        date_note(name) for name in dataset.dates if (name, False) in source or name == model.target
+    ]
+    usable = _usable_rows(model, terms, source, y, notes)
+    held_out = test_rows(dataset, split)
+    train = np.flatnonzero(usable & ~held_out)
+    if len(train) < 2:
+        raise InputError(
+            " ".join([*notes, f"That leaves {count(len(train), 'training row')}; a fit needs 2."])
+        )
+    check_magnitude(model.target, y[usable])
+
+    encoders = []
+    for term in terms:
+        if term.kind == "onehot":
+            encoder = _one_hot(term, source[term.column, True], labels[term.column], train, notes)
+        else:
+            encoder = _numeric(term, source, usable, train, notes)
+        if encoder and encoder.level_of is not None:
+            codes = source[term.column, True]
+            unseen = usable & (encoder.level_of[codes] < 0)
+            if unseen.any():
+                some = ", ".join(
+                    _label(labels[term.column][code]) for code in np.unique(codes[unseen])[:3]
+                )
+                notes.append(
+                    f"{term.column} has levels that only test rows have, such as {some}. Training "
+                    "gives them no coefficient, so the test error leaves out "
+                    f"{count(int(unseen.sum()), 'row')}."
+                )
+                usable &= ~unseen
+        encoders += [encoder] if encoder else []
+    if model.log_target:
+        y = np.log(np.where(y > 0, y, np.nan))
+    test = np.flatnonzero(usable & held_out)
+    design = Design(model, tuple(encoders), source, y, train, test, tuple(dict.fromkeys(notes)))
+    _check_size(len(train) + len(test), len(design.names))
+    return design
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if not columns:
+        raise InputError("The model has no columns. Add a feature, or switch the intercept on.")
+    if columns > MOST_COLUMNS or rows * columns > MOST_NUMBERS:
+        most = min(MOST_COLUMNS, MOST_NUMBERS // rows)
+        raise InputError(
+            f"This model has {columns} columns, and with {count(rows, 'row')} the limit is "
+            f"{most}. Remove a feature."
+        )
+
+
+def _usable_rows(
+    model: Model, terms: list[Term], source: Source, y: Floats, notes: list[str]
+) -> np.ndarray:
+    usable = np.ones(len(y), bool)
+
+    def drop(faulty: np.ndarray, name: str, why: str) -> None:
+        if lost := int((faulty & usable).sum()):
+            notes.append(f"Dropped {count(lost, 'row')} where {name} {why}.")
+            usable[faulty] = False
+
+    drop(np.isnan(y), model.target, "is missing")
+    for (name, coded), column in source.items():
+        drop(column < 0 if coded else np.isnan(column), name, "is missing")
+    if model.log_target:
+        drop(y <= 0, model.target, "is zero or negative, which has no log")
+    for term in terms:
+        if term.kind == "log":
+            drop(
+                source[term.column, False] <= 0,
+                term.column,
+                "is zero or negative, which has no log",
+            )
+        if term.kind == "sqrt":
+            drop(
+                source[term.column, False] < 0, term.column, "is negative, which has no square root"
+            )
+    return usable
+
+
+def _numeric(
+    term: Term, source: Source, usable: np.ndarray, train: Rows, notes: list[str]
+) -> Encoder | None:
+    for name in term.sources:
+        check_magnitude(name, source[name, False][usable])
+    x = source[term.column, False][train]
+    if all(np.ptp(source[name, False][train]) == 0 for name in term.sources):
+        notes.append(
+            f"{term.column} is the same in every training row, so {term.title} was left out."
+        )
+        return None
+    if term.kind == "std":
+        return Encoder(term, (term.title,), *centre_and_spread(x))
+    if not isinstance(term.option, int):
+        return Encoder(term, (term.title,))
+    if term.option * abs(np.log10(np.abs(x).max())) > 100:
+        raise InputError(
+            f"{term.column} to the power {term.option} is too extreme for a computer's numbers."
+        )
+    return Encoder(term, tuple(power_name(term.column, k) for k in range(1, term.option + 1)))
+
+
+def _label(level: object) -> str:
+    if isinstance(level, float):
+        return exact(level)
+    return str(level).removesuffix(" 00:00:00")
+
+
+def _one_hot(
+    term: Term, codes: Rows, labels: pd.Index, train: Rows, notes: list[str]
+) -> Encoder | None:
+    tally = np.bincount(codes[train], minlength=len(labels))
+    present, level_of = np.flatnonzero(tally), np.full(len(labels), -1)
+    if len(present) == 1:
+        notes.append(
+            f"{term.column} is the same in every training row, so {term.title} was left out."
+        )
+        return None
+    merged = len(present) > MOST_LEVELS
+    if merged:
+        notes.append(
+            f"{term.column} has {len(present):,} levels. The {KEPT_LEVELS} most common keep their "
+            f"own columns, and the rest share one called {OTHER}."
+        )
+        present, level_of[:] = np.sort(np.argsort(-tally, kind="stable")[:KEPT_LEVELS]), KEPT_LEVELS
+    level_of[present] = np.arange(len(present))
+    levels = tuple(_label(level) for level in labels[present]) + (OTHER,) * merged
+    encoder = Encoder(term, (), levels=levels, level_of=level_of)
+    if term.option is not None and encoder.dropped is None:
+        notes.append(
+            f"No training row has {term.column} {str(term.option)[:40]}, so {levels[0]} is "
+            "dropped instead."
+        )
+        encoder = replace(encoder, term=replace(term, option=levels[0]))
+    return replace(encoder, names=tuple(f"{term.column}_{levels[place]}" for place in encoder.kept))
