@@ -24,7 +24,7 @@ class Setting(Generic[T]):
     widget: str = "text"
     shared: bool = False  # carries from page to page
     reset_by: tuple[str, ...] = ()  # returns to its default when one of these changes
-    pins: tuple[str, ...] = ()  # changing it keeps these at the values now shown
+    holds: tuple[str, ...] = ()  # changing it writes these into the link, at the values now shown
     part_of: str = ""  # locking or hiding that setting locks this one too
     quiet: bool = False  # changing it makes no entry in the browser's history
 

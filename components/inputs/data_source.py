@@ -33,9 +33,9 @@ WITHOUT_DATA: Options = (
 )
 
 DATA = Choice("data", "Data set", "line", options=TABLES, shared=True)
-X = Choice("x", "x column", "", shared=True, reset_by=NAMES, pins=("data",))
-Y = Choice("y", "y column", "", shared=True, reset_by=NAMES, pins=("data",))
-SIZE = Integer("size", "Points", 100, low=5, high=20_000, log=True, shared=True, pins=("data",))
+X = Choice("x", "x column", "", shared=True, reset_by=NAMES, holds=("data",))
+Y = Choice("y", "y column", "", shared=True, reset_by=NAMES, holds=("data",))
+SIZE = Integer("size", "Points", 100, low=5, high=20_000, log=True, shared=True, holds=("data",))
 NOISE = Number(
     "noise",
     "Noise",
@@ -45,7 +45,7 @@ NOISE = Number(
     span=(0, 4),
     step=0.05,
     shared=True,
-    pins=("data",),
+    holds=("data",),
     help="The standard deviation of y about the true function.",
 )
 DATA_SEED = Integer("draw", "Data seed", 0, low=0, high=2**32 - 1, widget="count", shared=True)

@@ -15,9 +15,9 @@ from core.features.design import build_design
 from core.features.regression import Regression, regress
 from core.features.terms import Model, Term, parse_terms
 
-TARGET = replace(data_source.Y, label="Target", pins=("data", "split"))
+TARGET = replace(data_source.Y, label="Target", holds=("data", "split"))
 TERMS = Text(
-    "terms", "Features", "", longest=8000, reset_by=data_source.SOURCE, pins=("intercept",)
+    "terms", "Features", "", longest=8000, reset_by=data_source.SOURCE, holds=("intercept",)
 )
 INTERCEPT = Switch("intercept", "Intercept", True, reset_by=data_source.SOURCE)
 LOG_TARGET = Switch("logy", "Log of the target", False, reset_by=(*data_source.SOURCE, "y"))

@@ -5,7 +5,6 @@ from functools import cache
 from components.framework.markup import el, link
 from components.framework.values import Values
 from components.framework.view import Blocked
-from components.inputs.corrections import *  # noqa: F403  A page that declares this module gets them all.
 from components.inputs.corrections import FILE, read_corrections
 from components.server.config import CONFIG
 from core.data.datasets import Dataset

@@ -52,8 +52,8 @@ export function set(changes, during = null) {
   if (!names.length) return;
   const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
   for (const name of names.filter((each) => changes[each] !== null)) {
-    for (const pin of declared(name)?.pins ?? []) {
-      if (!(pin in wanted) && state.controls[pin]) wanted[pin] = state.controls[pin].value;
+    for (const held of declared(name)?.holds ?? []) {
+      if (!(held in wanted) && state.controls[held]) wanted[held] = state.controls[held].value;
     }
     // A page may open one of a menu's options with other settings of its own.
     const brought = state.controls[name]?.brings?.[changes[name]] ?? {};

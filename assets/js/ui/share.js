@@ -14,7 +14,7 @@ function sharedLink(at, limits) {
     const names = Object.keys(limits).filter((name) => limits[name] === kind);
     // A page's defaults follow its other settings, so what is fixed is written out.
     const following = names.filter((name) => isLasting(name) && !declared(name).shared);
-    for (const name of following.flatMap((each) => [each, ...declared(each).pins])) {
+    for (const name of following.flatMap((each) => [each, ...declared(each).holds])) {
       if (name in state.controls) values[name] ??= state.controls[name].value;
     }
     if (names.length) values[kind] = [values[kind], ...names].filter(Boolean).join(",");

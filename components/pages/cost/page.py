@@ -7,7 +7,7 @@ from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import bar, card, controls, panel, workspace
-from components.inputs import data_source, uploaded
+from components.inputs import corrections, data_source
 from components.pages.cost import settings as s
 from components.pages.cost.batches import read_batches, show_batches
 from components.pages.cost.methods import methods_table, show_methods
@@ -36,4 +36,4 @@ def table(values: Values) -> pd.DataFrame:
     return pd.DataFrame(vars(curve) | {"reads": curve.reads})
 
 
-PAGE = Page("/cost", "Cost", declared_in(data_source, uploaded, s), LAYOUT, render, table)
+PAGE = Page("/cost", "Cost", declared_in(data_source, corrections, s), LAYOUT, render, table)

@@ -165,4 +165,4 @@ def _show_preview(values: Values, view: View, dataset: Dataset, found: Table | N
     view.card("preview", title, table(["Row", *heads], rows, "The first rows"))
 
 
-PAGE = Page("/data", "Data", declared_in(data_source, uploaded), LAYOUT, render)
+PAGE = Page("/data", "Data", declared_in(data_source, corrections), LAYOUT, render)

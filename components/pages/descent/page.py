@@ -7,7 +7,7 @@ from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import card, control, controls, group, panel, row, workspace
-from components.inputs import data_source, model, uploaded
+from components.inputs import corrections, data_source, model
 from components.pages.descent import export
 from components.pages.descent import settings as s
 from components.pages.descent.coefficients import coefficient_table, shows_coefficients
@@ -93,7 +93,7 @@ def render(values: Values, view: View) -> None:
     )
 
 
-SETTINGS = declared_in(model, data_source, uploaded, transport, s)
+SETTINGS = declared_in(model, data_source, corrections, transport, s)
 PAGE = Page(
     "/", "Descent", SETTINGS, LAYOUT, render, export.table, export.script, ("numpy", "PyTorch")
 )

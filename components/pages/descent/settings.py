@@ -38,7 +38,7 @@ RATE = Number(
     high=1e100,
     log=True,
     reset_by=_DATA,
-    pins=("own",),
+    holds=("own",),
     help="α: each update moves θ by α times the negative gradient.",
 )
 BATCH = Integer(

@@ -6,7 +6,7 @@ from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import card, control, controls, group, panel, row, workspace
-from components.inputs import data_source, model, uploaded
+from components.inputs import corrections, data_source, model
 from components.pages.features import export
 from components.pages.features import settings as s
 from components.pages.features.builder import show_builder
@@ -55,5 +55,5 @@ def render(values: Values, view: View) -> None:
     view.panel("notes", *(el("p.caution", note) for note in notes))
 
 
-SETTINGS = declared_in(data_source, uploaded, model, s)
+SETTINGS = declared_in(data_source, corrections, model, s)
 PAGE = Page("/features", "Features", SETTINGS, LAYOUT, render, export.table, export.script)

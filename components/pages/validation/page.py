@@ -8,7 +8,7 @@ from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import bar, card, controls, panel, workspace
-from components.inputs import data_source, uploaded
+from components.inputs import corrections, data_source
 from components.pages.validation import export
 from components.pages.validation import settings as s
 from components.pages.validation.choice import recommendation, show_choice
@@ -90,5 +90,5 @@ def render(values: Values, view: View) -> None:
         )
 
 
-SETTINGS = declared_in(data_source, uploaded, error_axes, transport, s)
+SETTINGS = declared_in(data_source, corrections, error_axes, transport, s)
 PAGE = Page("/validation", "Validation", SETTINGS, LAYOUT, render, export.table, export.script)
