@@ -1,11 +1,11 @@
 """Builds the Dash app. Run it with `python app.py`, or `gunicorn app:server`."""
 
-from dash import Dash, Input, Output
+from dash import Dash
 from threadpoolctl import threadpool_limits
 
 from components.pages import shell
 from components.server import document, serving
-from components.server.callback import respond
+from components.server.callback import add_callback
 from components.server.config import CONFIG
 from components.server.routes import add_routes
 
@@ -29,7 +29,7 @@ app.scripts.append_script(
 app.renderer = document.START_SCRIPT
 app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
-app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(respond)
+add_callback(app)
 
 server = app.server
 add_routes(server)

@@ -5,7 +5,7 @@ import time
 from app import server
 from benchmarks.changes import UNTIMED, other_values
 from benchmarks.report import row
-from tests.servers import callback_body
+from tests.servers import CALLBACK, callback_body
 
 VIEWS = [
     ("/", {}),
@@ -22,8 +22,8 @@ VIEWS = [
 
 def timed(client, page, settings):
     began = time.perf_counter()
-    response = client.post("/_dash-update-component", json=callback_body(page, settings))
-    return 1000 * (time.perf_counter() - began), response.json["response"]["reply"]["data"]
+    response = client.post(f"/{CALLBACK}", json=callback_body(page, settings))
+    return 1000 * (time.perf_counter() - began), response.json
 
 
 def main():

@@ -15,7 +15,7 @@ import pandas as pd
 import psutil
 
 from benchmarks.report import row
-from tests.servers import Server, callback_body, fetch
+from tests.servers import CALLBACK, Server, callback_body, fetch
 
 VIEWS = [
     ("/data", {}, {"y": "b"}),
@@ -84,8 +84,7 @@ def upload(server, data):
 
 def ask(server, page, settings, **more):
     body = json.dumps(callback_body(page, settings, **more))
-    took, reply = post(f"{server.url}/_dash-update-component", body.encode())
-    reply = reply["response"]["reply"]["data"]
+    took, reply = post(f"{server.url}/{CALLBACK}", body.encode())
     assert not reply["notices"] and not reply["complaints"], reply
     return took, {name: card.get("key") for name, card in reply["cards"].items()}
 

@@ -18,9 +18,8 @@ from benchmarks import changes
 from benchmarks.phones import FAILURES, Phone
 from benchmarks.report import row
 from components.server.tuning import make_room_for_connections
-from tests.servers import SERVERS, Server, callback_body, with_open_files
+from tests.servers import CALLBACK, SERVERS, Server, callback_body, with_open_files
 
-CALLBACK = "/_dash-update-component"
 STUDENTS, OPEN_FILES = 200, 256
 
 
@@ -30,7 +29,7 @@ def as_text(settings):
 
 async def change(phone, page, settings, have=None):
     """Returns the keys of the plots that the phone now has."""
-    reply = await phone.text(CALLBACK, callback_body(page, as_text(settings), have=have))
+    reply = await phone.text(f"/{CALLBACK}", callback_body(page, as_text(settings), have=have))
     if '"blocked"' in reply:
         raise OSError("the page was blocked")
     return dict(re.findall(r'"(\w+)":\{"title":"[^"]*","key":"(\w+)"', reply))

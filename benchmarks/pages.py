@@ -9,9 +9,10 @@ from playwright.sync_api import sync_playwright
 from benchmarks.report import compare, row
 from tests import chromium
 from tests.browser.lab import Lab
-from tests.servers import GUNICORN, Server
+from tests.servers import CALLBACK, GUNICORN, Server
 
 BASELINE = (*GUNICORN, "benchmarks.baseline:server")
+CALLBACKS = (CALLBACK, "_dash-update-component")  # ours, and the baseline's
 CHOOSE_DATA = """(name) => probe.latency(() => {
     if (!window.lab) return dash_clientside.set_props("data", {value: name});
     const select = document.getElementById("control-data");
@@ -99,7 +100,7 @@ class App:
         entries = self.page.evaluate("performance.getEntries().map((entry) => entry.toJSON())")
         if last_reply:
             return [
-                each["decodedBodySize"] for each in entries if "update-component" in each["name"]
+                each["decodedBodySize"] for each in entries if each["name"].endswith(CALLBACKS)
             ][-1] / 1000
         return sum(each.get("transferSize", 0) for each in entries) / 1000
 

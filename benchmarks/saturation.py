@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 
-from benchmarks.load import CALLBACK, change
+from benchmarks.load import change
 from benchmarks.pages import BASELINE
 from benchmarks.phones import Phone
 from benchmarks.report import compare, row
@@ -26,7 +26,7 @@ async def baseline(phone, _):
         ],
         "changedPropIds": ["rate.value"],
     }
-    await phone.text(CALLBACK, body)
+    await phone.text("/_dash-update-component", body)
 
 
 async def saturate(server, move, seconds, clients=24):

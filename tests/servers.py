@@ -22,6 +22,7 @@ SERVERS = {
     "descent-lab": [sys.executable, "cli.py", "--port", "{port}"],
     "gunicorn": [*GUNICORN, "app:server"],
 }
+CALLBACK = "api/view"  # under the app's prefix
 AS_IN_THE_IMAGE = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
@@ -38,18 +39,7 @@ def with_open_files(command, most, hard=False):
 
 def callback_body(page, settings, **more):
     """What the browser posts to the Dash callback."""
-    return {
-        "output": "reply.data",
-        "outputs": {"id": "reply", "property": "data"},
-        "inputs": [
-            {
-                "id": "request",
-                "property": "data",
-                "value": {"page": page, "settings": settings, **more},
-            }
-        ],
-        "changedPropIds": ["request.data"],
-    }
+    return {"request": {"page": page, "settings": settings, **more}}
 
 
 class Server:

@@ -4,18 +4,19 @@ import base64
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from components.framework.markup import Json, Node
+from components.framework.messages import Card, CardOptions, Clock, Shown
 from components.plotting import charts
 from core.errors import InputError
 
 
 class Blocked(InputError):
-    """An InputError that comes with buttons or links that mend it."""
+    """An InputError that comes with buttons or links that put the fault right."""
 
     def __init__(self, message: str, *actions: Node) -> None:
         super().__init__(message)
@@ -24,30 +25,40 @@ class Blocked(InputError):
 
 @dataclass
 class View:
-    have: Mapping[str, str] = field(default_factory=dict)  # figures that the browser has drawn
-    carry: Any = None  # unchecked: what the last piece of a long job handed on
-    seen: Sequence[str] = ()  # splits whose test error this browser tab has shown
-    drawn: bool = True  # False where only the facts are wanted
-    reply: Json = field(default_factory=lambda: {"cards": {}, "panels": {}, "notices": []})
+    """Collects what a page shows. `have`, `carry` and `seen` come from the `Request`."""
+
+    have: Mapping[str, str] = field(default_factory=dict)
+    carry: Any = None  # A page must check this before it uses it.
+    seen: Sequence[str] = ()
+    drawn: bool = True  # False skips the figures, for a caller that wants only the facts.
+    reply: Shown = field(default_factory=lambda: Shown(cards={}, panels={}, notices=[]))
     facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote
 
     def plot(
-        self, name: str, title: str, key: Hashable, figure: Callable[[], Json], **card: Any
+        self,
+        name: str,
+        title: str,
+        key: Hashable,
+        figure: Callable[[], Json],
+        **options: Unpack[CardOptions],
     ) -> None:
-        """Show a plot. `figure` stands still, and is built only when `key` is new to the browser.
+        """Show a plot. `figure` is called only if the browser has not yet drawn this `key`.
 
-        What changes faster is drawn above it as `marks`. A card also takes a `summary` for screen
-        readers, a `legend`, a `caption`, and `pointer`: what clicking and dragging do. A figure may
-        carry `marks` of its own, and the `model` basis that `marks.fit` draws with.
+        So `key` must hold everything that the figure depends on. What changes more often goes in
+        `marks`, which are drawn above it. A figure may also have `marks` of its own, and the
+        `model` basis that `marks.fit` draws with.
         """
         digest = fingerprint(key)
-        self.reply["cards"][name] = {"title": title, "key": digest, **card}
+        card: Card = {"title": title, "key": digest, **options}
+        self.reply["cards"][name] = card
         if self.drawn and self.have.get(name) != digest:
-            self.reply["cards"][name]["figure"] = figure()
+            card["figure"] = figure()
 
-    def chart(self, name: str, title: str, axes: tuple[Json, Json], **card: Any) -> None:
+    def chart(
+        self, name: str, title: str, axes: tuple[Json, Json], **options: Unpack[CardOptions]
+    ) -> None:
         """Show a plot that is only a pair of axes, and marks."""
-        self.plot(name, title, repr(axes), lambda: charts.figure(*axes), **card)
+        self.plot(name, title, repr(axes), lambda: charts.figure(*axes), **options)
 
     def card(self, name: str, title: str, *content: Node) -> None:
         """Show a card of text and tables."""
@@ -59,13 +70,12 @@ class View:
     def notice(self, text: str, *actions: Node) -> None:
         self.reply["notices"].append({"text": text, "actions": actions})
 
-    def play(self, tracks: list[Json], **clock: Any) -> None:
-        """Hand the player what moves, and its clock: `end`, `unit`, `seconds` and `story`.
+    def play(self, tracks: list[Json], **clock: Unpack[Clock]) -> None:
+        """Give the player the tracks to animate, and the clock to play them by.
 
-        Playback starts again when `story` changes. The bar reads out the `lead` track.
-        A track holds columns of equal length, one of them `time` or `step`.
+        A track holds columns of equal length, one of which is `time` or `step`.
         """
-        self.reply.update(tracks=tracks, clock=clock)
+        self.reply.update({"tracks": tracks, "clock": clock})
 
     def unfinished(self, done: int, total: int, carry: Any) -> None:
         """Show progress, and have the browser ask for the next piece with `carry`."""

@@ -31,9 +31,10 @@ def facts_at(page: str, settings: dict[str, str]) -> Facts:
             PAGES[page].render(values, view)
             if values.complaints:
                 raise InputError(values.complaints[0])
-            if "progress" not in view.reply:
+            progress = view.reply.get("progress")
+            if progress is None:
                 return view.facts
-            carry = view.reply["progress"]["carry"]
+            carry = progress["carry"]
 
     return remember(("facts", page, tuple(settings.items())), compute)
 

@@ -1,4 +1,4 @@
-"""What is not a callback: files in and out, QR codes, and the health check."""
+"""The routes beside the callback: uploads, exports, QR codes and the health check."""
 
 import io
 from contextlib import suppress
@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from components.export.downloads import download
 from components.inputs.uploaded import store
-from components.server.callback import DAMAGED, page_and_values
+from components.server.callback import DAMAGED, ROUTE, page_and_values
 from components.server.config import CONFIG
 from core.errors import InputError
 from core.tables import MAX_BYTES, NeedsCorrection
@@ -80,7 +80,7 @@ def qr_code() -> dict[str, str]:
 
 
 def _refuse(error: Exception) -> tuple[Response, int]:
-    """Every refusal is a sentence in JSON, never a traceback."""
+    """Answer a refused request with a sentence in JSON, and never with a traceback."""
     if isinstance(error, RequestEntityTooLarge):
         limit = (
             f"{MAX_BYTES // 2**20} MB"
@@ -92,8 +92,9 @@ def _refuse(error: Exception) -> tuple[Response, int]:
         return jsonify(message=error.description), error.code or 400
     if isinstance(error, InputError):
         return jsonify(message=str(error)), 400
-    if request.path.endswith("_dash-update-component"):
-        return jsonify(message=DAMAGED), 400  # the callback never raises, so Dash's envelope did
+    if request.path.endswith((ROUTE, "_dash-update-component")):
+        # The callback catches its own errors, so Dash could not unpack this request.
+        return jsonify(message=DAMAGED), 400
     raise error
 
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import Lab
 from tests.browser.network import Network
+from tests.servers import CALLBACK
 
-CALLBACK = "_dash-update-component"
 FILES = ["react-dom", "plotly.v", "store.js", "layout.css", "woff2", "-layout", "-dependencies"]
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.servers import CALLBACK
+
 
 def test_clicking_the_error_curve_picks_a_degree(visit):
     lab = visit("/overfitting")
@@ -61,7 +63,7 @@ def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):
 
 def test_actions_during_a_slow_reply_undo_nothing(visit):
     lab, held = visit("/features"), []
-    lab.page.route("**/_dash-update-component", lambda route: held.append(route), times=1)
+    lab.page.route(f"**/{CALLBACK}", lambda route: held.append(route), times=1)
     for term in ("total_bill", "size"):
         lab.page.get_by_role("button", name=f"Remove {term}").click()
     held[0].continue_()

@@ -4,7 +4,7 @@ import json
 import re
 from urllib.request import Request
 
-from tests.servers import callback_body, fetch
+from tests.servers import CALLBACK, callback_body, fetch
 
 
 def post(url, body, **headers):
@@ -13,9 +13,7 @@ def post(url, body, **headers):
 
 
 def view(root, page, **settings):
-    reply = post(f"{root}_dash-update-component", callback_body(page, settings))["response"][
-        "reply"
-    ]["data"]
+    reply = post(root + CALLBACK, callback_body(page, settings))
     assert reply["cards"] and not reply["notices"] and not reply["complaints"], reply["notices"]
     return reply
 

@@ -1,8 +1,8 @@
 // Sends the settings to the Dash callback and hands out the reply.
-// One request is in flight at a time, and the last value always follows it.
+// One request is in flight at a time. Changes made meanwhile go out together in the next one.
 //
-// The request is posted to Dash's endpoint from here. Going through the renderer's store cost
-// about 8 ms a reply, half a frame, and the renderer never reports that a request has failed.
+// The request goes to the callback's `api_endpoint`, and not through Dash's renderer, which is
+// slower (see benchmarks/bypasses.py) and would not let a lost request be sent again.
 
 import { correct, declared, opened } from "./link.js";
 import { load } from "../player/player.js";
@@ -24,15 +24,13 @@ let asked = null; // the settings last sent
 let accepted = { link: -1, values: {} }; // the last that the server took without complaint
 let failures = 0;
 
-async function callBack(value) {
-  const body = {
-    output: "reply.data",
-    outputs: { id: "reply", property: "data" },
-    inputs: [{ id: "request", property: "data", value }],
-    changedPropIds: ["request.data"],
-  };
-  const response = await post("_dash-update-component", body, () => update({ late: true }));
-  return (await response.json()).response.reply.data;
+/**
+ * Every reply is fetched here. components/framework/messages.py describes both objects.
+ * A failure is thrown as `post` throws it.
+ */
+async function fetchReply(request) {
+  const response = await post("api/view", { request }, () => update({ late: true }));
+  return response.json();
 }
 
 async function send(carry = null) {
@@ -40,9 +38,10 @@ async function send(carry = null) {
   busy = true;
   document.body.dataset.waiting = "";
   const request = { page: state.page, settings: asked, link: opened.count };
+  const { page, settings } = request;
   let reply;
   try {
-    reply = await callBack({ ...request, have: drawnKeys(state.page), seen: seen.get(), carry });
+    reply = await fetchReply({ page, settings, have: drawnKeys(page), seen: seen.get(), carry });
   } catch (error) {
     if (!error.refused) return retry(carry);
     reply = { ...NOTHING, notices: [{ text: error.message, actions: [] }] };

@@ -9,7 +9,7 @@ import pytest
 
 from app import server
 from tests.components.replies import ask, find, said
-from tests.servers import callback_body
+from tests.servers import CALLBACK, callback_body
 
 CSV = (
     b"age;height\n" + b"".join(b"%d;%d,5\n" % (k, 80 + 6 * k) for k in range(2, 12)) + b"13;-200\n"
@@ -44,7 +44,7 @@ def test_compressed_replies_are_never_served_to_the_next_visitor(client):
     replies = [
         gzip.decompress(
             client.post(
-                "/_dash-update-component",
+                f"/{CALLBACK}",
                 json=callback_body(page, {}),
                 headers={"Accept-Encoding": "gzip"},
             ).data
@@ -54,7 +54,9 @@ def test_compressed_replies_are_never_served_to_the_next_visitor(client):
     assert b"Cheapest" in replies[0] and b"Cheapest" not in replies[1]
 
 
-@pytest.mark.parametrize("route", ["_dash-update-component", "export", "qr", "delete", "upload"])
+@pytest.mark.parametrize(
+    "route", [CALLBACK, "_dash-update-component", "export", "qr", "delete", "upload"]
+)
 @pytest.mark.parametrize(
     "body",
     [
