@@ -9,13 +9,14 @@ from components.framework.view import Blocked
 from components.framework.widgets import control, controls, group, row
 from components.inputs import uploaded
 from components.inputs.corrections import read_types
+from components.inputs.notes import date_note
 from core.data import drawn
-from core.data.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, date_note, synthetic
-from core.data.default_columns import ROW_NUMBER
+from core.data.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, synthetic
 from core.data.splits import Sample, Split, sample_of
 from core.descent.landscapes import LANDSCAPES
 from core.errors import InputError
 from core.notation import count
+from core.tables.default_columns import ROW_NUMBER
 
 SOURCE = ("data", "file", "sheet")  # a change in these means another table
 NAMES = (*SOURCE, "separator", "header", "encoding")  # and in these, other names of columns

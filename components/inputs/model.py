@@ -7,11 +7,12 @@ import orjson
 from components.framework.settings import Switch, Text
 from components.framework.values import Values
 from components.inputs import data_source
+from components.inputs.notes import note_text
 from core.cache import remember
 from core.data.datasets import Dataset
 from core.data.splits import Split
 from core.errors import InputError
-from core.features.design import build_design
+from core.features.design import TooFewRows, build_design
 from core.features.regression import Regression, regress
 from core.features.terms import Model, Term, parse_terms
 
@@ -52,4 +53,7 @@ def read_model(values: Values, dataset: Dataset) -> Model:
 
 def fit_model(dataset: Dataset, model: Model, split: Split) -> Regression:
     key = ("regression", dataset.key, model, split)
-    return remember(key, lambda: regress(build_design(dataset, model, split)))
+    try:
+        return remember(key, lambda: regress(build_design(dataset, model, split)))
+    except TooFewRows as error:
+        raise InputError(" ".join([*map(note_text, error.notes), str(error)])) from None

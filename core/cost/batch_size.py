@@ -1,4 +1,4 @@
-"""What a batch size buys, for a line on the data: computed exactly, with no simulation.
+"""The noise and the work at each batch size, for a line. Both are exact, not simulated.
 
 Write e = (u, 1), where u is θ − θ* along the bowl's axes, scaled so that the loss exceeds the
 lowest by ‖u‖². A row's gradient is Hᵢ·e for a small matrix Hᵢ, so an update multiplies e by a
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Rows
+from ..arrays import Floats, Rows, spaced
 from ..least_squares import SquaredError
 from ..metrics import mean_square
 from ..notation import rounded
@@ -146,3 +146,15 @@ def cheapest_size(data: Moments, known: TradeOff) -> tuple[int, bool]:
         if not gaps.any() or len(known.sizes) + gaps.sum() > MOST_SIZES:
             return int(known.sizes[reads.argmin()]), not gaps.any()
         known = known.joined(trade_off(data, (low + high)[gaps] // 2))
+
+
+def including(data: Moments, curve: TradeOff, size: int) -> TradeOff:
+    """The curve, with this batch size among its sizes."""
+    return curve if size in curve.sizes else curve.joined(trade_off(data, np.array([size])))
+
+
+def survey(data: Moments, sizes: int) -> tuple[TradeOff, bool]:
+    """The trade-off at up to this many sizes and at the cheapest, and whether that is proven."""
+    curve = trade_off(data, spaced(1, data.rows, sizes, log=True))
+    cheapest, proven = cheapest_size(data, curve)
+    return including(data, curve, cheapest), proven

@@ -27,10 +27,6 @@ def date_of(years: float) -> np.datetime64:
     return MILLENNIUM + np.timedelta64(round((years - 2000) * YEAR_SECONDS), "s")
 
 
-def date_note(name: str) -> str:
-    return f"{name} is a date, and counts in years: mid-2024 is 2024.5, and one unit is a year."
-
-
 @dataclass(frozen=True)
 class Truth:
     """What synthetic data is drawn from: y = function(x) + noise, with x uniform in `span`."""
@@ -52,7 +48,7 @@ class Dataset:
     y: str
     truth: Truth | None = None
     noise: float = 0.0  # standard deviation about the truth
-    start: tuple[float, float] | None = None  # a telling start for a line on the raw x and y
+    start: tuple[float, float] | None = None  # where descent starts, for a line on the raw x and y
     scaling: str = "standardised"  # the features on which a line descends well
     split: str = "shares"  # the split that it opens with
     roles: np.ndarray | None = None  # the tutorial's "train", "validation" or "test" for each row

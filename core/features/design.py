@@ -1,24 +1,49 @@
 """From a table X and a list of terms to the design matrix Φ. Encoders see training rows only."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Rows
-from ..data.datasets import Dataset, date_note
+from ..data.datasets import Dataset
 from ..data.splits import Split, check_magnitude, test_rows
 from ..errors import InputError
 from ..notation import count, exact, power_name
 from ..polynomial.fits import centre_and_spread
 from .terms import Model, Term
 
-MOST_LEVELS, KEPT_LEVELS = 100, 30  # past the first, only the second are kept apart
+# A column with more than MOST_LEVELS levels keeps only its KEPT_LEVELS most common ones apart.
+MOST_LEVELS, KEPT_LEVELS = 100, 30
 MOST_COLUMNS, MOST_NUMBERS = 200, 6_000_000
 OTHER = "(other)"
 
-# A source column: its numbers, or for one-hot terms the codes of its levels.
+# The key is (a column's name, whether it is one-hot). The value is its numbers, or its level codes.
 Source = dict[tuple[str, bool], np.ndarray]
+
+
+NoteKind = Literal[
+    "target", "date", "missing", "no_log", "no_root", "constant", "unseen", "merged", "absent"
+]
+
+
+@dataclass(frozen=True)
+class DesignNote:
+    """Something that was left out or changed while the design matrix was built."""
+
+    kind: NoteKind
+    column: str
+    number: int = 0  # of the rows that were dropped, or of the levels before merging
+    names: tuple[str, ...] = ()  # the term or the levels concerned
+
+
+class TooFewRows(InputError):
+    """Fewer than two training rows are usable. `notes` say what became of the others."""
+
+    def __init__(self, rows: int, notes: list[DesignNote]) -> None:
+        super().__init__(f"That leaves {count(rows, 'training row')}; a fit needs 2.")
+        self.notes = notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +87,7 @@ class Design:
     y: Floats  # likewise, logged if the model says so
     train: Rows
     test: Rows
-    notes: tuple[str, ...]
+    notes: tuple[DesignNote, ...]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -91,13 +116,11 @@ class Design:
 
 
 def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
-    notes: list[str] = []
+    notes: list[DesignNote] = []
     terms = []
     for term in model.terms:
         if model.target in term.sources:
-            notes.append(
-                f"{model.target} is the target, so {term.title} was left out of the model."
-            )
+            notes.append(DesignNote("target", model.target, names=(term.title,)))
         else:
             terms.append(term)
     source: Source = {}
@@ -111,15 +134,15 @@ def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
                 source[name, False] = dataset.column(name)
     y = dataset.column(model.target)
     notes += [
-        date_note(name) for name in dataset.dates if (name, False) in source or name == model.target
+        DesignNote("date", name)
+        for name in dataset.dates
+        if (name, False) in source or name == model.target
     ]
     usable = _usable_rows(model, terms, source, y, notes)
     held_out = test_rows(dataset, split)
     train = np.flatnonzero(usable & ~held_out)
     if len(train) < 2:
-        raise InputError(
-            " ".join([*notes, f"That leaves {count(len(train), 'training row')}; a fit needs 2."])
-        )
+        raise TooFewRows(len(train), notes)
     check_magnitude(model.target, y[usable])
 
     encoders = []
@@ -132,14 +155,10 @@ def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
             codes = source[term.column, True]
             unseen = usable & (encoder.level_of[codes] < 0)
             if unseen.any():
-                some = ", ".join(
+                some = tuple(
                     _label(labels[term.column][code]) for code in np.unique(codes[unseen])[:3]
                 )
-                notes.append(
-                    f"{term.column} has levels that only test rows have, such as {some}. Training "
-                    "gives them no coefficient, so the test error leaves out "
-                    f"{count(int(unseen.sum()), 'row')}."
-                )
+                notes.append(DesignNote("unseen", term.column, int(unseen.sum()), some))
                 usable &= ~unseen
         encoders += [encoder] if encoder else []
     if model.log_target:
@@ -162,44 +181,36 @@ def _check_size(rows: int, columns: int) -> None:
 
 
 def _usable_rows(
-    model: Model, terms: list[Term], source: Source, y: Floats, notes: list[str]
+    model: Model, terms: list[Term], source: Source, y: Floats, notes: list[DesignNote]
 ) -> np.ndarray:
     usable = np.ones(len(y), bool)
 
-    def drop(faulty: np.ndarray, name: str, why: str) -> None:
+    def drop(faulty: np.ndarray, name: str, kind: NoteKind) -> None:
         if lost := int((faulty & usable).sum()):
-            notes.append(f"Dropped {count(lost, 'row')} where {name} {why}.")
+            notes.append(DesignNote(kind, name, lost))
             usable[faulty] = False
 
-    drop(np.isnan(y), model.target, "is missing")
+    drop(np.isnan(y), model.target, "missing")
     for (name, coded), column in source.items():
-        drop(column < 0 if coded else np.isnan(column), name, "is missing")
+        drop(column < 0 if coded else np.isnan(column), name, "missing")
     if model.log_target:
-        drop(y <= 0, model.target, "is zero or negative, which has no log")
+        drop(y <= 0, model.target, "no_log")
     for term in terms:
         if term.kind == "log":
-            drop(
-                source[term.column, False] <= 0,
-                term.column,
-                "is zero or negative, which has no log",
-            )
+            drop(source[term.column, False] <= 0, term.column, "no_log")
         if term.kind == "sqrt":
-            drop(
-                source[term.column, False] < 0, term.column, "is negative, which has no square root"
-            )
+            drop(source[term.column, False] < 0, term.column, "no_root")
     return usable
 
 
 def _numeric(
-    term: Term, source: Source, usable: np.ndarray, train: Rows, notes: list[str]
+    term: Term, source: Source, usable: np.ndarray, train: Rows, notes: list[DesignNote]
 ) -> Encoder | None:
     for name in term.sources:
         check_magnitude(name, source[name, False][usable])
     x = source[term.column, False][train]
     if all(np.ptp(source[name, False][train]) == 0 for name in term.sources):
-        notes.append(
-            f"{term.column} is the same in every training row, so {term.title} was left out."
-        )
+        notes.append(DesignNote("constant", term.column, names=(term.title,)))
         return None
     if term.kind == "std":
         return Encoder(term, (term.title,), *centre_and_spread(x))
@@ -219,29 +230,21 @@ def _label(level: object) -> str:
 
 
 def _one_hot(
-    term: Term, codes: Rows, labels: pd.Index, train: Rows, notes: list[str]
+    term: Term, codes: Rows, labels: pd.Index, train: Rows, notes: list[DesignNote]
 ) -> Encoder | None:
     tally = np.bincount(codes[train], minlength=len(labels))
     present, level_of = np.flatnonzero(tally), np.full(len(labels), -1)
     if len(present) == 1:
-        notes.append(
-            f"{term.column} is the same in every training row, so {term.title} was left out."
-        )
+        notes.append(DesignNote("constant", term.column, names=(term.title,)))
         return None
     merged = len(present) > MOST_LEVELS
     if merged:
-        notes.append(
-            f"{term.column} has {len(present):,} levels. The {KEPT_LEVELS} most common keep their "
-            f"own columns, and the rest share one called {OTHER}."
-        )
+        notes.append(DesignNote("merged", term.column, len(present)))
         present, level_of[:] = np.sort(np.argsort(-tally, kind="stable")[:KEPT_LEVELS]), KEPT_LEVELS
     level_of[present] = np.arange(len(present))
     levels = tuple(_label(level) for level in labels[present]) + (OTHER,) * merged
     encoder = Encoder(term, (), levels=levels, level_of=level_of)
     if term.option is not None and encoder.dropped is None:
-        notes.append(
-            f"No training row has {term.column} {str(term.option)[:40]}, so {levels[0]} is "
-            "dropped instead."
-        )
+        notes.append(DesignNote("absent", term.column, names=(str(term.option)[:40], levels[0])))
         encoder = replace(encoder, term=replace(term, option=levels[0]))
     return replace(encoder, names=tuple(f"{term.column}_{levels[place]}" for place in encoder.kept))

@@ -13,11 +13,11 @@ from .inference import Summary, summarise
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class WorkingColumns:
     """The columns W = Φ·`mixing` that are actually solved: the same span, with more digits.
 
     Powers of a year are so alike that rounding would pass for dependence, so each run of powers
-    gives way to orthogonal polynomials. Where the model has no constant, they are x·qₖ(x).
+    is replaced by orthogonal polynomials. Where the model has no constant, they are x·qₖ(x).
     """
 
     design: Design
@@ -26,12 +26,10 @@ class Working:
     mixing: Floats
 
     @classmethod
-    def of(cls, design: Design) -> "Working":
+    def of(cls, design: Design) -> "WorkingColumns":
         owners, mixing, bases = design.owners, np.eye(len(design.names)), {}
         whole = [owner for owner in owners if owner is None or (owner.levels and not owner.dropped)]
-        ones = np.array(
-            [bool(whole) and owner is whole[0] for owner in owners], float
-        )  # Φ·ones = 1
+        ones = np.array([bool(whole) and owner is whole[0] for owner in owners], float)
         for encoder in design.encoders:
             if encoder.term.kind != "powers":
                 continue
@@ -67,7 +65,7 @@ class Working:
 
 @dataclass(frozen=True, eq=False)
 class Regression:
-    working: Working
+    working: WorkingColumns
     weights: Floats  # of the working columns
     summary: Summary  # of Φ's columns; with dependence, one of many solutions
     rank: int
@@ -85,6 +83,27 @@ class Regression:
     def dependent(self) -> np.ndarray:
         """Whether each column takes part in a dependence."""
         return np.any(self.dependences, axis=0)
+
+    @property
+    def gram_without_rounding(self) -> Floats:
+        """ΦᵀΦ, with exactly 0 for each pair of columns that are orthogonal but for rounding."""
+        lengths = np.sqrt(np.diag(self.gram))
+        return np.where(np.abs(self.gram) < 1e-12 * np.outer(lengths, lengths), 0.0, self.gram)
+
+    @property
+    def estimates_without_rounding(self) -> Floats:
+        """A coefficient that moves the predictions by no more than the rounding of y is 0 here."""
+        estimates, y = self.summary.estimates, self.design.y[self.design.train]
+        effects = np.abs(estimates) * np.sqrt(np.diag(self.gram))
+        return estimates * (effects > 1e-14 * np.linalg.norm(y))
+
+    def residuals(self) -> tuple[Floats, Floats]:
+        """Actual − predicted, for the training and the test rows. An exact fit gives zeros."""
+        design, (train, test) = self.design, self.errors()
+        return (
+            (design.y[design.train] - self.fitted) * bool(train),
+            (design.y[design.test] - self.predicted) * bool(test),
+        )
 
     def predict(self, source: Source, size: int) -> Floats:
         return self.working.matrix(source, size) @ self.weights
@@ -104,7 +123,7 @@ class Regression:
 
 
 def regress(design: Design) -> Regression:
-    working, y = Working.of(design), design.y[design.train]
+    working, y = WorkingColumns.of(design), design.y[design.train]
     objective = SquaredError.of(working.matrix_of(design.train), y)
     weights = objective.optimum(np.zeros(objective.dimension))
     fitted = objective.rows[:, :-1] @ weights

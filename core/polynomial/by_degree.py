@@ -54,6 +54,10 @@ class Errors:
     train: Floats
     test: Floats | None
 
+    def train_at(self, degree: int) -> float:
+        """The training MSE. Above the highest determined degree, it falls no further."""
+        return float(self.train[: degree + 1][-1])
+
     @property
     def best(self) -> int | None:
         """The lowest degree whose test error is, but for rounding, the lowest."""

@@ -13,14 +13,14 @@ from ..arrays import Floats
 from ..cache import remember
 from ..data.splits import Sample
 from ..least_squares import triangular_factor
-from ..metrics import about_mean
+from ..metrics import about_mean, mean_square, without_rounding
 from .columns import PolynomialColumns, polynomial_columns
 
 RIDGE_SPAN = (1e-8, 1e3)
 LASSO_DECADES = 5  # below the λ that removes every coefficient
 OPTIMALITY = 1e-3  # a lasso fit counts as converged when its conditions hold to this share of λ
 
-_warning_filters = Lock()  # they belong to the whole process
+_warning_filters = Lock()  # Python's warning filters are shared by all threads.
 
 
 def ridge_coefficients(root: Floats, target: Floats, strengths: Floats) -> Floats:
@@ -89,3 +89,25 @@ class Penalised:
 def penalised_for(sample: Sample, degree: int) -> Penalised:
     key = ("penalised", sample.key, degree)
     return remember(key, lambda: Penalised.of(sample.x, sample.y, degree))
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPath:
+    """Fits at some values of λ, and their MSEs. A lasso fit that has not converged is all NaN."""
+
+    strengths: Floats
+    coefficients: Floats  # (degree, λ)
+    train: Floats
+    test: Floats | None
+
+
+def penalty_path(sample: Sample, degree: int, penalty: str, strengths: Floats) -> PenaltyPath:
+    """Fit the penalty, "ridge" or "lasso", at each strength, and score each fit."""
+    problem, test = penalised_for(sample, degree), None
+    found = problem.ridge(strengths) if penalty == "ridge" else problem.lasso(strengths)
+    train = without_rounding(problem.train_mse(found), sample.y)
+    if len(sample.x_test):
+        with np.errstate(all="ignore"):
+            residuals = problem.predict(sample.x_test, found) - sample.y_test[:, None]
+        test = np.where(np.isnan(train), np.nan, mean_square(residuals, sample.y))
+    return PenaltyPath(strengths, found, train, test)

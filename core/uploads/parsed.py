@@ -19,9 +19,9 @@ import pandas as pd
 
 from ..arrays import Rows
 from ..cache import remember
-from ..data.default_columns import default_columns
 from ..errors import InputError
 from ..tables import Corrections, NeedsCorrection, NoNumbers, Table, read_table
+from ..tables.default_columns import default_columns
 
 HEAD_ROWS, HEAD_CHARACTERS = 15, 100
 LIBRARIES = ("numpy", "pandas", "python-calamine", "clevercsv", "charset-normalizer", "liac-arff")
@@ -32,8 +32,7 @@ Load = Callable[[Sequence[str]], list[np.ndarray]]  # the packed arrays that hav
 @cache
 def reader_version() -> str:
     """Changes with any code that decides what `pack` returns."""
-    sources = [Path(__file__), Path(default_columns.__code__.co_filename)]
-    sources += sorted(Path(read_table.__code__.co_filename).parent.glob("*.py"))
+    sources = [Path(__file__), *sorted(Path(read_table.__code__.co_filename).parent.glob("*.py"))]
     code = b"".join(path.read_bytes() for path in sources)
     return hashlib.sha256(code + " ".join(map(version, LIBRARIES)).encode()).hexdigest()
 

@@ -1,6 +1,6 @@
 """Cross-validation of polynomial fits, with any scikit-learn splitter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,12 +32,21 @@ class CrossValidation:
 
     @property
     def standard_error(self) -> Floats:
-        """Of one round of k folds. Repeats reuse the same rows, so they do not shrink it."""
+        """The standard error of one round of k folds. Repeats reuse rows, so do not shrink it."""
         error = self.row_error
         if error is None:
             rounds = self.fold_mse.reshape(self.repeats, -1, len(self.mse))
             error = _standard_error(rounds, self.mse)
         return np.where(np.isinf(error), np.nan, error)
+
+    @property
+    def last_scored(self) -> int:
+        """The last candidate before any whose error is undefined or infinite; −1 for none."""
+        return int(np.isfinite(self.mse).cumprod().sum()) - 1
+
+    def running_mean(self, candidate: int) -> Floats:
+        """(folds,): the candidate's mean error over the first fold, the first two, and so on."""
+        return np.cumsum(self.fold_mse[:, candidate]) / np.arange(1, len(self.fold_mse) + 1)
 
     def best(self, first: int = 0) -> int:
         """The candidate with the lowest error, from `first` on; of equals, the simplest."""
@@ -55,7 +64,7 @@ class CrossValidation:
 
 
 def _standard_error(rounds: Floats, mean: Floats) -> Floats:
-    """Of the mean of one round, for errors of shape (rounds, k, candidates). NaN where k is 1."""
+    """The standard error of one round's mean. `rounds` is (rounds, k, candidates); NaN if k = 1."""
     k, unit = rounds.shape[1], np.where(mean > 0, mean, 1.0)  # squares of huge errors overflow
     with np.errstate(all="ignore"):
         return unit * np.sqrt((rounds / unit).var(axis=1).mean(axis=0) / (k - 1))
@@ -117,6 +126,11 @@ class Scheme:
     repeats: int
     validation_rows: int
     seed: int
+
+    def reshuffled(self, method: str, times: int) -> "Scheme":
+        """This method with a later seed. Leave-one-out's folds do not depend on the seed."""
+        seed = 0 if method == "loo" else (self.seed + times) % 2**32
+        return replace(self, method=method, seed=seed)
 
     def splitter(self, fixed: np.ndarray | None = None) -> Any:
         """`fixed` says which rows are the validation rows, where they are not to be drawn."""

@@ -1,5 +1,7 @@
 """Whatever a link or a request holds, the reply is a view or a clear message."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,9 +9,12 @@ from hypothesis import strategies as st
 from components.framework.settings import Choice, Choices, Integer, Number, Switch
 from components.pages import shell
 from components.pages.catalogue import PAGES
-from components.server.callback import DAMAGED, respond
+from components.server.callback import DAMAGED, FAILED, respond
+from core.notation import format_number
 from tests.components.replies import ask, said
 
+# How a NaN is printed by the app, and by Python if it escapes the app's number format.
+NOT_A_NUMBER = rf"\b(?:{format_number(float('nan'))}|nan|NaN|inf)\b"
 JUNK = [
     "",
     "abc",
@@ -122,8 +127,9 @@ def test_any_mix_of_allowed_values_gives_a_view_or_a_message(page, data):
     optional = {each.name: allowed(each) for each in PAGES[page].settings if each.name != "measure"}
     chosen = data.draw(st.fixed_dictionaries({}, optional=optional))
     reply = respond({"page": page, "settings": chosen})
-    assert "The fault is ours" not in said(reply), chosen
-    assert "nan" not in said(reply).lower().replace("determinant", "").split()
+    text = said(reply)
+    assert FAILED not in text and (reply["cards"] or reply["notices"]), chosen
+    assert not re.findall(rf".{{0,60}}{NOT_A_NUMBER}.{{0,20}}", text), chosen
 
 
 def test_the_shell_and_the_pages_use_different_names():

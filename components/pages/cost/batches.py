@@ -10,9 +10,9 @@ from components.framework.view import View
 from components.inputs import data_source
 from components.pages.cost import settings as s
 from components.plotting import charts, marks
-from core.arrays import Floats, spaced
+from core.arrays import Floats
 from core.cache import remember
-from core.cost.batch_size import MOST_UPDATES, TradeOff, cheapest_size, moments_of, trade_off
+from core.cost.batch_size import MOST_UPDATES, TradeOff, including, moments_of, survey
 from core.data.splits import Sample
 from core.descent.problem import highest_sloped_degree, polynomial_problem
 from core.notation import count, format_number
@@ -51,16 +51,8 @@ def read_batches(values: Values) -> Batches:
     assert data
     moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))
 
-    def including(curve: TradeOff, size: int) -> TradeOff:
-        return curve if size in curve.sizes else curve.joined(trade_off(moments, np.array([size])))
-
-    def search() -> tuple[TradeOff, bool]:
-        curve = trade_off(moments, spaced(1, rows, SIZES_DRAWN, log=True))
-        cheapest, proven = cheapest_size(moments, curve)
-        return including(curve, cheapest), proven
-
-    curve, proven = remember(("trade-off", problem.key), search)
-    curve = including(curve, size)
+    curve, proven = remember(("trade-off", problem.key), lambda: survey(moments, SIZES_DRAWN))
+    curve = including(moments, curve, size)
     return Batches(
         sample, scaling, curve, int(curve.sizes.searchsorted(size)), proven, moments.exact
     )

@@ -144,9 +144,9 @@ def _plan(job: Job, field: str) -> list[tuple[str, float]]:
 
 
 def _carried(carry: Any, most: int) -> list[float]:
-    sound = isinstance(carry, list) and len(carry) < most
+    valid = isinstance(carry, list) and len(carry) < most
     return (
-        carry if sound and all(type(item) is float and 1e-9 < item < 1e4 for item in carry) else []
+        carry if valid and all(type(item) is float and 1e-9 < item < 1e4 for item in carry) else []
     )
 
 

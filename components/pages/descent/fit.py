@@ -10,13 +10,12 @@ from components.pages.descent import settings as s
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.plotting import charts, marks
-from components.plotting.equations import coefficients_instead
+from components.plotting.equations import coefficients_instead, equation
 from components.plotting.scatter import scatter_of
 from core.arrays import Rows
 from core.cache import remember
 from core.data.splits import thin
 from core.notation import column_title
-from core.polynomial.equation import equation
 
 MOST_RESIDUALS = 200
 MOST_LIT = 400

@@ -11,13 +11,11 @@ from core.notation import format_number, percent
 MOST_AS_PERCENT = 4  # of a change in the log: a larger fall would soon round to "100% lower"
 
 
-def readings(fit: Regression) -> list[str]:
+def interpretations(fit: Regression) -> list[str]:
     design = fit.design
     uses = Counter(name for encoder in design.encoders for name in set(encoder.term.sources))
     found, owners = [], design.owners
-    # A coefficient that moves the predictions by no more than the rounding of y counts as 0.
-    effects = np.abs(fit.summary.estimates) * np.sqrt(np.diag(fit.gram))
-    values = fit.summary.estimates * (effects > 1e-14 * np.linalg.norm(design.y[design.train]))
+    values = fit.estimates_without_rounding
     for index, (owner, value) in enumerate(zip(owners, values, strict=True)):
         if fit.dependent[index]:
             found.append("Not determined: other values fit the training rows just as well.")

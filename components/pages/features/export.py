@@ -13,8 +13,8 @@ from components.inputs.model import fit_model
 from components.pages.features import settings as s
 from components.pages.features.findings import read_pinned
 from components.pages.features.reading import read_design
-from components.pages.features.tables import another_solution
 from core.data.datasets import Dataset
+from core.features.dependence import another_solution
 from core.features.design import Encoder
 from core.features.regression import Regression
 from core.least_squares import DEPENDENT

@@ -1,6 +1,4 @@
-"""How well the model does, what is wrong with it, and what can be done next."""
-
-from dataclasses import replace
+"""The model's scores, beside those of a pinned model."""
 
 import numpy as np
 
@@ -10,76 +8,15 @@ from components.framework.view import View
 from components.inputs import data_source
 from components.inputs import model as m
 from components.pages.features import settings as s
-from components.pages.features.builder import swapped
-from components.pages.features.tables import another_solution
 from components.plotting.error_axes import ErrorMetric
-from core.arrays import Floats
 from core.data.datasets import Dataset
 from core.data.splits import Split
 from core.errors import InputError
 from core.features.regression import Regression
 from core.features.terms import Model, parse_terms
-from core.notation import column_title, count, format_number, sum_of_terms
+from core.notation import count, format_number
 
-MOST_EXPLAINED = 3
 RMSE = ErrorMetric("RMSE", log=False)
-
-
-def show_dependence(view: View, fit: Regression) -> None:
-    if not len(fit.dependences):
-        return
-    design = fit.design
-    matrix, shift = design.matrix_of(design.train), another_solution(fit) - fit.summary.estimates
-    gap = float(np.abs(matrix @ shift).max())
-    tested = design.matrix_of(design.test)
-    apart = (np.abs(tested @ shift) > 1e-6 * (np.abs(tested) @ np.abs(shift))).any()
-    relations = [_relation(design.names, row, matrix) for row in fit.dependences[:MOST_EXPLAINED]]
-    full = [e for e in design.encoders if e.levels and not e.dropped]
-    trapped = len(full) + design.model.intercept > 1
-    cures = []
-    if trapped:
-        cures = [
-            button(
-                f"Drop {e.names[0]}",
-                swapped(design.model, e.term, replace(e.term, option=e.levels[0])),
-            )
-            for e in full
-        ]
-        cures += [button("Remove the intercept", {m.INTERCEPT.name: "0"})] * design.model.intercept
-    heading = "The dummy-variable trap." if trapped else "Some columns are dependent."
-    if len(design.train) < len(design.names):
-        heading = "There are more columns than training rows."
-    hidden = len(fit.dependences) - MOST_EXPLAINED
-    view.facts["relation"] = relations[0]
-    view.panel(
-        "trap",
-        el("p", el("strong.danger", heading), " In every training row,"),
-        *(el("p.formula", relation) for relation in relations),
-        el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
-        el(
-            "p",
-            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
-            "solutions in the table fit those rows alike"
-            + (f", to within rounding ({format_number(gap, 1)})." if gap else ".")
-            + " They differ on the test rows, where the first is scored." * bool(apart),
-        ),
-        el("div.actions", *cures)
-        if cures
-        else el("p.hint", "Remove underlined columns, one at a time, until the rank is full."),
-    )
-
-
-def _relation(names: tuple[str, ...], dependence: Floats, matrix: Floats) -> str:
-    first, *rest = np.flatnonzero(dependence)
-    titles = list(map(column_title, names))
-    shown = rest[:6]
-    # Terms may nearly cancel, so the larger they are than their sum, the more digits they get.
-    sizes = np.abs(matrix[:, [first, *shown]] * dependence[[first, *shown]]).max(axis=0)
-    digits = min(17, 4 + int(np.log10(sizes.max() / sizes[0]))) if sizes[0] else 4
-    values = (-dependence[shown]).tolist()
-    text = sum_of_terms(values, [titles[k] for k in shown], digits) if rest else "0"
-    text = f" {text}".replace(" 1·", " ").replace("−1·", "−")
-    return f"{titles[first]} ={text}" + (f" + {len(rest) - 6} more" if len(rest) > 6 else "")
 
 
 def read_pinned(values: Values, dataset: Dataset, split: Split) -> Regression | None:

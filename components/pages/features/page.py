@@ -7,10 +7,12 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import card, control, controls, group, panel, row, workspace
 from components.inputs import corrections, data_source, model
+from components.inputs.notes import note_text
 from components.pages.features import export
 from components.pages.features import settings as s
 from components.pages.features.builder import show_builder
-from components.pages.features.findings import show_dependence, show_scores
+from components.pages.features.dependence import show_dependence
+from components.pages.features.findings import show_scores
 from components.pages.features.plots import show_plot
 from components.pages.features.reading import read_design
 from components.pages.features.tables import show_coefficients, show_matrix
@@ -49,7 +51,7 @@ def render(values: Values, view: View) -> None:
     show_plot(values, view, (dataset.key, chosen, split), fit)
     show_dependence(view, fit)
     show_scores(values, view, dataset, fit, split)
-    notes = list(design.notes)
+    notes = [note_text(note) for note in design.notes]
     if dropped := len(dataset.frame) - len(design.train) - len(design.test):
         notes.append(f"In all, {dropped:,} of {count(len(dataset.frame), 'row')} are left out.")
     view.panel("notes", *(el("p.caution", note) for note in notes))

@@ -14,7 +14,8 @@ from components.plotting import charts, marks
 from components.plotting.scatter import MOST_DRAWN
 from core.arrays import Floats, Rows
 from core.data.splits import thin
-from core.features.design import Encoder, Source
+from core.features.curves import curves_over
+from core.features.design import Encoder
 from core.features.regression import Regression
 from core.notation import format_number
 
@@ -36,12 +37,7 @@ def show_plot(values: Values, view: View, key: Hashable, fit: Regression) -> Non
     target = design.model.target_title
     actual, predicted = (design.y[design.train], design.y[design.test]), (fit.fitted, fit.predicted)
     if kind == "residuals":
-        # An exact fit leaves only rounding, which the axis would magnify into a pattern.
-        train, test = fit.errors()
-        residuals = (
-            (actual[0] - predicted[0]) * bool(train),
-            (actual[1] - predicted[1]) * bool(test),
-        )
+        residuals = fit.residuals()
         rule = marks.rule("y", 0, "best", dash=True)
         summary = (
             f"Training residuals run from {format_number(residuals[0].min())} to"
@@ -115,48 +111,28 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
     if coded:
         offered = (*options(*coded), ("", "nothing"))
         by = coded.get(values.read(s.LINES, options=offered, default=next(iter(coded))))
-    training = design.rows(design.train)
-    x = training[over, False]
-    grid, codes = np.linspace(x.min(), x.max(), GRID), None
-    if (over, True) in training:  # one-hot too, so only values that occur have a prediction
-        grid, first = np.unique(x, return_index=True)
-        some = np.unique(np.linspace(0, len(grid) - 1, GRID).astype(int))
-        grid, codes = grid[some], training[over, True][first[some]]
-
-    usual: Source = {
-        (name, is_coded): np.full(
-            len(grid), np.bincount(column).argmax() if is_coded else column.mean()
-        )
-        for (name, is_coded), column in training.items()
-    }
-    usual |= {(over, False): grid} | ({} if codes is None else {(over, True): codes})
-    overlay, legend, groups, caption = [], [], None, ""
-    if by is None or by.level_of is None:
-        overlay.append(marks.line(grid, fit.predict(usual, len(grid)), "model", width=3))
+    curves = curves_over(fit, over, by, GRID, MOST_LINES)
+    overlay, legend, caption = [], [], ""
+    if by is None:
+        overlay.append(marks.line(curves.grid, curves.predictions[0], "model", width=3))
     else:
-        own = training[by.term.column, True]
-        levels = by.level_of[own]
-        common = np.sort(np.argsort(-np.bincount(levels), kind="stable")[:MOST_LINES])
-        groups = np.full(len(x), -1)
-        for slot, level in enumerate(common):
-            groups[levels == level] = slot
-            line = usual | {(by.term.column, True): np.full(len(grid), own[levels == level][0])}
-            overlay.append(marks.line(grid, fit.predict(line, len(grid)), f"run{slot + 1}"))
-            legend.append(marks.key(charts.shortened(by.levels[level], 14), f"run{slot + 1}"))
+        for slot, (level, line) in enumerate(zip(curves.levels, curves.predictions, strict=True)):
+            overlay.append(marks.line(curves.grid, line, f"run{slot + 1}"))
+            legend.append(marks.key(charts.shortened(level, 14), f"run{slot + 1}"))
         if len(by.levels) > MOST_LINES:
             caption = f"The {MOST_LINES} most common of {len(by.levels)} levels. "
             legend.append(marks.key("others", "train", "circle"))
-    if {name for name, _ in training} - {over, by.term.column if by else over}:
+    if {name for name, _ in design.source} - {over, by.term.column if by else over}:
         caption += "Other data columns are at their mean or commonest level. "
     _show_points(
         view,
         (key, over, by.term.column if by else None),
         "Fit",
         (over, design.model.target_title),
-        (x, design.source[over, False][design.test]),
+        (curves.x, design.source[over, False][design.test]),
         (design.y[design.train], design.y[design.test]),
         overlay,
-        groups,
+        curves.groups,
         legend,
         caption,
         summary=f"{design.model.target_title} against {over}"

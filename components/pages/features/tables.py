@@ -7,15 +7,16 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.pages.features import settings as s
 from components.pages.features.builder import tints
-from components.pages.features.coefficient_text import readings
+from components.pages.features.coefficient_text import interpretations
 from components.plotting.charts import shortened
-from components.plotting.equations import UNWRITABLE
-from core.arrays import Floats, Rows
+from components.plotting.equations import UNWRITABLE, equation_text
+from core.arrays import Rows
 from core.data.datasets import Dataset
+from core.features.dependence import another_solution
 from core.features.design import Design
+from core.features.equation import model_equation
 from core.features.regression import Regression
 from core.notation import column_title, format_number
-from core.polynomial.equation import model_equation
 
 ROWS_SHOWN = 7
 MOST_GRAM = 14  # columns of ΦᵀΦ that are written out
@@ -50,7 +51,7 @@ def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -
     view.card("matrix", facts, *content)
 
 
-def _telling_rows(design: Design) -> Rows:
+def _example_rows(design: Design) -> Rows:
     """A few training rows: one for each of the first levels, and others from all over."""
     head = design.train[:5000]
     firsts = [
@@ -67,7 +68,7 @@ def _telling_rows(design: Design) -> Rows:
 
 def _rows(dataset: Dataset, fit: Regression) -> list[Node]:
     design, tint = fit.design, tints(fit.design.model)
-    some = _telling_rows(design)
+    some = _example_rows(design)
     raw = {name: dataset.cells(name, some) for name in tint}
     left = table(
         ["X row", *(el(f"th.{tint[name]}", shortened(name, 36), scope="col") for name in raw)],
@@ -111,8 +112,7 @@ def _gram(fit: Regression) -> list[Node]:
             "(ΦᵀΦ)⁻¹Φᵀy."
         )
     shown, classes = min(size, MOST_GRAM), _classes(fit)
-    lengths = np.sqrt(np.diag(fit.gram))
-    gram = np.where(np.abs(fit.gram) < 1e-12 * np.outer(lengths, lengths), 0.0, fit.gram)
+    gram = fit.gram_without_rounding
     rows = (
         [
             head,
@@ -127,15 +127,6 @@ def _gram(fit: Regression) -> list[Node]:
     return [el("p", text + part), table(["ΦᵀΦ", *_heads(fit, "col")[:shown]], rows, "ΦᵀΦ")]
 
 
-def another_solution(fit: Regression) -> Floats:
-    """Other coefficients with the same predictions: the fit's, moved along every dependence."""
-    estimates = fit.summary.estimates
-    stride = 10.0 ** np.ceil(np.log10(np.abs(estimates[fit.dependent]).max() or 1.0))
-    return estimates + stride * (
-        fit.dependences / np.abs(fit.dependences).max(axis=1, keepdims=True)
-    ).sum(axis=0)
-
-
 def show_coefficients(view: View, fit: Regression) -> None:
     design, found = fit.design, fit.summary
     formula = (
@@ -143,7 +134,9 @@ def show_coefficients(view: View, fit: Regression) -> None:
         "coefficient"
     )
     if len(design.names) <= MOST_IN_FORMULA:
-        formula = model_equation(fit) or f"{UNWRITABLE} The table rounds its coefficients."
+        formula = (
+            equation_text(model_equation(fit)) or f"{UNWRITABLE} The table rounds its coefficients."
+        )
     head = [
         "Column",
         "Coefficient",
@@ -154,7 +147,7 @@ def show_coefficients(view: View, fit: Regression) -> None:
         _heads(fit, "row"),
         [_decimals(value) for value in found.estimates],
         ["none" if np.isnan(error) else format_number(error, 3) for error in found.standard_errors],
-        [el("td.words", text) for text in readings(fit)],
+        [el("td.words", text) for text in interpretations(fit)],
     ]
     if len(fit.dependences):
         head[1:2] = ["One solution", "Another"]

@@ -10,7 +10,7 @@ from components.pages.overfitting import settings as s
 from components.pages.overfitting.experiment import FitExperiment, scores, show_curve, undetermined
 from components.pages.overfitting.verdicts import TONES, degree_verdict, learning_verdict
 from components.plotting import charts, marks
-from components.plotting.equations import coefficients_instead
+from components.plotting.equations import coefficients_instead, equation
 from components.plotting.error_axes import degree_axis
 from core.arrays import Floats
 from core.cache import remember
@@ -23,7 +23,6 @@ from core.polynomial.by_degree import (
     learning_curve,
 )
 from core.polynomial.diagnosis import diagnose, trend_of
-from core.polynomial.equation import equation
 
 
 def legend(tested: bool) -> list[Json]:
@@ -105,7 +104,7 @@ def _top(axis: Json) -> float:
     return 10 ** axis["range"][1] if axis.get("type") == "log" else axis["range"][1]
 
 
-def _within_reach(curve: LearningCurve, spread: float) -> Floats:
+def _axis_errors(curve: LearningCurve, spread: float) -> Floats:
     """Errors that set one axis for all degrees, so that it holds still under the slider."""
     return np.maximum(
         np.append(curve.train, curve.test), np.nanmin(curve.train[-1]) / 10 or spread / 1e4
@@ -127,7 +126,7 @@ def show_learning(values: Values, view: View, experiment: FitExperiment) -> None
             marks.rule("y", float(metric(experiment.dataset.noise**2)), "muted", "noise")
         )
     sizes = charts.axis("training size", (1.8, 1.12 * len(whole.x)), log=True)
-    axes = sizes, metric.axis(_within_reach(curve, whole.y.var()), whole.y.var())
+    axes = sizes, metric.axis(_axis_errors(curve, whole.y.var()), whole.y.var())
     trend = trend_of(curve, degree)
     sentence = learning_verdict(experiment, curve, trend)
     if trend:

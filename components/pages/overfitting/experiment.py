@@ -56,10 +56,9 @@ def read_experiment(values: Values) -> FitExperiment:
 
 
 def new_sample_button(values: Values, experiment: FitExperiment) -> Node:
-    """Other rows of the same data if there are any to spare, and otherwise other data."""
-    step = (
-        SAMPLES if experiment.view == "samples" else 1
-    )  # that view uses up a run of sample numbers
+    """The button draws other rows of the same data if some are unused, and otherwise new data."""
+    # The Many samples view draws SAMPLES consecutive sample numbers, so its button skips them all.
+    step = SAMPLES if experiment.view == "samples" else 1
     if experiment.size < len(experiment.whole.x) or experiment.view == "samples":
         setting = s.SAMPLE
     elif experiment.dataset.truth:

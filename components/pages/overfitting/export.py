@@ -1,4 +1,4 @@
-"""Each view of the Overfitting page as a table, and as scikit-learn code that computes it."""
+"""Each view of the Overfitting page as a table, and the script that goes with it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,52 +8,18 @@ import pandas as pd
 
 from components.export import snippets
 from components.export.spreadsheets import error_columns
-from components.framework.page import Cells, Script
+from components.framework.page import Script
 from components.framework.values import Values
 from components.framework.view import View
+from components.pages.overfitting import scripts
 from components.pages.overfitting.degrees import show_fit
 from components.pages.overfitting.experiment import FitExperiment, read_experiment
-from components.pages.overfitting.penalty import path_at, read_penalty, show_penalty
+from components.pages.overfitting.penalty import read_penalty, show_penalty
 from components.pages.overfitting.samples import spread_of
 from core.arrays import Floats
 from core.metrics import r_squared
-from core.polynomial.bias_variance import (
-    SAMPLES,
-    noisy_samples,
-    probes_of,
-    quadrature,
-    rows_of_sample,
-)
-from core.polynomial.by_degree import draw_order, errors_by_degree, learning_curve
-
-Code = tuple[Cells, pd.DataFrame]  # and the rows that it reads
-
-_ROW = """def errors(model, train, test):
-    train_mse, test_mse = mse(model, train), mse(model, test)
-    return named(train=train_mse, test=test_mse) | {
-        "train_r_squared": r_squared(train_mse, train),
-        "test_r_squared": r_squared(test_mse, test),
-    }"""
-
-_LASSO = '''from sklearn.linear_model import LassoLars
-
-
-class MeanLasso(LassoLars):
-    """Minimises MSE + alpha·Σ|β|. LassoLars halves the MSE, and has absolute tolerances."""
-
-    def fit(self, X, y):
-        scale = 1e9 / (np.std(y) or 1)
-        found = LassoLars(scale * self.alpha / 2, max_iter=1000).fit(X, scale * y)
-        self.coef_, self.intercept_ = found.coef_ / scale, found.intercept_ / scale
-        self.coef_[abs(self.coef_) < 1e-12 * abs(self.coef_).max()] = 0  # only rounding
-        return self
-
-
-def lasso(degree, strength):
-    return penalised(degree, MeanLasso(strength))'''
-
-_STAR = """
-table["starred"] = table.index == first_lowest(table.test_mse{among})"""
+from core.polynomial.by_degree import errors_by_degree, learning_curve
+from core.polynomial.ridge_lasso import penalty_path
 
 
 def table(values: Values) -> pd.DataFrame:
@@ -84,11 +50,6 @@ def _equation(
     return {"shown_equation": view.facts.get("equation")}
 
 
-def _scoring(experiment: FitExperiment) -> tuple[str, str]:
-    about, code = snippets.scores(experiment.metric)
-    return about, f"{code}\n\n\n{_ROW}"
-
-
 def _degrees_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     errors = errors_by_degree(experiment.sample)
     degrees = np.arange(len(errors.train))
@@ -101,33 +62,12 @@ def _degrees_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     }
 
 
-def _degrees_code(values: Values, experiment: FitExperiment) -> Code:
-    errors = errors_by_degree(experiment.sample)
-    shown = min(experiment.degree, errors.fits.determined)
-    code = f"""degrees, shown = range({len(errors.train)}), {shown}
-models = [polynomial(degree).fit(train[["x"]], train.y) for degree in degrees]
-model = models[shown]
-table = pd.DataFrame({{"degree": k, **errors(models[k], train, test)}} for k in degrees)
-table["shown"] = table.degree == shown{_STAR.format(among="") * (errors.best is not None)}
-{snippets.PRINT_TABLE}"""
-    about = "Fit every degree that the training x determine. `model` is the one that was shown."
-    cells = [("The model.", snippets.POLYNOMIAL), _scoring(experiment), (about, code)]
-    return cells, snippets.points(experiment.sample)
-
-
-def _with_chosen(strengths: Floats, chosen: float) -> tuple[Floats, np.ndarray]:
-    """The chart's values of λ with the chosen one among them, and which of them the chart has."""
-    same = np.isclose(strengths, chosen, rtol=1e-12, atol=0)
-    every = np.union1d(strengths[~same], chosen)
-    return every, (every != chosen) | same.any()
-
-
 def _penalty_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     if not (chosen := read_penalty(values, experiment)):
         return _degrees_table(values, experiment)
     penalty, problem, drawn, strength = chosen
-    strengths, charted = _with_chosen(drawn.strengths, strength)
-    path = path_at(experiment, problem, penalty, strengths)
+    strengths, charted = scripts.with_chosen(drawn.strengths, strength)
+    path = penalty_path(experiment.sample, experiment.degree, penalty, strengths)
     columns = {
         "lambda": strengths,
         **_scores(experiment, path.train, path.test),
@@ -137,52 +77,9 @@ def _penalty_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     }
     if drawn.test is not None:
         columns["starred"] = strengths == strengths[charted][np.nanargmin(drawn.test)]
-    free = errors_by_degree(experiment.sample).train[: experiment.degree + 1][-1]
+    free = errors_by_degree(experiment.sample).train_at(experiment.degree)
     columns |= error_columns(experiment.metric, unpenalised_train=free)
     return columns | _equation(show_penalty, values, experiment)
-
-
-def _penalty_code(values: Values, experiment: FitExperiment) -> Code:
-    if not (chosen := read_penalty(values, experiment)):
-        return _degrees_code(values, experiment)
-    penalty, problem, drawn, strength = chosen
-    strengths, charted = _with_chosen(drawn.strengths, strength)
-    solved = np.isfinite(path_at(experiment, problem, penalty, strengths).train)
-    among = "" if charted.all() else "[~table.shown]"  # the star is on one of the chart's own λ
-    code = f"""shown = {strength!r}
-strengths = {snippets.listed(strengths)}
-unsolved = {snippets.listed(strengths[~solved])}
-found, models = [], {{}}
-for strength in strengths:
-    found.append({{"lambda": strength}})
-    if strength not in unsolved:
-        models[strength] = {penalty}({experiment.degree}, strength).fit(train[["x"]], train.y)
-        last = models[strength][-1]
-        found[-1] |= errors(models[strength], train, test) | {{"intercept": last.intercept_}}
-        found[-1] |= {{f"beta_{{k}}": beta for k, beta in enumerate(last.coef_, start=1)}}
-model = models.get(shown)
-table = pd.DataFrame(found)
-table["shown"] = table["lambda"] == shown{_STAR.format(among=among) * (drawn.test is not None)}
-print(table.filter(regex="^(?!beta|intercept)").to_string(index=False))
-print("At the chosen strength:")
-print(table[table.shown].iloc[0].to_string())"""
-    about = (
-        f"Fit the {penalty} at each λ of the chart, and at the chosen one, which gives `model`. "
-        "Any λ at which the app's fit did not converge is listed as unsolved, and left blank."
-    )
-    model = snippets.PENALISED + f"\n\n\n{_LASSO}" * (penalty == "lasso")
-    degree = min(experiment.degree, errors_by_degree(experiment.sample).fits.determined)
-    free = f"""unpenalised = polynomial({degree}).fit(train[["x"]], train.y)
-figures = named(unpenalised_train=mse(unpenalised, train))
-{snippets.PRINT_FIGURES}"""
-    cells = [
-        ("The model.", model),
-        _scoring(experiment),
-        (about, code),
-        ("Least squares with no penalty.", snippets.POLYNOMIAL),
-        ("Its training error, for comparison.", free),
-    ]
-    return cells, snippets.points(experiment.sample)
 
 
 def _learning_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
@@ -211,41 +108,6 @@ def _learning_table(values: Values, experiment: FitExperiment) -> dict[str, Any]
     }
 
 
-def _learning_code(values: Values, experiment: FitExperiment) -> Code:
-    whole, data = experiment.whole, snippets.points(experiment.whole)
-    curve = learning_curve(whole)
-    orders = {f"order{repeat}": repeat for repeat in range(curve.repeats)}
-    for name, number in (orders | {"order_shown": experiment.number}).items():
-        data[name] = pd.Series(np.argsort(draw_order(whole.x, number)))
-    held_out = "test" if len(whole.x_test) else "rows[size:]"
-    curves = f"""degree, sizes = {experiment.degree}, {curve.sizes.tolist()}
-found = []
-for repeat in range({curve.repeats}):
-    rows = train.sort_values(f"order{{repeat}}")
-    for size in {curve.sizes[np.isfinite(curve.train[:, experiment.degree])].tolist()}:
-        model = polynomial(degree).fit(rows[:size][["x"]], rows[:size].y)
-        found.append((size, mse(model, rows[:size]), mse(model, {held_out})))
-medians = pd.DataFrame(found, columns=["rows", "train", "test"], dtype=float)
-medians = medians.groupby("rows").median().reindex(sizes)
-table = pd.DataFrame(named(train=medians.train, test=medians.test)).reset_index()
-{snippets.PRINT_TABLE}"""
-    noise = f" | named(noise={experiment.dataset.noise!r} ** 2)" * bool(experiment.dataset.noise)
-    shown = min(experiment.degree, errors_by_degree(experiment.sample).fits.determined)
-    one = f"""size, shown, rows = {experiment.size}, {shown}, train.sort_values("order_shown")
-model = polynomial(shown).fit(rows[:size][["x"]], rows[:size].y)
-found = {{"rows": size, "degree": shown}} | errors(model, rows[:size], {held_out})
-figures = {{"degree": degree}}{noise}
-figures |= {{f"shown_{{name}}": value for name, value in found.items()}}
-{snippets.PRINT_FIGURES}"""
-    cells = [
-        ("The model.", snippets.POLYNOMIAL),
-        _scoring(experiment),
-        ("Train on more and more rows, at each size that determines the degree.", curves),
-        ("Fit the one sample that was shown.", one),
-    ]
-    return cells, data
-
-
 def _samples_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     spread = spread_of(experiment)
     degrees = np.arange(len(spread.variance))
@@ -259,73 +121,9 @@ def _samples_table(values: Values, experiment: FitExperiment) -> dict[str, Any]:
     return columns | {"shown": degrees == min(experiment.degree, degrees[-1])}
 
 
-def _samples_code(values: Values, experiment: FitExperiment) -> Code:
-    cell, data = _about_truth(experiment) if experiment.dataset.truth else _of_rows(experiment)
-    shown = f"""shown = {min(experiment.degree, len(spread_of(experiment).variance) - 1)}
-models = fits(shown)
-table["shown"] = table.degree == shown
-{snippets.PRINT_TABLE}"""
-    fits = """def fits(degree):
-    return [polynomial(degree).fit(rows[["x"]], rows.y) for _, rows in train.groupby("draw")]"""
-    cells = [
-        ("The model.", snippets.POLYNOMIAL),
-        (f"A fit to each of the {SAMPLES} samples, which the column `draw` numbers.", fits),
-        cell,
-        ("`models` are the fits that were shown.", shown),
-    ]
-    return cells, data
-
-
-def _draws(x: Floats, y: Floats, size: int) -> pd.DataFrame:
-    return pd.DataFrame({"x": x, "y": y, "role": "train", "draw": np.arange(len(x)) // size})
-
-
-def _about_truth(experiment: FitExperiment) -> tuple[tuple[str, str], pd.DataFrame]:
-    truth = experiment.dataset.truth
-    assert truth
-    x, ys = noisy_samples(truth, experiment.dataset.noise, experiment.size, experiment.number)
-    new_x, weights = quadrature(truth.span)
-    test = pd.DataFrame({"x": new_x, "role": "test", "weight": weights})
-    data = pd.concat([_draws(np.tile(x, SAMPLES), ys.ravel(), experiment.size), test])
-    data["truth"] = truth.function(data.x.to_numpy())
-    code = f"""noise, rows = {experiment.dataset.noise!r} ** 2, train[train.draw == 0]
-found = []
-for degree in range({len(spread_of(experiment).variance)}):
-    mean_fit = polynomial(degree).fit(rows[["x"]], rows.truth)
-    bias_squared = test.weight @ (mean_fit.predict(test[["x"]]) - test.truth) ** 2
-    # A prediction is a weighted sum of the training y, so its variance is noise · Σ weights².
-    columns = mean_fit[:-1].transform
-    sums = columns(test[["x"]]) @ np.linalg.pinv(columns(rows[["x"]]))
-    variance = noise * test.weight @ (sums**2).sum(axis=1)
-    found.append((degree, variance, bias_squared, noise))
-table = pd.DataFrame(found, columns=["degree", "variance", "bias_squared", "noise"])
-table["expected_error"] = table.variance + table.bias_squared + table.noise"""
-    about = (
-        "Every sample has the same x, so the parts of the error can be computed exactly. The test "
-        "rows' weights average over the range of x."
-    )
-    return (about, code), data
-
-
-def _of_rows(experiment: FitExperiment) -> tuple[tuple[str, str], pd.DataFrame]:
-    whole = experiment.whole
-    chosen = [
-        rows_of_sample(whole.x, experiment.size, experiment.number + k) for k in range(SAMPLES)
-    ]
-    rows = np.concatenate(chosen)
-    probes = pd.DataFrame({"x": probes_of(whole.x), "role": "test"})
-    data = pd.concat([_draws(whole.x[rows], whole.y[rows], experiment.size), probes])
-    code = f"""found = []
-for degree in range({len(spread_of(experiment).variance)}):
-    predictions = [fit.predict(test[["x"]]) for fit in fits(degree)]
-    found.append((degree, np.var(predictions, axis=0, ddof=1).mean()))
-table = pd.DataFrame(found, columns=["degree", "variance"])"""
-    return ("Compare the fits at the test x, which are spread as the training x are.", code), data
-
-
-VIEWS: dict[str, tuple[Callable[..., dict[str, Any]], Callable[..., Code]]] = {
-    "fit": (_degrees_table, _degrees_code),
-    "samples": (_samples_table, _samples_code),
-    "more": (_learning_table, _learning_code),
-    "penalty": (_penalty_table, _penalty_code),
+VIEWS: dict[str, tuple[Callable[..., dict[str, Any]], Callable[..., scripts.Code]]] = {
+    "fit": (_degrees_table, scripts.degrees_code),
+    "samples": (_samples_table, scripts.samples_code),
+    "more": (_learning_table, scripts.learning_code),
+    "penalty": (_penalty_table, scripts.penalty_code),
 }

@@ -1,7 +1,5 @@
 """The Regularisation view: the penalised fit, its error against λ, and the coefficient path."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from components.framework.markup import Json, el, link
@@ -12,44 +10,29 @@ from components.pages.overfitting import settings as s
 from components.pages.overfitting.degrees import legend, show_degrees
 from components.pages.overfitting.experiment import FitExperiment, scores, show_curve
 from components.plotting import charts, marks
-from components.plotting.equations import coefficients_instead
+from components.plotting.equations import coefficients_instead, equation
 from core.arrays import Floats
 from core.cache import remember
-from core.metrics import about_mean, is_constant, mean_square, without_rounding
+from core.metrics import about_mean, is_constant
 from core.notation import format_number, rounded, subscript
 from core.polynomial.by_degree import errors_by_degree
 from core.polynomial.diagnosis import NEAR
-from core.polynomial.equation import equation
-from core.polynomial.ridge_lasso import LASSO_DECADES, RIDGE_SPAN, Penalised, penalised_for
+from core.polynomial.ridge_lasso import (
+    LASSO_DECADES,
+    RIDGE_SPAN,
+    Penalised,
+    PenaltyPath,
+    penalised_for,
+    penalty_path,
+)
 
 STRENGTHS = 67
 OBJECTIVES = {"ridge": "MSE + λ·Σβ²", "lasso": "MSE + λ·Σ|β|"}
 
 
-@dataclass(frozen=True, eq=False)
-class Path:
-    """Fits at some values of λ. A lasso fit that has not converged is NaN throughout."""
-
-    strengths: Floats
-    coefficients: Floats  # (degree, λ)
-    train: Floats
-    test: Floats | None
-
-
-def path_at(experiment: FitExperiment, problem: Penalised, penalty: str, strengths: Floats) -> Path:
-    sample, test = experiment.sample, None
-    found = problem.ridge(strengths) if penalty == "ridge" else problem.lasso(strengths)
-    train = without_rounding(problem.train_mse(found), sample.y)
-    if len(sample.x_test):
-        with np.errstate(all="ignore"):
-            residuals = problem.predict(sample.x_test, found) - sample.y_test[:, None]
-        test = np.where(np.isnan(train), np.nan, mean_square(residuals, sample.y))
-    return Path(strengths, found, train, test)
-
-
 def read_penalty(
     values: Values, experiment: FitExperiment
-) -> tuple[str, Penalised, Path, float] | None:
+) -> tuple[str, Penalised, PenaltyPath, float] | None:
     """The penalty, its problem, the whole path and the chosen λ; None if nothing is penalised."""
     penalty, sample, degree = values.read(s.PENALTY), experiment.sample, experiment.degree
     if penalty == "none" or degree == 0:
@@ -68,7 +51,7 @@ def read_penalty(
     strengths = np.geomspace(*span, STRENGTHS)
     path = remember(
         ("path", sample.key, degree, penalty),
-        lambda: path_at(experiment, problem, penalty, strengths),
+        lambda: penalty_path(experiment.sample, experiment.degree, penalty, strengths),
     )
     return penalty, problem, path, strength
 
@@ -84,7 +67,7 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
         )
         return
     penalty, problem, path, strength = chosen
-    here = path_at(experiment, problem, penalty, np.array([strength]))
+    here = penalty_path(experiment.sample, experiment.degree, penalty, np.array([strength]))
     coefficients, converged = here.coefficients[:, 0], bool(np.isfinite(here.train[0]))
     title = f"Degree {experiment.degree}, {penalty}"
 
@@ -106,7 +89,9 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
     kept, columns = int(np.count_nonzero(coefficients)), problem.columns
     sentences, advice = [_effect(experiment, penalty, kept, here.train[0])], None
     if path.test is not None and here.test is not None:
-        sentences.append(_standing(experiment, path.strengths, path.test, strength, here.test[0]))
+        sentences.append(
+            _against_lowest(experiment, path.strengths, path.test, strength, here.test[0])
+        )
         advice = el(
             "p.hint",
             "Choosing λ by its test error spends the test set. ",
@@ -150,16 +135,16 @@ def _effect(experiment: FitExperiment, penalty: str, kept: int, train: float) ->
         effect = f"{name} keeps {kept} of {degree} coefficients, and sets {degree - kept} to zero."
     else:
         effect = f"{name} sets {every} to zero, which leaves a flat line."
-    free = errors_by_degree(experiment.sample).train[: degree + 1][-1]
+    free = errors_by_degree(experiment.sample).train_at(degree)
     if train <= free or text(train) == text(free):
         return effect
     return f"{effect} That raises the training error from {text(free)} to {text(train)}."
 
 
-def _standing(
+def _against_lowest(
     experiment: FitExperiment, strengths: Floats, tests: Floats, strength: float, test: float
 ) -> str:
-    """The test error here, against the lowest on the chart."""
+    """Compare the test error at the chosen λ with the lowest on the chart."""
     best = int(np.nanargmin(tests))
     there = f"{experiment.metric.text(tests[best])}, at λ = {format_number(strengths[best], 2)}"
     if test <= tests[best]:
@@ -170,7 +155,7 @@ def _standing(
     return f"A {way} penalty lowers the test error to {there}."
 
 
-def _show_charts(view: View, experiment: FitExperiment, path: Path, strength: float) -> None:
+def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, strength: float) -> None:
     metric, strengths = experiment.metric, path.strengths
     across = charts.axis("penalty strength λ", (strengths[0], strengths[-1]), log=True)
     now = marks.rule("x", strength, "model", f"λ = {format_number(strength, 3)}", width=2)

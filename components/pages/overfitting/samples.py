@@ -19,7 +19,7 @@ from core.polynomial.bias_variance import SAMPLES, Spread, spread_about_truth, s
 from core.polynomial.by_degree import MAX_DEGREE
 
 GRID = 97
-METER = ErrorMetric("squared error", log=False)
+SQUARED = ErrorMetric("squared error", log=False)
 
 
 def spread_of(experiment: FitExperiment) -> Spread:
@@ -39,7 +39,7 @@ def spread_of(experiment: FitExperiment) -> Spread:
 
 
 def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
-    values.hide(METRIC)  # the parts add up only as squares
+    values.hide(METRIC)  # Bias², variance and noise add up to the MSE, but not to the RMSE.
     spread, scatter = spread_of(experiment), experiment.scatter
     degree = min(experiment.degree, len(spread.variance) - 1)
     grid, curves = scatter.grid(GRID), spread.curves[degree]
@@ -64,7 +64,7 @@ def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
         marks=overlay,
         legend=[marks.key("one sample", "train", "circle"), marks.key("mean fit", "run2"), *legend],
         caption=how + (" 300 points of one are drawn." if len(some) < experiment.size else ""),
-        summary=f"The variance of such fits is {METER.text(spread.variance[degree])}.",
+        summary=f"The variance of such fits is {SQUARED.text(spread.variance[degree])}.",
     )
     _show_parts(view, experiment, spread, degree)
 
@@ -75,7 +75,7 @@ def _show_parts(view: View, experiment: FitExperiment, spread: Spread, degree: i
     if spread.bias_squared is None:
         sentence = (
             f"From sample to sample, the variance of degree {degree}'s predictions is "
-            f"{METER.text(variance[degree])}. Any other error is bias² and noise. These samples "
+            f"{SQUARED.text(variance[degree])}. Any other error is bias² and noise. These samples "
             "cannot tell those two apart: both are measured from the true function, which is "
             "unknown."
         )
@@ -110,13 +110,13 @@ def _show_parts(view: View, experiment: FitExperiment, spread: Spread, degree: i
 
     overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
     for name, series, color, dash in parts:
-        texts = [f"Degree {k}: {name} {METER.text(value)}" for k, value in enumerate(series)]
+        texts = [f"Degree {k}: {name} {SQUARED.text(value)}" for k, value in enumerate(series)]
         overlay.append(marks.line(degrees, drawable(series), color, dash=dash))
         if name != "noise":
             overlay.append(marks.dots(degrees, drawable(series), color=color, size=3, hover=texts))
     usual = experiment.whole.y.var()
     shown = np.concatenate([series for _, series, _, _ in parts])
-    metric = replace(METER, log=experiment.metric.log)
+    metric = replace(SQUARED, log=experiment.metric.log)
     axes = degree_axis(0, MAX_DEGREE), metric.axis(np.maximum(shown, variance[0] / 20), usual)
     view.chart(
         "errors",
@@ -137,5 +137,5 @@ def _show_parts(view: View, experiment: FitExperiment, spread: Spread, degree: i
         "findings",
         capped if degree < experiment.degree else None,
         el("p", sentence),
-        figures((name.capitalize(), METER.text(series[degree])) for name, series, _, _ in parts),
+        figures((name.capitalize(), SQUARED.text(series[degree])) for name, series, _, _ in parts),
     )

@@ -5,7 +5,7 @@ import numpy as np
 from components.framework.markup import Node, el
 from components.framework.view import View
 from components.pages.validation import settings as s
-from components.pages.validation.experiment import ValidationExperiment
+from components.pages.validation.experiment import ValidationExperiment, model_name
 from components.plotting import charts, marks
 from components.plotting.error_axes import degree_axis
 from core.arrays import spaced
@@ -37,7 +37,7 @@ def show_choice(view: View, experiment: ValidationExperiment) -> None:
             "x",
             experiment.places[experiment.candidate],
             "model",
-            experiment.model(experiment.candidate).name,
+            model_name(experiment.model(experiment.candidate)),
             width=2,
         ),
         *metric.curve(places, mse, "validation", "λ" if experiment.ridge else "Degree"),
@@ -81,7 +81,7 @@ def show_choice(view: View, experiment: ValidationExperiment) -> None:
         marks=overlay,
         legend=legend,
         caption=caption,
-        summary=f"It is lowest at {experiment.model(best).name}.",
+        summary=f"It is lowest at {model_name(experiment.model(best))}.",
         pointer=pointer,
     )
 
@@ -103,9 +103,9 @@ def recommendation(view: View, experiment: ValidationExperiment) -> list[Node]:
     elif simple == best:
         text += "Nothing simpler on the chart comes within one standard error."
     else:
-        name = experiment.model(simple).name
+        name = model_name(experiment.model(simple))
         text += f"The simplest model on the chart within one standard error is {name}."
     if experiment.first and result.best() == 0:
         text += f" A flat line (degree 0) does at least as well: {metric.text(result.mse[0])}."
     method = experiment.name_of(experiment.scheme.method)
-    return [el("p", el("strong", f"{method} picks {experiment.model(best).name}."), text)]
+    return [el("p", el("strong", f"{method} picks {model_name(experiment.model(best))}."), text)]

@@ -17,28 +17,18 @@ from core.errors import InputError
 from core.notation import count, format_number, rounded
 from core.polynomial.ridge_lasso import RIDGE_SPAN
 from core.validation.cross_validation import CrossValidation, Scheme, validate
+from core.validation.final_model import Candidate
 from core.validation.fold_downdates import Folds
 
-# From the strongest penalty to the weakest, as candidates go from simple to flexible.
+# These run from the strongest penalty to the weakest, so that the simplest candidate is first.
 STRENGTHS = np.array([rounded(value, 2) for value in np.geomspace(*RIDGE_SPAN, 45)[::-1]])
 MOST_RIDGE_ROWS = 10_000  # for leave-one-out, which then rescales and solves once for each row
 MOST_PASSES = 1_000_000  # rows × repeats
 
 
-@dataclass(frozen=True)
-class Candidate:
-    degree: int
-    strength: float = 0.0
-
-    @property
-    def text(self) -> str:
-        return f"{self.degree},{self.strength!r}" if self.strength else str(self.degree)
-
-    @property
-    def name(self) -> str:
-        return f"degree {self.degree}" + (
-            f", λ = {format_number(self.strength)}" if self.strength else ""
-        )
+def model_name(model: Candidate) -> str:
+    penalty = f", λ = {format_number(model.strength)}" if model.strength else ""
+    return f"degree {model.degree}{penalty}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +44,7 @@ class ValidationExperiment:
     result: CrossValidation
     first: int  # the simplest candidate on offer
     last: int  # the last one that every fold determines
-    candidate: int
+    candidate: int  # the index of the one that is shown
     metric: ErrorMetric
     limits: list[str]  # what could not be done as asked
 
@@ -116,7 +106,7 @@ def read_experiment(values: Values) -> ValidationExperiment:
         lambda: validate(_folds(sample, degree, ridge), scheme.splitter(fixed)),
     )
 
-    last = int(np.isfinite(result.mse).cumprod().sum()) - 1
+    last = result.last_scored
     first = 0 if ridge else min(1, last)
     if last < 0:
         raise InputError(

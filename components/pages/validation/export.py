@@ -1,4 +1,4 @@
-"""Each view of Validation as a table and as code. Neither opens a sealed test set."""
+"""Each view of Validation as a table and as code. Neither uses test rows before a commitment."""
 
 from typing import Any
 
@@ -15,11 +15,10 @@ from components.pages.validation.final import final_model
 from components.pages.validation.player import MOST_FRAMES
 from components.pages.validation.settings import METHODS
 from components.pages.validation.stability import RESHUFFLES, picks
-from components.pages.validation.test_set import read_commitment, test_error
+from components.pages.validation.test_set import read_commitment
 from core.arrays import spaced
 from core.features.inference import polynomial_summary
-from core.metrics import r_squared
-from core.polynomial.ridge_lasso import penalised_for
+from core.validation.final_model import error_on_test_rows, ridge_summary
 
 QUANTILES = ("min", "q1", "median", "q3", "max")
 
@@ -43,7 +42,9 @@ def _asides(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
     return found | {
         "committed_degree": model.degree,
         **({"committed_lambda": model.strength} if model.strength else {}),
-        **error_columns(experiment.metric, committed_test=test_error(experiment.sample, model)),
+        **error_columns(
+            experiment.metric, committed_test=error_on_test_rows(experiment.sample, model)
+        ),
     }
 
 
@@ -86,14 +87,13 @@ def _final(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
     model, sample, result = final_model(values, experiment), experiment.sample, experiment.result
     columns: dict[str, Any]
     if model.strength:
-        problem = penalised_for(sample, model.degree)
-        found = problem.ridge(np.array([model.strength]))
+        ridge = ridge_summary(sample, model)
         columns = {
             "term": ["(Intercept)", *(f"standardised z^{k + 1}" for k in range(model.degree))],
-            "estimate": np.append(problem.intercept, found),
+            "estimate": np.append(ridge.intercept, ridge.coefficients),
             "degree": model.degree,
             "lambda": model.strength,
-            "r_squared": r_squared(problem.train_mse(found)[0], sample.y),
+            "r_squared": ridge.r_squared,
         }
     else:
         summary = polynomial_summary(sample.x, sample.y, model.degree)

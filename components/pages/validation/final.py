@@ -6,16 +6,15 @@ from components.framework.markup import Node, el, figures, table
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
-from components.pages.validation.experiment import Candidate, ValidationExperiment
-from components.pages.validation.test_set import read_commitment, refit
+from components.pages.validation.experiment import ValidationExperiment, model_name
+from components.pages.validation.test_set import read_commitment
 from components.plotting import marks
 from components.plotting.scatter import Scatter
 from core.cache import remember
 from core.data.splits import Sample
 from core.features.inference import polynomial_summary
-from core.metrics import r_squared
 from core.notation import format_number, power_name
-from core.polynomial.ridge_lasso import penalised_for
+from core.validation.final_model import Candidate, refit, ridge_summary
 
 
 def final_model(values: Values, experiment: ValidationExperiment) -> Candidate:
@@ -33,7 +32,7 @@ def show_final(
     status = "Committed" if read_commitment(values, experiment) else "Not committed"
     view.plot(
         "fit",
-        f"{status}: {model.name}",
+        f"{status}: {model_name(model)}",
         scatter.key,
         scatter.figure,
         marks=[*scatter.marks(), marks.line(grid, curve, "model", width=3)],
@@ -94,12 +93,11 @@ def _summary(view: View, sample: Sample, degree: int) -> list[Node]:
 
 
 def _ridge_summary(sample: Sample, model: Candidate) -> list[Node]:
-    problem = penalised_for(sample, model.degree)
-    found = problem.ridge(np.array([model.strength]))
-    rows = [["(Intercept)", format_number(problem.intercept, 5)]]
+    found = ridge_summary(sample, model)
+    rows = [["(Intercept)", format_number(found.intercept, 5)]]
     rows += [
         [f"standardised {power_name('z', k + 1)}", format_number(value, 5)]
-        for k, value in enumerate(found[:, 0])
+        for k, value in enumerate(found.coefficients)
     ]
     return [
         el(
@@ -108,7 +106,7 @@ def _ridge_summary(sample: Sample, model: Candidate) -> list[Node]:
             "standardised",
         ),
         table(["Term", "Estimate"], rows, "Coefficients"),
-        figures([("R²", format_number(r_squared(problem.train_mse(found)[0], sample.y)))]),
+        figures([("R²", format_number(found.r_squared))]),
         el(
             "p.hint",
             "Ridge biases its estimates on purpose, so the usual standard errors and tests do "

@@ -27,7 +27,12 @@ LAYOUT = workspace(
         panel("deal"),
     ],
     more=[*controls(s.HIGHEST), data_source.more_data_controls()],
-    says=[panel("limits"), panel("findings", live=True), panel("seal", live=True), panel("notes")],
+    says=[
+        panel("limits"),
+        panel("findings", live=True),
+        panel("test-set", live=True),
+        panel("notes"),
+    ],
     above=bar(s.VIEW, s.TUNE, error_axes.METRIC, error_axes.SCALE),
     cards=[card(name) for name in ("fit", "choice", "diagram", "mean", "summary", *s.METHODS)],
     below=transport.transport(),
@@ -70,23 +75,23 @@ def render(values: Values, view: View) -> None:
     committed = read_commitment(values, experiment)
     view.panel("findings", *recommendation(view, experiment))
     show_test_set(view, experiment, committed)
-    sealed = replace(sample, key=(sample.key, "sealed"), x_test=sample.x[:0], y_test=sample.y[:0])
-    if (
-        experiment.dataset.side
-    ):  # whoever drew the points has seen them, and must be able to move them
-        sealed = sample
+    # The plots leave out the test rows, unless the user drew the points and so has seen them.
+    visible = sample
+    if not experiment.dataset.side:
+        key = (sample.key, "without test rows")
+        visible = replace(sample, key=key, x_test=sample.x[:0], y_test=sample.y[:0])
     if experiment.view == "final":
         values.hide(error_axes.SCALE)
         show_final(
             values,
             view,
             experiment,
-            scatter_of(experiment.dataset, sample if committed else sealed),
+            scatter_of(experiment.dataset, sample if committed else visible),
         )
     else:
         show_choice(view, experiment)
         show_folds(
-            values, view, experiment, scatter_of(experiment.dataset, sealed), committed is None
+            values, view, experiment, scatter_of(experiment.dataset, visible), committed is None
         )
 
 

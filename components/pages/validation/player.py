@@ -6,7 +6,7 @@ from components.framework.markup import Json
 from components.framework.values import Values
 from components.framework.view import View, pack
 from components.inputs import data_source
-from components.pages.validation.experiment import ValidationExperiment
+from components.pages.validation.experiment import ValidationExperiment, model_name
 from components.plotting import charts, marks, transport
 from components.plotting.charts import paint
 from components.plotting.scatter import Scatter
@@ -25,12 +25,16 @@ def held_out_rows(experiment: ValidationExperiment) -> list[Rows] | Rows:
     splitter = experiment.scheme.splitter(experiment.fixed)
     return remember(
         ("held out", experiment.key),
-        lambda: [test for _, test in splitter.split(experiment.sample.x)],
+        lambda: [test for _, test in splitter.sphighlighted(experiment.sample.x)],
     )
 
 
 def show_folds(
-    values: Values, view: View, experiment: ValidationExperiment, scatter: Scatter, sealed: bool
+    values: Values,
+    view: View,
+    experiment: ValidationExperiment,
+    scatter: Scatter,
+    test_hidden: bool,
 ) -> None:
     """The clock's time t shows fold t, counted from 1. Time 0 shows the fit to all the rows."""
     held_out, sample = held_out_rows(experiment), experiment.sample
@@ -54,7 +58,7 @@ def show_folds(
     if len(extra):
         weights = np.insert(weights, np.searchsorted(regular, extra) + 1, weights_at(extra), axis=0)
     errors = experiment.result.fold_mse[:, experiment.candidate]
-    means = np.cumsum(errors) / np.arange(1, total + 1)
+    means = experiment.result.running_mean(experiment.candidate)
     metric = experiment.metric
     columns = {f"theta{index}": pack(column) for index, column in enumerate(weights.T)}
     columns |= {
@@ -63,7 +67,7 @@ def show_folds(
         "mean": pack(np.append(np.nan, metric(means[times - 1]))),
     }
     track = {
-        "name": experiment.model(experiment.candidate).name.capitalize(),
+        "name": model_name(experiment.model(experiment.candidate)).capitalize(),
         "color": "model",
         "shape": "circle",
         "counts": "fold",
@@ -74,8 +78,8 @@ def show_folds(
     story = f"{experiment.dataset.title} {experiment.scheme.method}"
     view.play([track], end=total, unit="fold", seconds=min(12, 0.8 * total), even=True, story=story)
 
-    def lit(some: Rows) -> Json:
-        """The held-out points of these folds, among those drawn; a lone row is always lit."""
+    def highlighted(some: Rows) -> Json:
+        """Mark these folds' held-out rows if they are drawn. A fold of one row is always marked."""
         drawn = np.zeros(len(sample.x), bool)
         drawn[scatter.rows] = True
         each = [
@@ -96,7 +100,7 @@ def show_folds(
         grid = scatter.grid(201)
         with np.errstate(all="ignore"):
             model = {"x": pack(grid), "basis": pack(basis.at(grid))}
-        return scatter.figure() | {"model": model, "marks": [lit(regular)]}
+        return scatter.figure() | {"model": model, "marks": [highlighted(regular)]}
 
     view.plot(
         "fit",
@@ -105,7 +109,7 @@ def show_folds(
         figure,
         marks=[
             *scatter.marks(),
-            *([lit(extra)] if len(extra) else []),
+            *([highlighted(extra)] if len(extra) else []),
             marks.fit(0, stepwise=True, width=3),
         ],
         legend=[*scatter.legend(), marks.key("held out", "validation", "circle")],
@@ -114,7 +118,7 @@ def show_folds(
         summary=f"{sample.names[1]} against {sample.names[0]}, fitted without the held-out rows.",
         pointer=data_source.drawing(values),
     )
-    _show_diagram(view, experiment, held_out, regular, times, sealed)
+    _show_diagram(view, experiment, held_out, regular, times, test_hidden)
     if total > 1:
         _show_running_mean(view, experiment, times)
 
@@ -125,12 +129,12 @@ def _show_diagram(
     held_out: list[Rows] | Rows,
     regular: Rows,
     times: Rows,
-    sealed: bool,
+    test_hidden: bool,
 ) -> None:
     rows, tests, total = len(experiment.sample.x), len(experiment.sample.x_test), len(held_out)
 
     def figure() -> Json:
-        # Rows stand in the order in which the first round holds them out, which makes a staircase.
+        # Rows are sorted by the fold that first holds them out, so each fold is one block.
         if experiment.scheme.method == "loo":
             order, ranks = np.arange(rows), regular - 1
         else:
@@ -173,7 +177,11 @@ def _show_diagram(
         legend=[
             marks.key("train", "line", "square"),
             marks.key("held out", "validation", "square"),
-            *([marks.key("sealed test" if sealed else "test", "test", "square")] if tests else []),
+            *(
+                [marks.key("sealed test" if test_hidden else "test", "test", "square")]
+                if tests
+                else []
+            ),
         ],
         caption=f"Playing {len(regular)} of {total:,} folds; step to see any."
         if total > len(regular)

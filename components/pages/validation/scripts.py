@@ -5,11 +5,12 @@ import pandas as pd
 from components.export import snippets
 from components.framework.page import Cells, Script
 from components.framework.values import Values
-from components.pages.validation.experiment import STRENGTHS, Candidate, ValidationExperiment
+from components.pages.validation.experiment import STRENGTHS, ValidationExperiment, model_name
 from components.pages.validation.final import final_model
 from components.pages.validation.settings import METHODS
 from components.pages.validation.stability import RESHUFFLES
 from components.pages.validation.test_set import read_commitment
+from core.validation.final_model import Candidate
 
 _FOLDS = '''from sklearn.model_selection import {splitters}
 
@@ -136,7 +137,7 @@ def final(values: Values, experiment: ValidationExperiment) -> Script:
 figures |= {{"picked_{tuned}": best, **named(picked_validation=validation[best])}}
 figures["simplest_{tuned}"] = simplest
 {snippets.PRINT_TABLE}"""
-    about = f"Fit {model.name} to every row but the test rows, and summarise it."
+    about = f"Fit {model_name(model)} to every row but the test rows, and summarise it."
     cells = [_validation(experiment), (about, code)]
     return _script("The final model", experiment, read_commitment(values, experiment), cells)
 

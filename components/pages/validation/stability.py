@@ -1,6 +1,5 @@
 """The degree that each method picks, over many reshuffles. The browser asks for them in pieces."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,37 +15,33 @@ from core.arrays import Rows
 from core.cache import remember
 from core.notation import count
 from core.priority import give_way
-from core.validation.cross_validation import validate
+from core.validation.cross_validation import Scheme, validate
 
 RESHUFFLES = 50
 PIECE = 150_000  # rows read in one request, counting each fold's overhead as 200 more
 
 
 def picks(experiment: ValidationExperiment, reshuffle: int) -> list[int]:
-    """The degree that each method picks. Only the folds change: the test rows stay sealed."""
+    """The degree that each method picks after this reshuffle. The test rows play no part."""
 
-    def pick(method: str, seed: int) -> int:
+    def pick(scheme: Scheme) -> int:
         give_way()
-        scheme = replace(experiment.scheme, method=method, seed=seed % 2**32)
         key = ("pick", experiment.sample.key, experiment.degree, scheme)
         return remember(
             key, lambda: validate(experiment.folds, scheme.splitter()).best(experiment.first)
         )
 
-    return [
-        pick(method, 0 if method == "loo" else experiment.scheme.seed + reshuffle)
-        for method in METHODS
-    ]
+    return [pick(experiment.scheme.reshuffled(method, reshuffle)) for method in METHODS]
 
 
 def _carried(carry: Any, highest: int) -> list[list[int]]:
-    def sound(row: Any) -> bool:
+    def valid(row: Any) -> bool:
         whole = isinstance(row, list) and len(row) == len(METHODS)
         return whole and all(type(degree) is int and 0 <= degree <= highest for degree in row)
 
     return (
         carry
-        if isinstance(carry, list) and len(carry) < RESHUFFLES and all(map(sound, carry))
+        if isinstance(carry, list) and len(carry) < RESHUFFLES and all(map(valid, carry))
         else []
     )
 

@@ -1,40 +1,20 @@
-"""Committing to a model, which alone opens the test set."""
-
-from collections.abc import Callable
-
-import numpy as np
+"""The test set's panel. The test error is shown only after the user commits to a model."""
 
 from components.framework.markup import Node, button, el
 from components.framework.values import Values
 from components.framework.view import View, fingerprint
 from components.inputs import data_source
 from components.pages.validation import settings as s
-from components.pages.validation.experiment import Candidate, ValidationExperiment
-from core.arrays import Floats
-from core.cache import remember
-from core.data.splits import Sample
+from components.pages.validation.experiment import ValidationExperiment, model_name
 from core.descent.problem import highest_degree
 from core.errors import InputError
-from core.metrics import mean_square
 from core.notation import count
-from core.polynomial.fits import fit_polynomials
-from core.polynomial.ridge_lasso import penalised_for
+from core.validation.final_model import Candidate, error_on_test_rows
 
 
-def refit(sample: Sample, model: Candidate) -> Callable[[Floats], Floats]:
-    """The model, fitted to every row that is not a test row."""
-    if not model.strength:
-        key = ("refit", sample.key, model.degree)
-        fits = remember(key, lambda: fit_polynomials(sample.x, sample.y, model.degree))
-        return lambda x: fits.predict(x)[:, -1]
-    problem = penalised_for(sample, model.degree)
-    coefficients = problem.ridge(np.array([model.strength]))
-    return lambda x: problem.predict(x, coefficients)[:, 0]
-
-
-def test_error(sample: Sample, model: Candidate) -> float:
-    with np.errstate(all="ignore"):
-        return float(mean_square(refit(sample, model)(sample.x_test) - sample.y_test, sample.y))
+def commitment_text(model: Candidate) -> str:
+    """The model as the link's `commit` setting holds it."""
+    return f"{model.degree},{model.strength!r}" if model.strength else str(model.degree)
 
 
 def read_commitment(values: Values, experiment: ValidationExperiment) -> Candidate | None:
@@ -48,7 +28,7 @@ def read_commitment(values: Values, experiment: ValidationExperiment) -> Candida
             return model
     except InputError:
         pass
-    values.reject(s.COMMIT, "it names no model that these rows determine")
+    values.reject(s.COMMIT, "it names no model that these rows detershown")
     return None
 
 
@@ -57,38 +37,43 @@ def show_test_set(
 ) -> None:
     sample, current = experiment.sample, experiment.model(experiment.candidate)
     if not len(sample.x_test):
-        cure = button("Hold some out", {data_source.SPLIT.name: "shares"}, "quiet")
-        offered = cure if experiment.split.kind == "none" else None
-        view.panel("seal", el("p.hint", "There are no test rows for a final check. ", offered))
+        hold_out = button("Hold some out", {data_source.SPLIT.name: "shares"}, "quiet")
+        offered = hold_out if experiment.split.kind == "none" else None
+        view.panel("test-set", el("p.hint", "There are no test rows for a final check. ", offered))
         return
     split = (experiment.dataset.key, experiment.split.family)
     seen = view.test_error_seen(split)
     # The sliders are set too, or they would follow the next method's pick.
-    changes = {s.COMMIT.name: current.text, s.DEGREE.name: str(current.degree)}
+    changes = {s.COMMIT.name: commitment_text(current), s.DEGREE.name: str(current.degree)}
     if current.strength:
         changes[s.STRENGTH.name] = s.STRENGTH.text(current.strength)
-    commit = button(f"Commit to {current.name}", changes, "primary")
+    commit = button(f"Commit to {model_name(current)}", changes, "primary")
     parts: list[Node] = []
     if committed is None:
         rows = count(len(sample.x_test), "test row")
-        sealed = el(
+        unseen = el(
             "p",
             el("strong", "The test set is sealed."),
             f" Commit to a model to score it on the {rows}.",
         )
-        parts = [None if seen else sealed, commit]
+        parts = [None if seen else unseen, commit]
     else:
-        error = test_error(sample, committed)
-        mine = f"{sample.names} {experiment.split} {committed.text}"
-        seen.discard(fingerprint(mine))
-        view.shows_test_error(split, fingerprint(mine))
+        error = error_on_test_rows(sample, committed)
+        shown = f"{sample.names} {experiment.split} {commitment_text(committed)}"
+        seen.discard(fingerprint(shown))
+        view.shows_test_error(split, fingerprint(shown))
         view.facts.update(test=error, committed=committed.degree)
         result = el("strong", f"Test {experiment.metric.name} {experiment.metric.text(error)}")
         parts = [
-            el("p", result, f" for {committed.name}, refitted to all {len(sample.x):,} other rows.")
+            el(
+                "p",
+                result,
+                f" for {model_name(committed)}, refitted to all {len(sample.x):,} other rows.",
+            )
         ]
         if committed != current:
-            text = f"The test set has been seen, so it is no longer a fair judge of {current.name}."
+            name = model_name(current)
+            text = f"The test set has been seen, so it is no longer a fair judge of {name}."
             parts += [el("p.caution", text), commit]
     if "page" in seen:
         text = (
@@ -103,4 +88,4 @@ def show_test_set(
             data_source.SEED.name: str((experiment.split.seed + 1) % 2**32),
         }
         parts.append(el("p.caution", text, button("Draw another split", fresh, "quiet")))
-    view.panel("seal", *parts)
+    view.panel("test-set", *parts)

@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from components.pages.features.coefficient_text import readings
+from components.inputs.notes import note_text
+from components.pages.features.coefficient_text import interpretations
 from core.data import splits
 from core.data.datasets import Dataset, bundled
 from core.data.splits import Split
@@ -47,7 +48,7 @@ def test_the_one_hot_tips_model_is_reproduced():
     )
     assert found.design.names == tuple(expected)
     assert_allclose(found.summary.estimates, list(expected.values()), rtol=1e-10)
-    assert readings(found)[2].startswith("Fri's own intercept")
+    assert interpretations(found)[2].startswith("Fri's own intercept")
 
 
 def test_log_mpg_on_log_horsepower_is_reproduced_with_its_standard_errors():
@@ -55,7 +56,7 @@ def test_log_mpg_on_log_horsepower_is_reproduced_with_its_standard_errors():
     oracle = stats.linregress(np.log(cars.horsepower), np.log(cars.mpg))
     assert_allclose(found.summary.estimates, VALUES["mpg"]["log_mpg_on_log_horsepower"], rtol=1e-10)
     assert_allclose(found.summary.standard_errors, [oracle.intercept_stderr, oracle.stderr])
-    assert readings(found)[1] == "1% more horsepower predicts mpg 0.83% lower."
+    assert interpretations(found)[1] == "1% more horsepower predicts mpg 0.83% lower."
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -120,7 +121,7 @@ def test_awkward_columns_are_named_with_what_was_done():
     data = table(y=[1, 2, 4, 3, 7, 9], a=[0, 1, 2, 3, 4, 5], b=[1, 3, np.nan, 2, 9, 4], c=[7] * 6)
     found = fit(data, "y", ["log", "a"], ["x", "b"], ["x", "c"], ["x", "y"])
     assert found.design.names == ("1", "log(a)", "b") and len(found.design.train) == 4
-    notes = " ".join(found.design.notes)
+    notes = " ".join(map(note_text, found.design.notes))
     for expected in (
         "1 row where a is zero",
         "1 row where b is missing",
@@ -143,12 +144,12 @@ def test_test_rows_reach_neither_the_levels_nor_the_scaling():
     ).design
     assert design.names == ("1", "std x", "kind_b") and len(design.test) == 3
     assert design.encoders[0].mean == x[~held_out].mean()
-    assert "kind has levels that only test rows have, such as new" in design.notes[0]
+    assert "kind has levels that only test rows have, such as new" in note_text(design.notes[0])
 
 
 def test_hundreds_of_levels_are_merged():
     design = fit("mpg", "mpg", ["onehot", "name"], intercept=False).design
-    assert len(design.names) == 31 and design.notes[0].startswith("name has 301 levels")
+    assert len(design.names) == 31 and note_text(design.notes[0]).startswith("name has 301 levels")
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 from numpy.testing import assert_allclose
 
+from components.plotting.equations import equation, equation_text
 from core.data.datasets import Dataset
 from core.data.splits import Sample, Split
 from core.errors import InputError
 from core.features.design import build_design
+from core.features.equation import model_equation
 from core.features.regression import regress
 from core.features.terms import Model, Term
 from core.polynomial.columns import polynomial_columns
-from core.polynomial.equation import equation, model_equation
 from core.polynomial.fits import fit_polynomials
 from tests.calculator import evaluate
 from tests.facts import VALUES, bundled, columns
@@ -90,7 +91,7 @@ def test_a_feature_models_printed_formula_gives_its_fit(degree, in_z):
     years = bundled("mpg").column("model_year")
     data = Dataset(None, "", pd.DataFrame({"x": years, "y": columns("mpg")[1]}), "x", "y")
     fit = regress(build_design(data, Model("y", (Term("powers", "x", degree),)), Split("none")))
-    text = model_equation(fit)
+    text = equation_text(model_equation(fit))
     assert ("where z" in text) == in_z
     assert_allclose(evaluate(text, x=years), fit.fitted, atol=0.03)
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.default_columns import default_columns
 from core.errors import InputError
 from core.tables import Corrections, NeedsCorrection, read_table
+from core.tables.default_columns import default_columns
 from tests.facts import FAULTS
 
 NUMBERED = ["column 1", "column 2", "column 3"]

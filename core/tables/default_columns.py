@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
-    from ..tables import Table
+    from .reader import Table
 
 ROW_NUMBER = "row number"
 CLEAR, WEAK = 0.5, 0.3  # sizes of the rank correlation

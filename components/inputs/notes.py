@@ -1,0 +1,32 @@
+"""The sentences that say how the data was changed on its way into a model."""
+
+from core.features.design import KEPT_LEVELS, OTHER, DesignNote, NoteKind
+from core.notation import count
+
+SENTENCES: dict[NoteKind, str] = {
+    "target": "{column} is the target, so {0} was left out of the model.",
+    "date": "{column} is a date, and counts in years: mid-2024 is 2024.5, and one unit is a year.",
+    "missing": "Dropped {rows} where {column} is missing.",
+    "no_log": "Dropped {rows} where {column} is zero or negative, which has no log.",
+    "no_root": "Dropped {rows} where {column} is negative, which has no square root.",
+    "constant": "{column} is the same in every training row, so {0} was left out.",
+    "unseen": "{column} has levels that only test rows have, such as {names}. Training gives them "
+    "no coefficient, so the test error leaves out {rows}.",
+    "merged": "{column} has {number:,} levels. "
+    f"The {KEPT_LEVELS} most common keep their own columns, and the rest share one called {OTHER}.",
+    "absent": "No training row has {column} {0}, so {1} is dropped instead.",
+}
+
+
+def note_text(note: DesignNote) -> str:
+    return SENTENCES[note.kind].format(
+        *note.names,
+        names=", ".join(note.names),
+        column=note.column,
+        number=note.number,
+        rows=count(note.number, "row"),
+    )
+
+
+def date_note(name: str) -> str:
+    return note_text(DesignNote("date", name))
