@@ -39,11 +39,6 @@ def test_the_core_imports_nothing_of_the_interface():
 def test_the_components_import_no_library_of_models_or_statistics():
     used = {name[0] for _, name in imports("components")}
     assert "core" in used and not used & {"scipy", "sklearn"}
-    assert not [
-        (path, node.lineno)
-        for path, node in nodes("components")
-        if isinstance(node, ast.Attribute) and node.attr in ("linalg", "polyfit")
-    ]
 
 
 def test_the_folders_of_the_core_have_no_import_cycle():

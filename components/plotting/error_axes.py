@@ -57,13 +57,15 @@ class ErrorMetric:
     def curve(
         self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True
     ) -> list[Json]:
-        """A line for "train", "test" or "validation" error, with a dot to hover at each x."""
+        """A line for "train", "test" or "validation" error, with a dot on each known error."""
         x, y = np.asarray(x, float), drawable(self(mse))
         found = [marks.line(x, y, role, dash=role == "test")]
         if dots:
+            mse = np.asarray(mse, float)
+            x, y, mse = (column[~np.isnan(mse)] for column in (x, y, mse))
             texts = [
                 f"{noun} {format_number(at)}: {role} {self.name} {self.text(error)}"
-                for at, error in zip(x, np.asarray(mse, float), strict=True)
+                for at, error in zip(x, mse, strict=True)
             ]
             found.append(marks.dots(x, y, color=role, size=3.2, hover=texts))
         return found

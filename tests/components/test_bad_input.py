@@ -12,9 +12,11 @@ from components.pages.catalogue import PAGES
 from components.server.callback import DAMAGED, FAILED, respond
 from core.notation import format_number
 from tests.components.replies import ask, said
+from tests.components.words import all_words
 
-# How a NaN is printed by the app, and by Python if it escapes the app's number format.
-NOT_A_NUMBER = rf"\b(?:{format_number(float('nan'))}|nan|NaN|inf)\b"
+# The app prints a NaN as "undefined", which is right only for the R² of a y that does not vary.
+# Python's own spellings would mean that a number has missed the app's format.
+NOT_A_NUMBER = re.compile(r"(?<!R² )\bundefined\b|\b(?:nan|NaN|inf)\b")
 JUNK = [
     "",
     "abc",
@@ -54,6 +56,8 @@ def test_junk_in_any_setting_never_crashes_a_page(address):
         for junk in JUNK:
             reply = ask(page, settings=usual | {name: junk})
             assert reply["cards"] or reply["notices"]
+            if junk != "nan":  # A complaint quotes the value that it refuses.
+                assert not NOT_A_NUMBER.search(all_words(reply)), (name, junk)
 
 
 @pytest.mark.parametrize(
@@ -127,9 +131,12 @@ def test_any_mix_of_allowed_values_gives_a_view_or_a_message(page, data):
     optional = {each.name: allowed(each) for each in PAGES[page].settings if each.name != "measure"}
     chosen = data.draw(st.fixed_dictionaries({}, optional=optional))
     reply = respond({"page": page, "settings": chosen})
-    text = said(reply)
-    assert FAILED not in text and (reply["cards"] or reply["notices"]), chosen
-    assert not re.findall(rf".{{0,60}}{NOT_A_NUMBER}.{{0,20}}", text), chosen
+    assert FAILED not in said(reply) and (reply["cards"] or reply["notices"]), chosen
+    assert not NOT_A_NUMBER.search(all_words(reply)), chosen
+
+
+def test_the_search_for_nan_knows_how_the_app_prints_one():
+    assert NOT_A_NUMBER.search(f"Test MSE {format_number(float('nan'))}")
 
 
 def test_the_shell_and_the_pages_use_different_names():

@@ -25,7 +25,7 @@ def held_out_rows(experiment: ValidationExperiment) -> list[Rows] | Rows:
     splitter = experiment.scheme.splitter(experiment.fixed)
     return remember(
         ("held out", experiment.key),
-        lambda: [test for _, test in splitter.sphighlighted(experiment.sample.x)],
+        lambda: [test for _, test in splitter.split(experiment.sample.x)],
     )
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.components.replies import ask, said, uploaded
+from tests.components.words import all_words
 
 WIDE = 'data=line&size=5&terms=[["powers","x",6]]'
 PINNED = 'terms=[["x","size"]]&pinned=["tip",[],true,false]'
@@ -13,7 +14,7 @@ PINNED = 'terms=[["x","size"]]&pinned=["tip",[],true,false]'
     [
         ("", "Test RMSE no test rows", "held out"),
         ("data=tips", "Fitted to 195 rows, with 49 held out", "no test rows"),
-        (WIDE, "They differ on the test rows", "predict exactly the same"),
+        (WIDE, "They differ on the test rows", "dummy-variable trap"),
         ("data=tips&intercept=1", "fit those rows alike", "They differ"),
         (PINNED, "can never raise", "too large"),
         (f"{PINNED}&logy=1", "training error", "can never raise"),
@@ -35,7 +36,7 @@ def test_models_are_described_truly(settings, expected, false):
     ],
 )
 def test_awkward_files_are_described_truly(file, settings, expected, false):
-    text = said(ask(f"/features#{uploaded(file + '.csv')}&{settings}"))
+    text = all_words(ask(f"/features#{uploaded(file + '.csv')}&{settings}"))
     assert expected in text and false not in text
 
 

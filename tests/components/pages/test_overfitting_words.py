@@ -8,6 +8,7 @@ import pytest
 from components.lessons.drawer import facts_at
 from components.plotting.error_axes import TOO_LARGE
 from tests.components.replies import ask, column, find, marks, said, settings_of, uploaded
+from tests.components.words import all_words
 
 
 def facts(settings):
@@ -19,11 +20,7 @@ def verdict(settings):
 
 
 def words(address):
-    """Everything that is read, heard or hovered."""
-    reply = ask(address)
-    cards = reply["cards"].values()
-    hovers = [text for card in cards for m in card.get("marks", []) for text in m.get("hover", [])]
-    return " ".join([said(reply), *(card.get("summary", "") for card in cards), *hovers])
+    return all_words(ask(address))
 
 
 def test_stiff_curves_underfit_growth_and_two_test_rows_praise_nothing():

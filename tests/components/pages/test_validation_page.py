@@ -11,6 +11,7 @@ from core.data import drawn, splits
 from core.data.datasets import SYNTHETIC, synthetic
 from core.validation.cross_validation import CrossValidation
 from tests.components.replies import ask, column, marks, said, uploaded
+from tests.components.words import all_words
 
 
 def curve(reply):
@@ -39,7 +40,7 @@ def test_final_model_shows_the_model_whose_test_error_is_beside_it(later):
     ],
 )
 def test_awkward_files_are_described_truly(file, settings, expected, false):
-    text = said(ask(f"/validation#{uploaded(file + '.csv')}&{settings}"))
+    text = all_words(ask(f"/validation#{uploaded(file + '.csv')}&{settings}"))
     assert expected in text and false not in text
 
 

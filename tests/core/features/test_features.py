@@ -153,10 +153,17 @@ def test_hundreds_of_levels_are_merged():
 
 
 @pytest.mark.parametrize(
-    "term", [["log", "day"], ["x", "nothing"], ["powers", "size", 99], ["cube", "size"], 7]
+    "term, cause",
+    [
+        (["log", "day"], "day holds categories"),
+        (["x", "nothing"], "no column called nothing"),
+        (["powers", "size", 99], "no known kind"),
+        (["cube", "size"], "no known kind"),
+        (7, "no known kind"),
+    ],
 )
-def test_a_term_that_does_not_fit_the_data_is_refused(term):
-    with pytest.raises(InputError):
+def test_a_term_that_does_not_fit_the_data_is_refused(term, cause):
+    with pytest.raises(InputError, match=cause):
         fit("tips", "tip", term)
 
 
