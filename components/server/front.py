@@ -11,7 +11,7 @@ import orjson
 from cachetools import LRUCache
 
 from components.server import tuning
-from components.server.workers import Environ, Process, Reply, Threads
+from components.server.workers import Environ, HttpReply, Process, Threads
 from core.tables import MAX_BYTES
 
 PIECE = 64 * 1024
@@ -26,12 +26,12 @@ DECIDING = (  # what a reply depends on, besides the request's body
 )
 
 _MESSAGE = orjson.dumps({"message": "The server is busy. Try again in a moment."})
-BUSY = Reply(
+BUSY = HttpReply(
     503,
     [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(_MESSAGE))],
     _MESSAGE,
 )
-LOST = Reply(502, [(b"content-length", b"0")], b"")  # without a message, the page asks again
+LOST = HttpReply(502, [(b"content-length", b"0")], b"")  # without a message, the page asks again
 
 
 def _environ(scope: dict[str, Any]) -> Environ:
@@ -63,10 +63,10 @@ class Front:
         self._further_processes = further_processes
         self._next_start = 0.0
         self._computing: Counter[Threads | Process] = Counter()
-        self._under_way: dict[object, asyncio.Task[Reply]] = {}
+        self._under_way: dict[object, asyncio.Task[HttpReply]] = {}
         self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
         self._body_bytes = 0
-        self._static: LRUCache[object, Reply] = LRUCache(
+        self._static: LRUCache[object, HttpReply] = LRUCache(
             tuning.STATIC_ROOM, lambda reply: len(reply.body) + PIECE
         )
 
@@ -107,7 +107,7 @@ class Front:
         environ.setdefault("CONTENT_LENGTH", str(size))
         return True
 
-    async def _answer(self, environ: Environ, parts: list[bytes]) -> Reply:
+    async def _answer(self, environ: Environ, parts: list[bytes]) -> HttpReply:
         if environ["REQUEST_METHOD"] == "GET":
             return await self._get(environ)
         if environ["PATH_INFO"].endswith("/upload"):
@@ -121,7 +121,7 @@ class Front:
             task.add_done_callback(lambda _: self._under_way.pop(key))
         return await self._under_way[key]
 
-    async def _compute(self, environ: Environ, body: bytes) -> Reply:
+    async def _compute(self, environ: Environ, body: bytes) -> HttpReply:
         # A tie goes to this process, so that one user alone always finds their cached results.
         ready: list[Threads | Process] = [each for each in self._processes if each.ready]
         worker = min([self._threads, *ready], key=self._computing.__getitem__)
@@ -133,7 +133,7 @@ class Front:
         finally:
             self._computing -= Counter([worker])
 
-    async def _get(self, environ: Environ) -> Reply:
+    async def _get(self, environ: Environ) -> HttpReply:
         """Replies that browsers may keep for good are kept here too."""
         key = environ["PATH_INFO"], environ.get("HTTP_ACCEPT_ENCODING"), environ.get("HTTP_RANGE")
         reply = self._static.get(key)

@@ -23,7 +23,7 @@ from core.priority import as_request
 Environ = dict[str, Any]
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes
@@ -34,10 +34,10 @@ class Threads:
         self._app = app
         self._pool = ThreadPoolExecutor(tuning.THREADS, "request")
 
-    def submit(self, environ: Environ, body: bytes) -> Future[Reply]:
+    def submit(self, environ: Environ, body: bytes) -> Future[HttpReply]:
         return self._pool.submit(self._answer, environ, body)
 
-    def _answer(self, environ: Environ, body: bytes) -> Reply:
+    def _answer(self, environ: Environ, body: bytes) -> HttpReply:
         streams = {"wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
         with as_request():
             parts, status, headers = run_wsgi_app(self._app, environ | streams, buffered=True)
@@ -46,7 +46,7 @@ class Threads:
             for name, value in headers
             if name != "Date"  # uvicorn adds its own
         ]
-        return Reply(int(status[:3]), encoded, b"".join(parts))
+        return HttpReply(int(status[:3]), encoded, b"".join(parts))
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -68,14 +68,14 @@ class Process:
             start_new_session=True,  # Ctrl+C is for the parent
         )
         self.ready = False
-        self._waiting: dict[int, Future[Reply]] = {}
+        self._waiting: dict[int, Future[HttpReply]] = {}
         self._numbers = count()
         self._lock = threading.Lock()
         self._writer = ThreadPoolExecutor(1)  # a full pipe must not hold up the caller
         threading.Thread(target=self._read_replies, daemon=True).start()
 
-    def submit(self, environ: Environ, body: bytes) -> Future[Reply]:
-        future: Future[Reply] = Future()
+    def submit(self, environ: Environ, body: bytes) -> Future[HttpReply]:
+        future: Future[HttpReply] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
             if self.ready:
@@ -123,7 +123,7 @@ def work() -> None:
     os.dup2(2, 1)  # whatever is printed must stay out of the pipe
     from app import server
 
-    def send(number: int, done: Future[Reply]) -> None:
+    def send(number: int, done: Future[HttpReply]) -> None:
         with lock, suppress(OSError):
             _write(replies, (number, None if done.exception() else done.result()))
 
