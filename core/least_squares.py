@@ -88,6 +88,11 @@ class SquaredError:
         """The Hessian's eigenvalues, largest first."""
         return 2 * np.linalg.svd(self.root, compute_uv=False) ** 2
 
+    @property
+    def condition(self) -> float:
+        """The largest curvature over the smallest. It is huge or ∞ where a direction is flat."""
+        return float(self.curvatures[0]) / max(float(self.curvatures[-1]), 1e-300)
+
     @cached_property
     def steepest_row(self) -> float:
         """The largest curvature that any single row has: 2·max‖xᵢ‖²."""

@@ -80,7 +80,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
             "the same, and where a run ends depends on where it starts."
         )
         return [*advice, el("p.hint", text)]
-    condition = data.curvatures[0] / max(data.curvatures[-1], 1e-300)
+    condition = data.condition
     arrived = kinds == {"converged"} and not any(
         shortfall(setup.problem, r) for r in comparison.shown_runs
     )
@@ -126,12 +126,11 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
     problem, facts = setup.problem, view.facts
     facts.update(rate=comparison.rate, limit=comparison.limit, steps=comparison.length)
     if problem.data:
-        curvatures = problem.data.curvatures
         facts.update(
             rows=problem.data.size,
             optimum=tuple(problem.minima[0]),
             lowest=problem.data.lowest,
-            condition=curvatures[0] / max(curvatures[-1], 1e-300),
+            condition=problem.data.condition,
         )
     for number, shown_run in enumerate(comparison.shown_runs, start=1):
         facts |= {
