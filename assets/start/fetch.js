@@ -5,8 +5,8 @@
 // been slow is given longer, so a busy one gets few copies.
 
 {
-  const PATIENCE = 2000;
-  let lateness = 0; // the longest recent silence that ended in more of a reply
+  const FIRST_WAIT_MS = 2000;
+  let lateness = 0; // the longest recent wait, in ms, after which data still arrived
 
   /** Resolves with a whole Response. `onSilence` is called whenever a copy is sent. */
   window.fetchPatiently = (url, options, onSilence) =>
@@ -20,7 +20,7 @@
       }
 
       function listen() {
-        const wait = Math.max(PATIENCE, 2 * lateness) * 4 ** (copies.size - 1);
+        const wait = Math.max(FIRST_WAIT_MS, 2 * lateness) * 4 ** (copies.size - 1);
         clearTimeout(timer);
         timer = setTimeout(() => {
           onSilence();

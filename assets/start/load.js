@@ -4,7 +4,7 @@
 // So each file is fetched first, as often as it takes, and its tag then finds it in the cache.
 
 {
-  const LANES = 5; // a browser opens six connections, which leaves one for a second attempt
+  const PARALLEL = 5; // a browser opens six connections, which leaves one for a second attempt
   const SLOW = "The connection is slow. Descent Lab is still loading…";
   const RETRYING = "Part of Descent Lab has not arrived. Trying again…";
   const BROKEN =
@@ -49,10 +49,10 @@
 
   const start = async () => {
     const queue = [...new Set([...tags.map(address), ...forDash])];
-    const lane = async () => {
+    const downloadQueued = async () => {
       while (queue.length) await download(queue.shift());
     };
-    await Promise.all(Array.from({ length: LANES }, lane));
+    await Promise.all(Array.from({ length: PARALLEL }, downloadQueued));
     await Promise.all(tags.map(insert));
     if (!window.lab) throw new Error("The modules did not run.");
     // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.

@@ -1,7 +1,8 @@
 """Text and tables that change with the settings.
 
-They travel as plain lists, [tag, attributes, children…], which the browser renders in one pass;
-Dash components would each subscribe to its store. Strings are always text, never HTML.
+They are sent as plain lists, [tag, attributes, children…], which the browser renders in one pass.
+Dash components are slower (see benchmarks/bypasses.py), because each subscribes to Dash's store.
+Strings are always text, never HTML.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -16,17 +16,17 @@ Options = tuple[tuple[str, ...], ...]  # (value, label) or (value, label, group)
 
 @dataclass(frozen=True)
 class Setting(Generic[T]):
-    name: str  # in the link
+    name: str  # its key in the link
     label: str
     default: T
     _: KW_ONLY
     help: str = ""
     widget: str = "text"
-    shared: bool = False  # carries from page to page
-    reset_by: tuple[str, ...] = ()  # returns to its default when one of these changes
-    holds: tuple[str, ...] = ()  # changing it writes these into the link, at the values now shown
-    part_of: str = ""  # locking or hiding that setting locks this one too
-    quiet: bool = False  # changing it makes no entry in the browser's history
+    shared: bool = False  # It keeps its value from page to page.
+    reset_by: tuple[str, ...] = ()  # It returns to its default when one of these changes.
+    holds: tuple[str, ...] = ()  # Changing it writes these into the link, at the values now shown.
+    part_of: str = ""  # Locking or hiding the setting of this name locks this one too.
+    quiet: bool = False  # Changing it makes no entry in the browser's history.
 
     def parse(self, text: str) -> T:
         """The value that `text` stands for. An InputError completes "… is not usable: "."""
@@ -82,7 +82,7 @@ class Number(Setting[float]):
     widget: str = "slider"
     log: bool = False
     step: float = 0.01  # of the slider; on a log slider, in powers of ten
-    span: tuple[float, float] | None = None  # the slider's reach, if less than may be typed
+    span: tuple[float, float] | None = None  # the slider's range, if narrower than low to high
     mark: tuple[float, str] | None = None  # a value to point out on the slider
 
     def parse(self, text: str) -> float:

@@ -11,11 +11,11 @@ from core.errors import InputError
 
 T = TypeVar("T")
 
-LINK_VERSION = "1"
+VERSION_KEY, LINK_VERSION = "v", "1"  # Every link begins with its format, as in "#v=1".
 
 
 class Values:
-    """Reading a setting checks it and shows its control; a control that is not read steps aside."""
+    """Reading a setting checks it and shows its control. Unread settings' controls are hidden."""
 
     def __init__(self, link: Mapping[str, str]) -> None:
         self._link = link
@@ -57,7 +57,7 @@ class Values:
 
     def record(self, setting: Setting[Any], text: str) -> None:
         """Write a default into the link, so that the link shows the same if the default changes."""
-        # A refused value gives way to an earlier one, which may bring another default.
+        # After a refusal the browser restores the earlier value, which may change this default.
         if setting.name not in self._link and not self.complaints:
             self.corrected[setting.name] = text
 
@@ -70,22 +70,22 @@ class Values:
         self.controls[setting.name].update(state)
 
     def hide(self, *settings: Setting[Any]) -> None:
-        """Put away controls that have been read, but have no effect on this view."""
+        """Hide controls whose settings have been read, but have no effect on this view."""
         for setting in settings:
             del self.controls[setting.name]
 
     def given(self, setting: Setting[Any]) -> str | None:
-        """What the link says, unchecked; None where the user has not chosen."""
+        """The link's unchecked text for this setting, or None if the user has not chosen one."""
         return None if setting.name in self.corrected else self._link.get(setting.name)
 
     def check_names(self, known: Iterable[str]) -> None:
-        version = self._link.get("v", LINK_VERSION)
+        version = self._link.get(VERSION_KEY, LINK_VERSION)
         if version != LINK_VERSION:
             self.complaints.append(
                 f"This link has format {_quoted(version)}, and this Descent Lab reads format "
                 f"{LINK_VERSION}. Its settings were read as far as they fit."
             )
-        if unknown := sorted(set(self._link) - {"v", *known}):
+        if unknown := sorted(set(self._link) - {VERSION_KEY, *known}):
             self.corrected.update(dict.fromkeys(unknown))
             names = ", ".join(map(_quoted, unknown[:5]))
             self.complaints.append(f"This page has no setting called {names}, so it was left out.")
@@ -97,7 +97,7 @@ class Values:
 
 
 def as_json(value: object) -> str | None:
-    """A list or dict as a setting's text; an empty one leaves the link."""
+    """A list or dict as a setting's text. An empty one gives None, which removes the setting."""
     return orjson.dumps(value).decode() if value else None
 
 

@@ -24,8 +24,14 @@ class Widget(Component):
         super().__init__(children=children, **props)
 
 
+def names_in(layout: Component, kind: str) -> tuple[str, ...]:
+    """The names of a layout's widgets of one kind: "Card", "Panel" or "Control"."""
+    widgets = (each for each in layout._traverse() if isinstance(each, Widget))
+    return tuple(vars(widget)["name"] for widget in widgets if widget._type == kind)
+
+
 def control(setting: Setting[Any], *beside: Component, **look: Any) -> Component:
-    """A setting's control. `bare=True` leaves its label to screen readers."""
+    """A setting's control. With `bare=True`, only screen readers get its label."""
     return Widget("Control", list(beside), name=setting.name, **look)
 
 
@@ -48,7 +54,7 @@ def panel(name: str, live: bool = False) -> Component:
 
 
 def group(title: str, *children: Component) -> Component:
-    """Controls under a heading, which steps aside when they all do."""
+    """Controls under a heading. The heading is hidden when all of them are."""
     return html.Section([html.H3(title), *children], className="group")
 
 
@@ -61,7 +67,11 @@ def workspace(
     above: Component | None = None,
     below: Component | None = None,
 ) -> Component:
-    """Every page's frame: controls and findings at the side, cards on the stage."""
+    """The layout of a page, with controls and findings at the side and cards in the main area.
+
+    `main` holds the controls that always show, `more` those folded under More, and `says` the
+    findings. `above` and `below` go above and below the cards.
+    """
     folded = html.Details([html.Summary("More"), html.Div(more)], className="more")
     dock = html.Div([*main, folded] if more else main, className="dock")
     findings = html.Section(says, className="says", tabIndex=0, **{"aria-label": "Findings"})  # type: ignore[arg-type]

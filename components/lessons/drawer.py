@@ -1,24 +1,24 @@
 """The lesson drawer: a step sets the page up, asks, lets the student try, and then explains."""
 
-from typing import Any
-
 from components.framework.markup import Node, button, el
-from components.framework.settings import Choice, Integer, Switch, options
+from components.framework.settings import options
 from components.framework.values import Values
 from components.framework.view import View
 from components.lessons.claims import Facts, filled, holds
 from components.lessons.files import Lesson, LessonStep, library
 from components.pages.catalogue import PAGES
+from components.pages.shell_settings import (
+    ALL_LESSONS,
+    ANSWER,
+    CLOSE_LESSONS,
+    EXPLAINED,
+    LESSON,
+    LIST_LESSONS,
+    PART,
+    PRESENT,
+)
 from core.cache import remember
 from core.errors import InputError
-
-_OF_LESSON: dict[str, Any] = {"shared": True, "quiet": True}
-LESSON = Choice("lesson", "Lesson", "", **_OF_LESSON)
-PART = Integer("part", "Lesson step", 1, low=1, high=1, **_OF_LESSON)
-ANSWER = Integer("answer", "Prediction", 0, low=0, high=1, **_OF_LESSON)
-EXPLAINED = Switch("explained", "Explanation", False, **_OF_LESSON)
-SETTINGS = (LESSON, PART, ANSWER, EXPLAINED)
-CLOSED = dict.fromkeys(setting.name for setting in SETTINGS)
 
 
 def facts_at(page: str, settings: dict[str, str]) -> Facts:
@@ -40,28 +40,28 @@ def facts_at(page: str, settings: dict[str, str]) -> Facts:
 
 
 def facts_of(step: LessonStep) -> Facts:
-    """The values after the step's `then`, and as "before.…" those that it opens with."""
+    """The facts after the step's `then`. Those that it opens with get the prefix "before."."""
     before = facts_at(step.page, step.settings)
     return facts_at(step.page, step.after) | {
         f"before.{name}": value for name, value in before.items()
     }
 
 
-def show_lesson(values: Values, view: View, kept: list[str]) -> None:
-    """`kept` names the settings that last through a lesson, such as presenter mode."""
+def show_lesson(values: Values, view: View) -> None:
+    """Fill the drawer with the list of lessons, or with the step that the link names."""
     if values.given(LESSON) is None:
         return
     lessons, faults = library()
-    name = values.read(LESSON, options=options("all", *lessons), default="all")
+    name = values.read(LESSON, options=options(ALL_LESSONS, *lessons), default=ALL_LESSONS)
 
     def go(label: str, kind: str, lesson: str, part: int, explain: bool = False) -> Node:
         step, place = lessons[lesson].steps[part - 1], {LESSON.name: lesson, PART.name: str(part)}
         settings = step.after | {EXPLAINED.name: "1"} if explain else step.settings
-        keep = [*kept, ANSWER.name] if explain else kept
+        keep = [PRESENT.name, ANSWER.name] if explain else [PRESENT.name]
         return el(f"a.{kind}", label, to=step.page, exactly=settings | place, keep=keep)
 
-    close = button("×", CLOSED, "icon", **{"aria-label": "Close the lessons"})
-    if name == "all":
+    close = button("×", CLOSE_LESSONS, "icon", **{"aria-label": "Close the lessons"})
+    if name == ALL_LESSONS:
         items = (
             el("li", go(each.title, "title", key, 1), el("p.hint", each.summary))
             for key, each in lessons.items()
@@ -78,7 +78,7 @@ def show_lesson(values: Values, view: View, kept: list[str]) -> None:
     step = lesson.steps[part - 1]
     answer, explained = values.read(ANSWER, high=len(step.choices)), values.read(EXPLAINED)
     order = [(key, k + 1) for key, each in lessons.items() for k in range(len(each.steps))]
-    at, everything = order.index((name, part)), {**CLOSED, LESSON.name: "all"}
+    at = order.index((name, part))
     if not explained:
         onward = go(
             "Explain",
@@ -94,7 +94,7 @@ def show_lesson(values: Values, view: View, kept: list[str]) -> None:
             *order[at + 1],
         )
     else:
-        onward = button("Finish", everything, "primary.next")
+        onward = button("Finish", LIST_LESSONS, "primary.next")
     back = go("Back", "action.previous", *order[at - (not explained)]) if at or explained else None
     view.panel(
         "lesson",
@@ -104,7 +104,7 @@ def show_lesson(values: Values, view: View, kept: list[str]) -> None:
             el(
                 "p.hint",
                 f"Step {part} of {len(lesson.steps)} · ",
-                button("All lessons", everything, "quiet"),
+                button("All lessons", LIST_LESSONS, "quiet"),
             ),
             *_stages(lesson, step, answer, explained),
             el("footer", back, onward),

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from components.framework.values import VERSION_KEY
 from components.lessons.claims import CLAIM
 from components.pages.catalogue import PAGES
+from components.pages.shell_settings import CLOSE_LESSONS, FOCUS, HIDE, LOCK, PRESENT
 from core.errors import InputError
 
 FORMAT = 1
@@ -21,8 +23,8 @@ FOLDER_VARIABLE = "DESCENT_LAB_LESSONS"
 @dataclass(frozen=True)
 class LessonStep:
     page: str
-    settings: dict[str, str]  # as the step opens
-    after: dict[str, str]  # as the explanation finds them
+    settings: dict[str, str]  # the settings that the step opens with
+    after: dict[str, str]  # the settings that its explanation is about
     ask: str
     choices: list[str]
     answer: int  # counted from 1
@@ -55,9 +57,9 @@ def _step(table: dict[str, Any]) -> LessonStep:
         raise InputError(f"its link leads to {page}, which is not a page")
     settings = dict(parse_qsl(address.fragment, keep_blank_values=True))
     changes = dict(parse_qsl(_field(table, "then", str, ""), keep_blank_values=True))
-    for name in ("v", "lesson", "part", "answer", "explained", "present"):
+    for name in (VERSION_KEY, PRESENT.name, *CLOSE_LESSONS):
         settings.pop(name, None)
-    known = {"focus", "hide", "lock", *(setting.name for setting in PAGES[page].settings)}
+    known = {FOCUS.name, HIDE.name, LOCK.name, *(each.name for each in PAGES[page].settings)}
     if unknown := sorted({*settings, *changes} - known):
         raise InputError(f"the {PAGES[page].title} page has no setting called “{unknown[0]}”")
     after = {name: text for name, text in (settings | changes).items() if changes.get(name) != ""}

@@ -1,6 +1,5 @@
-"""The frame around the pages, and the settings that belong to it."""
+"""The layout around the pages: the top bar, the lesson drawer and the dialogs."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from dash import dcc, html
@@ -8,29 +7,34 @@ from dash.development.base_component import Component
 
 from components.framework.markup import Json
 from components.framework.page import Page
-from components.framework.settings import Choice, Choices, Setting, Switch, options
-from components.framework.values import Values
+from components.framework.settings import Setting, options
+from components.framework.values import LINK_VERSION, VERSION_KEY, Values
 from components.framework.view import View
-from components.framework.widgets import Widget, panel
+from components.framework.widgets import Widget, names_in, panel
 from components.lessons import drawer
 from components.pages.catalogue import PAGES
+from components.pages.shell_settings import (
+    CLOSE_LESSONS,
+    FOCUS,
+    HIDE,
+    LESSON,
+    LESSON_SETTINGS,
+    LIST_LESSONS,
+    LOCK,
+    PRESENT,
+)
 from core.tables import MAX_BYTES
 
-PRESENT = Switch("present", "Presenter mode", False, shared=True, quiet=True)
-FOCUS = Choice("focus", "Enlarged plot", "", quiet=True)
-_NAMES = options(*sorted({setting.name for page in PAGES.values() for setting in page.settings}))
-HIDE = Choices("hide", "Hidden controls", (), options=_NAMES, least=0, shared=True)
-LOCK = Choices("lock", "Locked controls", (), options=_NAMES, least=0, shared=True)
-SETTINGS: tuple[Setting[Any], ...] = (PRESENT, FOCUS, HIDE, LOCK, *drawer.SETTINGS)
+SETTINGS: tuple[Setting[Any], ...] = (PRESENT, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
 
 
-def _named(page: Page, kind: str) -> Iterator[str]:
-    for component in page.layout._traverse():
-        if isinstance(component, Widget) and component._type == kind:
-            yield component.name  # type: ignore[attr-defined]
-
-
-CARDS = {path: tuple(_named(page, "Card")) for path, page in PAGES.items()}
+CARDS = {path: names_in(page.layout, "Card") for path, page in PAGES.items()}
+# The browser needs these too, and receives them with the layout so that they are written once.
+CONSTANTS: Json = {
+    "mostBytes": MAX_BYTES,
+    "version": {"key": VERSION_KEY, "value": LINK_VERSION},
+    "lessons": {"key": LESSON.name, "list": LIST_LESSONS, "close": CLOSE_LESSONS},
+}
 
 
 def render_shell(values: Values, view: View, page: Page) -> None:
@@ -40,12 +44,13 @@ def render_shell(values: Values, view: View, page: Page) -> None:
     values.read(PRESENT)
     values.read(HIDE)
     values.read(LOCK)
-    drawer.show_lesson(values, view, [PRESENT.name])
+    drawer.show_lesson(values, view)
 
 
 def _declaration(page: Page) -> Json:
     """What the browser needs to know about a page before any reply."""
-    limitable = {*_named(page, "Control"), "points", "terms"}
+    # The points and the terms have no control of their own, but can still be locked.
+    limitable = {*names_in(page.layout, "Control"), "points", "terms"}
     settings = {
         setting.name: {**vars(setting), "limitable": setting.name in limitable, "default": None}
         for setting in (*page.settings, *SETTINGS)
@@ -71,7 +76,7 @@ def layout(icon: str) -> Component:
         [
             html.Header(top, className="top"),
             Widget(
-                "Pages", [page.layout for page in PAGES.values()], pages=pages, most_bytes=MAX_BYTES
+                "Pages", [page.layout for page in PAGES.values()], pages=pages, constants=CONSTANTS
             ),
             html.Aside(panel("lesson"), className="drawer"),
             Widget("Dialogs"),

@@ -6,7 +6,10 @@ from urllib.parse import parse_qsl
 import numpy as np
 import orjson
 
+from components.framework.widgets import names_in
 from components.inputs.uploaded import store
+from components.pages import shell
+from components.pages.catalogue import PAGES
 from components.server.callback import FAILED, respond
 from tests.facts import FAULTS
 
@@ -22,9 +25,23 @@ def ask(address, **request):
         reply = respond(settings_of(address) | request)
         reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         assert FAILED not in said(reply), address
+        check_names(settings_of(address)["page"], reply)
         if not reply.get("progress"):
             return reply
         request["carry"] = reply["progress"]["carry"]
+
+
+def check_names(path, reply):
+    """The browser would silently ignore a card, panel or control that the page does not have."""
+    page = PAGES[path]
+    known = {
+        "cards": shell.CARDS[path],
+        "panels": ("lesson", *names_in(page.layout, "Panel")),
+        "controls": [setting.name for setting in (*page.settings, *shell.SETTINGS)],
+    }
+    for part, names in known.items():
+        unknown = set(reply[part]) - set(names)
+        assert not unknown, f"{path} has no {part} called {unknown}"
 
 
 def text_of(node):

@@ -1,5 +1,7 @@
 // Columns of numbers: unpacking them, searching them and writing them out.
 
+import { formatNumber } from "./notation.js";
+
 const TYPES = { f4: Float32Array, f8: Float64Array };
 
 /** A copy of `value` in which packed columns have become typed arrays. */
@@ -31,17 +33,9 @@ export function thetaOf(track) {
   return Array.from({ length: track.dimension }, (_, index) => track.columns[`theta${index}`]);
 }
 
-const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-
-export function written(number) {
-  const size = Math.abs(number);
-  if (Number.isNaN(size)) return "–";
-  if (!Number.isFinite(size)) return "too large to show";
-  const extreme = size !== 0 && (size < 1e-4 || size >= 1e9);
-  return (
-    extreme ? number.toExponential(2) : (size >= 1000 ? whole : plain).format(number)
-  ).replace(/-/g, "−");
+function written(number) {
+  if (Number.isNaN(number)) return "–";
+  return Number.isFinite(number) ? formatNumber(number) : "too large to show";
 }
 
 /** A track's numbers at one frame, such as ["MSE = 0.93", "θ = (1.02, 1.97)"]. */

@@ -35,7 +35,7 @@ export function tick(now) {
   moveTo(time, time < end);
 }
 
-/** A page's runs leave with it, so that no key acts on them while the next page loads. */
+/** Drop a page's runs when it is left, so that no key acts on them while the next page loads. */
 export function followPage() {
   let page = null;
   subscribe(() => {
@@ -52,7 +52,7 @@ export function load({ tracks, clock, controls } = {}, request) {
   const linked = link !== request.link;
   link = request.link;
   if ("at" in state.values) {
-    // The playhead is where the server explained it, unless it has moved since the request.
+    // Go to the step that the reply describes, unless the playhead has moved since the request.
     const moved = state.values.at !== request.settings.at;
     return moveTo(moved ? player.time : Number(controls.at.value), false);
   }

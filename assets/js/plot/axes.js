@@ -15,22 +15,22 @@ function write({ context, box }, taken, text, [x, y], [dx, dy], gap) {
   context.fillText(text, ...centre);
 }
 
-export function paintAxes(pen, { titles, ticks, texts }) {
-  const { context, box } = pen;
-  const nearer = (a, b) => (pen.pixel(a)[1] >= pen.pixel(b)[1] ? a : b);
+export function paintAxes(canvas, { titles, ticks, texts }) {
+  const { context, box } = canvas;
+  const nearer = (a, b) => (canvas.pixel(a)[1] >= canvas.pixel(b)[1] ? a : b);
   const corners = [
     [0, 0, 0.5],
     [0, 1, 0.5],
     [1, 0, 0.5],
     [1, 1, 0.5],
   ];
-  const leftmost = corners.reduce((a, b) => (pen.pixel(a)[0] <= pen.pixel(b)[0] ? a : b));
+  const leftmost = corners.reduce((a, b) => (canvas.pixel(a)[0] <= canvas.pixel(b)[0] ? a : b));
   const middles = [nearer([0.5, 0, 0], [0.5, 1, 0]), nearer([0, 0.5, 0], [1, 0.5, 0]), leftmost];
   const along = (axis, share) =>
-    pen.pixel(middles[axis].map((middle, k) => (k === axis ? share : middle)));
+    canvas.pixel(middles[axis].map((middle, k) => (k === axis ? share : middle)));
   const outward = (axis) => {
     if (axis === 2) return [-1, 0];
-    const [from, to] = [pen.pixel([0.5, 0.5, 0]), along(axis, 0.5)];
+    const [from, to] = [canvas.pixel([0.5, 0.5, 0]), along(axis, 0.5)];
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
     return [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
   };
@@ -51,14 +51,14 @@ export function paintAxes(pen, { titles, ticks, texts }) {
   titles.forEach((title, axis) => {
     const [dx, dy] = outward(axis);
     const gap = 9 + Math.abs(dx) * widths[axis] + Math.abs(dy) * 14 * look.scale;
-    if (axis === 2) write(pen, taken, title, along(2, 1), [0, -1], 10);
-    else write(pen, taken, title, along(axis, 0.5), [dx, dy], gap);
+    if (axis === 2) write(canvas, taken, title, along(2, 1), [0, -1], 10);
+    else write(canvas, taken, title, along(axis, 0.5), [dx, dy], gap);
   });
   context.font = font(12.5, 400);
   ticks.forEach((values, axis) =>
     values.forEach((value, k) => {
-      const at = along(axis, pen.unit[axis](value));
-      if (onCard(at)) write(pen, taken, texts[axis][k], at, outward(axis), 3);
+      const at = along(axis, canvas.unit[axis](value));
+      if (onCard(at)) write(canvas, taken, texts[axis][k], at, outward(axis), 3);
     }),
   );
   context.restore();

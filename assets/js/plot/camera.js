@@ -10,7 +10,7 @@ export class Camera {
     Object.assign(this, { graph, link: -1, chosen: null, applied: null, pending: false });
   }
 
-  /** Take the camera of a link that has just been opened. Later replies only echo our own. */
+  /** Take the camera of a link that has just been opened. Later replies only repeat this tab's camera. */
   offer(numbers, link) {
     if (link === this.link) return;
     this.pending = String(numbers ?? null) !== String(this.chosen);
@@ -21,7 +21,7 @@ export class Camera {
   next(usual, aspect) {
     const live = cameraOf(this.graph);
     if (live && !this.pending && this.hasMoved(live)) return live;
-    const away = Math.max(1, 1.45 / aspect); // a narrow card needs a step back to hold the labels
+    const away = Math.max(1, 1.45 / aspect); // A narrow card needs a farther camera for its labels.
     this.applied = this.chosen ?? numbersOf(usual).map((item, k) => (k < 3 ? item * away : item));
     this.pending = false;
     const point = ([x, y, z]) => ({ x, y, z });

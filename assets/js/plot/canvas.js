@@ -1,4 +1,4 @@
-// Strokes and symbols on a canvas, kept inside the plot however wild the numbers are.
+// Strokes and symbols on a canvas, kept inside the plot however large the numbers are.
 
 import { color, font, look } from "../ui/theme.js";
 
@@ -55,7 +55,8 @@ function clipped(a, b, low, high) {
   return enter <= leave ? [enter, leave] : null;
 }
 
-export class Pen {
+/** A canvas together with a plot's projection. A "place" is a point scaled to the unit box. */
+export class PlotCanvas {
   constructor(context, projection) {
     Object.assign(this, { context, ...projection });
     // A path may rise a little out of a 3D box, so that it is seen leaving the bowl.

@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { unpack } from "../player/columns.js";
 import { moves, paintMarks } from "./marks.js";
-import { Pen } from "./canvas.js";
+import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
 import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
 import { color, look, themed } from "../ui/theme.js";
@@ -135,7 +135,7 @@ export class Plot {
       model: this.model,
       placing: Plot.placing,
     };
-    paintMarks(new Pen(context, this.projection), this.marks, scene);
+    paintMarks(new PlotCanvas(context, this.projection), this.marks, scene);
   }
 
   paint() {

@@ -2,7 +2,7 @@
 
 import { frameAt, readout } from "../player/columns.js";
 import { isAwaited, set } from "../state/link.js";
-import { Pen } from "./canvas.js";
+import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
 import { Plot } from "./plot.js";
 import { state } from "../state/store.js";
@@ -10,12 +10,12 @@ import { state } from "../state/store.js";
 const REACH = 14; // pixels
 
 function nearest(plot, columns, count, [x, y]) {
-  const pen = new Pen(null, plot.projection);
+  const canvas = new PlotCanvas(null, plot.projection);
   let best = { distance: REACH, row: -1 };
-  pen.places(columns, count).forEach((place, row) => {
-    const [px, py] = pen.pixel(place);
+  canvas.places(columns, count).forEach((place, row) => {
+    const [px, py] = canvas.pixel(place);
     const distance = Math.hypot(px - x, py - y);
-    if (pen.inside(place) && distance < best.distance) best = { distance, row };
+    if (canvas.inside(place) && distance < best.distance) best = { distance, row };
   });
   return best;
 }

@@ -1,4 +1,4 @@
-// Sends the settings to the Dash callback and hands out the reply.
+// Sends the settings to the Dash callback and passes the reply to the plots, player and controls.
 // One request is in flight at a time. Changes made meanwhile go out together in the next one.
 //
 // The request goes to the callback's `api_endpoint`, and not through Dash's renderer, which is
@@ -21,7 +21,7 @@ const NOTHING = {
 const seen = storage("sessionStorage", "seen", []);
 let busy = false;
 let asked = null; // the settings last sent
-let accepted = { link: -1, values: {} }; // the last that the server took without complaint
+let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
 
 /**
@@ -64,7 +64,7 @@ function retry(carry) {
   setTimeout(() => send(state.values === asked ? carry : null), delay);
 }
 
-/** A typed value that was refused gives way to the one before it; one from a link, to the default. */
+/** A refused value returns to the one before it if it was typed, or to the default if a link had it. */
 function corrections(reply, request) {
   const earlier = accepted.link === request.link ? accepted.values : {};
   const standing = Object.keys(reply.corrected).filter(
@@ -72,7 +72,7 @@ function corrections(reply, request) {
   );
   const restored = (name) => (earlier[name] !== request.settings[name] && earlier[name]) || null;
   const refused = standing.filter((name) => reply.corrected[name] === null);
-  // What the refused change had reset comes back with it.
+  // Settings that the refused change had reset are restored too.
   const wasReset = ([name]) =>
     !(name in state.values) && declared(name)?.reset_by.some((cause) => refused.includes(cause));
   const changes = standing.map((name) => [name, reply.corrected[name] ?? restored(name)]);

@@ -1,9 +1,9 @@
 // Writes to the browser's history. Safari throws on the 101st write in 30 seconds, so writes are
-// rationed to 30 at once and then two a second. One that has to wait is merged with the next.
+// limited to 30 at once and then two a second. One that has to wait is merged with the next.
 
 const BURST = 30;
 const INTERVAL = 500;
-let spentUntil = 0; // when the ration will be whole again
+let spentUntil = 0; // when all 30 writes will be available again
 let pending = null; // {url, push}
 let timer = null;
 
@@ -27,7 +27,7 @@ function commit() {
     history[pending.push ? "pushState" : "replaceState"](null, "", pending.url);
     cancel();
   } catch {
-    later(); // a page that frames this one draws on the same allowance
+    later(); // A page that frames this one shares the same limit.
   }
 }
 

@@ -3,7 +3,6 @@
 import * as entries from "./history.js";
 import { state, update } from "./store.js";
 
-const VERSION = "1";
 const left = {}; // each page's settings when it was last shown
 let gesture = null;
 
@@ -20,11 +19,12 @@ export const isFixed = (name) =>
 /** Whether a setting has changed since the reply that the page is showing. */
 export const isAwaited = (name) => state.values[name] !== state.answered[name];
 
-/** Whether a value can stand whatever else changes. A list of parameters depends on the model. */
+/** Whether a value stays valid when others change. A list of parameters does not: its length may. */
 export const isLasting = (name) => !declared(name)?.length;
 
 export function address(page = state.page, values = state.values) {
-  const text = new URLSearchParams({ v: VERSION, ...values }).toString();
+  const { version } = state.constants;
+  const text = new URLSearchParams({ [version.key]: version.value, ...values }).toString();
   const readable = text.replace(/%2C/g, ",").replace(/%3B/g, ";").replace(/%3A/g, ":");
   return state.root + page.slice(1) + (Object.keys(values).length ? `#${readable}` : "");
 }
@@ -117,7 +117,8 @@ function readAddress() {
   entries.cancel();
   const path = "/" + location.pathname.slice(state.root.length).replace(/\/$/, "");
   const values = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (values.v === VERSION) delete values.v;
+  const { version } = state.constants;
+  if (values[version.key] === version.value) delete values[version.key];
   show(path in state.pages ? path : "/", values, false);
   if (!(path in state.pages))
     update({ complaints: ["There is no page at this address, so this is Descent."] });

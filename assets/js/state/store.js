@@ -5,11 +5,11 @@ export const { createElement: h, useEffect, useLayoutEffect, useRef, useState } 
 export const state = {
   pages: {}, // path -> {title, settings, …}, as declared in Python
   root: "/", // where the app is mounted
-  mostBytes: 0, // of an upload
+  constants: {}, // CONSTANTS of components/pages/shell.py
   page: null,
   values: {}, // the settings that the user has chosen, as text
   answered: {}, // the settings that the last reply was made for
-  controls: {}, // the rest come from the server's last reply
+  controls: {}, // This and the rest come from the server's last reply.
   cards: {},
   panels: {},
   notices: [],

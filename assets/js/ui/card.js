@@ -1,4 +1,4 @@
-// A card on the stage: a heading, then a plot or some text, then a caption.
+// A card has a heading, then a plot or some text, then a caption.
 
 import { icon } from "./icons.js";
 import { set } from "../state/link.js";

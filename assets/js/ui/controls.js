@@ -3,7 +3,7 @@
 import { declared, listed, set } from "../state/link.js";
 import { h, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
-/** A box whose text counts on Enter, or on leaving it. */
+/** A text box that applies its text on Enter, or when it loses the focus. */
 function Typed({ setting, value, named }) {
   const [draft, setDraft] = useState(null);
   const commit = () => {
@@ -39,7 +39,7 @@ function Slider({ setting, value, named }) {
     const exact = at >= max - 1e-9 ? high : log ? 10 ** at : at;
     choose(whole ? Math.round(exact) : log ? Number(exact.toPrecision(3)) : exact);
   };
-  // On a log scale, equal steps would skip small counts or fail to leave them.
+  // On a log scale, equal steps would skip some small counts, or round back to the same one.
   const nudge = (event) => {
     const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
     if (!way || !log) return;

@@ -18,7 +18,7 @@ const DIALOGS = {
   keys: ["Keys", Keys],
 };
 
-// Safari before 15.4 treats <dialog> as a plain element, which content.css then lays over the page.
+// Safari before 15.4 treats <dialog> as a plain element, which our CSS then lays over the page.
 const MODAL = "HTMLDialogElement" in window;
 
 export function Dialogs() {

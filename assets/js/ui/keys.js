@@ -11,8 +11,9 @@ export const togglePresenting = () => set({ present: state.values.present === "1
 /** A clicker turns the lesson's pages if one is open, and otherwise steps the player. */
 function turn(way) {
   const link = document.querySelector(way > 0 ? ".lesson .next" : ".lesson .previous");
+  const { key, list } = state.constants.lessons;
   if (link) link.click();
-  else if ((state.values.lesson ?? "all") === "all") step(way);
+  else if ((state.values[key] ?? list[key]) === list[key]) step(way);
 }
 
 function enlargeCard(key) {

@@ -32,7 +32,7 @@ function act(changes) {
   const texts = {};
   for (const [name, change] of Object.entries(changes)) {
     if (change instanceof Object) texts[name] = merged(name, change);
-    // A whole list comes from the last reply. Until the next, it would undo a newer change.
+    // The list was made from the last reply, so using it before the next would undo a newer change.
     else if (isAwaited(name) && declared(name)?.longest) return;
     else texts[name] = change;
   }

@@ -22,7 +22,7 @@ export function Navigation() {
 
 export function Tools() {
   const presenting = useStore((s) => s.values.present === "1");
-  const learning = useStore((s) => "lesson" in s.values);
+  const learning = useStore((s) => s.constants.lessons?.key in s.values);
   const tool = (label, onClick, more) =>
     h("button", { className: "tool", onClick, ...more }, label);
   const sign = (label, name, onClick, more) =>
@@ -31,8 +31,7 @@ export function Tools() {
       { className: `icon ${name}`, "aria-label": label, title: label, onClick, ...more },
       icon(name),
     );
-  const lessons = () =>
-    set(learning ? { lesson: null, part: null, answer: null, explained: null } : { lesson: "all" });
+  const lessons = () => set(state.constants.lessons[learning ? "close" : "list"]);
   return h(
     "div",
     { className: "tools" },
@@ -48,7 +47,7 @@ export function Tools() {
 const filledPanels = ({ panels }) => Object.keys(panels).filter((name) => panels[name]?.length);
 
 /** The page's element lists what it holds for the style sheets, as Safari 15.0 has no :has(). */
-export function Pages({ pages, most_bytes: mostBytes, children }) {
+export function Pages({ pages, constants, children }) {
   const cards = useStore((s) => shownCards(s).join(" "));
   const panels = useStore((s) => filledPanels(s).join(" "));
   const current = useStore((s) => s.page);
@@ -56,7 +55,7 @@ export function Pages({ pages, most_bytes: mostBytes, children }) {
     const { requests_pathname_prefix: root } = JSON.parse(
       document.getElementById("_dash-config").textContent,
     );
-    update({ root, mostBytes, pages: Object.fromEntries(pages.map((page) => [page.path, page])) });
+    update({ root, constants, pages: Object.fromEntries(pages.map((page) => [page.path, page])) });
     followAddress();
   }, []);
   const index = pages.findIndex((page) => page.path === current);

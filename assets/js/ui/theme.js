@@ -42,7 +42,7 @@ export function followTheme() {
   refresh();
 }
 
-/** A copy of a figure in the current theme: colours filled in, and strokes sized for the room. */
+/** A copy of a figure in the current theme: colours filled in, and strokes scaled for presenter mode. */
 export function themed(value, name = "") {
   if (typeof value === "string") {
     const paint = name !== "text" && /^var\(--([\w-]+)\)$/.exec(value);

@@ -16,7 +16,7 @@ import {
 // key -> {name, token, expires, settings}. A token lives only here, never in a link.
 const own = storage("localStorage", "uploads", {});
 
-/** Keep each own file's corrections and columns, so that it opens again as it was left. */
+/** Remember the corrections and columns of each upload, so that it opens as it was left. */
 export function followUploads() {
   let last = null;
   subscribe(() => {
@@ -65,7 +65,7 @@ export function Upload({ keep }) {
     keep ? open(state.page, { ...state.values, file }) : set({ data: "upload", file });
   async function take(file) {
     if (!file || sending.current) return;
-    const most = state.mostBytes;
+    const most = state.constants.mostBytes;
     if (file.size > most)
       return setRefusal({
         message: `${file.name} is larger than the limit of ${most / 2 ** 20} MB.`,
@@ -123,7 +123,7 @@ export function Upload({ keep }) {
       "aria-label": "Pasted cells",
       spellCheck: false,
       onChange: (event) => setPasted(event.target.value),
-      // A long paste would make the box crawl, so it is sent at once.
+      // A long paste would make the text box slow, so it is sent at once.
       onPaste(event) {
         const text = event.clipboardData.getData("text/plain");
         if (pasted || text.length < 20000) return;
