@@ -10,7 +10,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from ..arrays import Floats
-from ..descent.run import Method, updates
+from ..descent.loop import updates
+from ..descent.optimizers import gd
 from ..least_squares import batch_gradient
 
 METHODS = ("normal", "batch", "mini")
@@ -74,7 +75,7 @@ def measure(job: Job, method: str) -> float:
     def descend() -> None:
         starts = (step * size % (n - size + 1) for step in range(steps))
         gradients = (partial(batch_gradient, rows[at : at + size], size) for at in starts)
-        deque(updates(gradients, np.zeros(d), [1 / d] * steps, Method(1 / d, steps)), maxlen=0)
+        deque(updates(np.zeros(d), gradients, [1 / d] * steps, gd, {}), maxlen=0)
 
     return _quickest(solve if method == "normal" else descend)
 

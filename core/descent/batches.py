@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Floats, Rows
 
-BLOCK = 2**15  # rows gathered at a time: large enough to be quick, small enough to bound memory
-UNUSED = -1  # fills the short last batch of an epoch
+BLOCK = 2**15  # Gathering this many rows at a time is quick, and keeps the memory bounded.
+UNUSED = -1  # This row number pads the short last batch of an epoch.
 
 
 def updates_per_epoch(rows: int, batch_size: int) -> int:

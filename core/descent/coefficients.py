@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..least_squares import SquaredError
 
-CLOSE = 0.1  # a coefficient has arrived within this share of its least-squares value
+CLOSE = 0.1  # A coefficient has converged within this share of its least-squares value.
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Units:
 
     names: tuple[str, ...]
     matrix: Floats
-    least_squares: Floats  # where there are many solutions, the one that the Features page shows
+    least_squares: Floats  # Of many solutions, this is the one that the Features page shows.
 
     @classmethod
     def at(cls, names: tuple[str, ...], matrix: Floats, optimum: Floats) -> "Units":
@@ -35,7 +35,7 @@ class Units:
 @dataclass(frozen=True, eq=False)
 class Differences:
     coefficients: Floats
-    far: np.ndarray  # whether each is further than CLOSE from a least-squares value that is not 0
+    far: np.ndarray  # Each is true if further than CLOSE from a nonzero least-squares value.
     wrong_sign: np.ndarray
 
 

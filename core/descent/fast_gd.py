@@ -2,15 +2,45 @@
 
 With gradient Hₜθ − cₜ, an update is θₜ₊₁ − (I − αₜHₜ)·θₜ = αₜcₜ. All updates together form one
 banded triangular system, and forward substitution on it makes the same updates in the same order.
+
+The solve calls neither the loop nor `gd`, so it is used only while their source is the text that
+it was written to match. After any edit to either of them, every run goes through the loop.
 """
+
+import inspect
+from functools import cache
+from hashlib import sha256
+from types import CodeType
 
 import numpy as np
 from scipy.linalg import blas
 
 from ..arrays import Floats
+from . import loop
+from .optimizers import Update
 
-BAND = 2**15
-WIDEST = 12  # with more parameters, forming each Hₜ costs more than the Python loop saves
+BAND = 2**15  # The most numbers that one solve holds, so that they stay in the processor's cache.
+WIDEST = 12  # With more parameters, forming each Hₜ costs more than the Python loop saves.
+
+# This is the fingerprint of `loop.updates` and `optimizers.gd`. Renew it only after an edit that
+# leaves their arithmetic as it is; tests/core/descent/test_loop.py prints the new value.
+PLAIN_DESCENT = "f325fbcc041638e8"
+
+
+def applies(update: Update, dimension: int) -> bool:
+    """Whether the solve gives the same steps as the loop does with this update, and sooner."""
+    return (
+        dimension <= WIDEST and fingerprint(loop.updates.__code__, update.__code__) == PLAIN_DESCENT
+    )
+
+
+@cache
+def fingerprint(*functions: CodeType) -> str | None:
+    """A hash of the functions' source, or None if one was typed at a prompt and has no source."""
+    try:
+        return sha256("".join(map(inspect.getsource, functions)).encode()).hexdigest()[:16]
+    except OSError:
+        return None
 
 
 def solve_updates(batches: Floats, scales: Floats, start: Floats) -> Floats:
@@ -20,7 +50,7 @@ def solve_updates(batches: Floats, scales: Floats, start: Floats) -> Floats:
     (1, b, d + 1). `scales` holds each update's 2·rate/b.
     """
     updates, d = len(scales), len(start)
-    if updates > 1 and updates * d * d > BAND:  # in halves, so that the band stays in the cache
+    if updates > 1 and updates * d * d > BAND:
         half, shared = updates // 2, len(batches) == 1
         first = solve_updates(batches if shared else batches[:half], scales[:half], start)
         rest = solve_updates(batches if shared else batches[half:], scales[half:], first[-1])

@@ -196,4 +196,4 @@ def as_python(tree: Tree, library: str) -> str:
             return f"{library}.{part[0]}({text(part[1])})"
         return f"({text(part[1])} {part[0]} {text(part[2])})"
 
-    return ast.unparse(ast.parse(text(tree)))  # drops the needless brackets
+    return ast.unparse(ast.parse(text(tree)))  # Parsing again drops the needless brackets.

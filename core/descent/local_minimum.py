@@ -1,7 +1,7 @@
 """Whether a point of a typed formula lies at the bottom of a dip.
 
 A small gradient does not show that: exp(θ), θ³ and a long thin valley all have one far from any
-minimum. So a far better optimiser goes on from the point, and the ground around its end is checked.
+minimum. So a far better optimiser goes on from the point, and the loss around its end is checked.
 """
 
 import numpy as np
@@ -10,8 +10,8 @@ from scipy.optimize import minimize
 from ..arrays import Floats
 from .landscapes import Landscape
 
-NEAR = 0.05  # of the range drawn: a bottom further away than this belongs to another place
-RADII = (5e-4, 5e-3, 5e-2)  # likewise: the circles on which the ground is checked
+NEAR = 0.05  # A minimum beyond this share of the range drawn does not count as this run's.
+RADII = (5e-4, 5e-3, 5e-2)  # The loss is checked on circles of these shares of that range.
 
 
 def bottom_from(landscape: Landscape, theta: Floats) -> tuple[float, bool]:
@@ -20,7 +20,7 @@ def bottom_from(landscape: Landscape, theta: Floats) -> tuple[float, bool]:
     with np.errstate(all="ignore"):
         options = {"gtol": 1e-100, "maxiter": 60}
         found = minimize(landscape.loss, theta, jac=landscape.gradient, options=options)
-    if not -1e300 < found.fun <= here:  # it ran off, or divided by a change of zero
+    if not -1e300 < found.fun <= here:  # The search diverged, or divided by a change of zero.
         return here, _is_minimum(landscape, theta, width)
     near = np.abs(found.x - theta).max() <= NEAR * width
     return float(found.fun), bool(near) and _is_minimum(landscape, found.x, width)

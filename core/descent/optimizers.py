@@ -1,10 +1,15 @@
-"""The optimisers, with PyTorch's recurrences and defaults. To add one, add it to `OPTIMIZERS`.
+"""The optimisers, with PyTorch's recurrences and defaults.
 
-Each turns the gradient g at update t = 1, 2, … and its memory into a direction and a new memory.
-The update is then always θ ← θ − rate · direction. Every memory starts at zero.
+To add one, write its update function and add an entry at the end of `OPTIMIZERS`.
+
+An update function takes the gradient g and the step number t = 1, 2, …, and then its state and
+its parameters by name. It returns a direction and the new state, and the loop in loop.py makes the
+step θ ← θ − α·direction. Every state starts at zero. The arrays have shape (d,) or (runs, d), so a
+sum or norm must be taken along the last axis. Exported scripts copy the function's body, which may
+therefore use only its arguments and `np`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,135 +17,155 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 
-Memory = tuple[Floats, ...]
+State = dict[str, Floats]
+Update = Callable[..., tuple[Floats, State]]
+
+
+def gd(g: Floats, t: int) -> tuple[Floats, State]:
+    return g, {}
+
+
+def momentum(g: Floats, t: int, v: Floats, momentum: float) -> tuple[Floats, State]:
+    v = momentum * v + g
+    return v, {"v": v}
+
+
+def nesterov(g: Floats, t: int, v: Floats, momentum: float) -> tuple[Floats, State]:
+    v = momentum * v + g
+    return g + momentum * v, {"v": v}
+
+
+def adagrad(g: Floats, t: int, s: Floats) -> tuple[Floats, State]:
+    s = s + g * g
+    return g / (np.sqrt(s) + 1e-10), {"s": s}
+
+
+def rmsprop(g: Floats, t: int, s: Floats, smoothing: float) -> tuple[Floats, State]:
+    s = smoothing * s + (1 - smoothing) * g * g
+    return g / (np.sqrt(s) + 1e-8), {"s": s}
+
+
+def adam(
+    g: Floats, t: int, m: Floats, s: Floats, beta1: float, beta2: float
+) -> tuple[Floats, State]:
+    m = beta1 * m + (1 - beta1) * g
+    s = beta2 * s + (1 - beta2) * g * g
+    m_hat, s_hat = m / (1 - beta1**t), s / (1 - beta2**t)
+    return m_hat / (np.sqrt(s_hat) + 1e-8), {"m": m, "s": s}
 
 
 @dataclass(frozen=True)
-class Tuning:
-    """The optimisers' own parameters."""
+class Parameter:
+    """A number that tunes an optimiser. The Descent page gives each one a slider."""
 
-    momentum: float = 0.9
-    smoothing: float = 0.99  # RMSprop's ρ, which PyTorch calls alpha
-    beta1: float = 0.9
-    beta2: float = 0.999
-
-
-def gd(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    return g, ()
-
-
-def momentum(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    velocity = tuning.momentum * memory[0] + g
-    return velocity, (velocity,)
-
-
-def nesterov(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    velocity = tuning.momentum * memory[0] + g
-    return g + tuning.momentum * velocity, (velocity,)
-
-
-def adagrad(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    squares = memory[0] + g * g
-    return g / (np.sqrt(squares) + 1e-10), (squares,)
-
-
-def rmsprop(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    squares = tuning.smoothing * memory[0] + (1 - tuning.smoothing) * g * g
-    return g / (np.sqrt(squares) + 1e-8), (squares,)
-
-
-def adam(g: Floats, memory: Memory, t: int, tuning: Tuning) -> tuple[Floats, Memory]:
-    mean = tuning.beta1 * memory[0] + (1 - tuning.beta1) * g
-    squares = tuning.beta2 * memory[1] + (1 - tuning.beta2) * g * g
-    size = np.sqrt(squares / (1 - tuning.beta2**t)) + 1e-8
-    return mean / (1 - tuning.beta1**t) / size, (mean, squares)
+    name: str  # It is the update function's argument, and the setting's name in links.
+    label: str
+    default: float
+    low: float
+    high: float
+    span: tuple[float, float] | None = None  # The slider may cover less than can be typed.
+    step: float = 0.01
 
 
 @dataclass(frozen=True)
 class Optimizer:
-    title: str
-    update: Callable[[Floats, Memory, int, Tuning], tuple[Floats, Memory]]
-    rule: tuple[str, ...]  # the recurrence as students see it; {name} stands for a tuning value
-    torch: str  # the same optimiser in PyTorch
-    memory: tuple[str, ...] = ()  # the symbols of what it remembers
-    uses: tuple[str, ...] = ()  # the fields of Tuning that it reads
-    # On a quadratic with full batches and a constant rate, it is stable while
-    # rate·λmax < stability(tuning). Optimisers that rescale the gradient have no such limit.
-    stability: Callable[[Tuning], float] | None = None
-    stride: float = 0.05  # for those: a good rate, as a share of the distance to travel
+    """Everything that the app knows about one optimiser.
 
+    In `rule` and `torch`, {name} stands for a parameter's value. In `rule`, {t} stands for the
+    step number as an exponent. `stability` and `damping` take the parameters by name.
+    """
+
+    title: str
+    update: Update
+    rule: tuple[str, ...]  # These lines show the recurrence in the step panel.
+    state: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    # This is its call in torch.optim. Without one, the PyTorch script calls `update` instead.
+    torch: str | None = None
+    # On a quadratic loss, with full batches and a constant rate, it is stable while
+    # rate·λmax < stability. An optimiser that rescales the gradient has no such limit.
+    stability: Callable[..., float] | None = None
+    # With a limit: a steady gradient g leads to the direction g/damping, so a good rate is lower.
+    damping: Callable[..., float] = lambda **_: 1.0
+    # Without a limit: a good rate is this share of the distance to the minimum.
+    stride: float = 0.05
+
+    def initial_state(self, theta: Floats) -> State:
+        return {name: np.zeros_like(theta) for name in self.state}
+
+    def check(self, chosen: Mapping[str, float]) -> None:
+        """Refuse a parameter that this optimiser does not have, or a value outside its range."""
+        ranges = {each.name: (each.low, each.high) for each in self.parameters}
+        for name, value in chosen.items():
+            if name not in ranges:
+                known = ", ".join(ranges) or "none"
+                raise InputError(f"{self.title} has no parameter {name!r}. It has {known}.")
+            low, high = ranges[name]
+            if not low <= value <= high:
+                raise InputError(f"{name} must be from {low} to {high}, not {value}.")
+
+
+MOMENTUM = Parameter("momentum", "Momentum", 0.9, low=0, high=0.999, span=(0, 0.99))
 
 OPTIMIZERS = {
     "gd": Optimizer(
-        "Gradient descent", gd, ("θ ← θ − α·g",), "SGD([theta], lr=rate)", stability=lambda _: 2
+        "Gradient descent",
+        gd,
+        rule=("θ ← θ − α·g",),
+        torch="SGD([theta], lr=rate)",
+        stability=lambda: 2,
     ),
     "momentum": Optimizer(
         "Momentum",
         momentum,
-        ("v ← {momentum}·v + g", "θ ← θ − α·v"),
-        "SGD([theta], lr=rate, momentum=tuning.momentum)",
-        ("v",),
-        ("momentum",),
-        lambda tuning: 2 * (1 + tuning.momentum),
+        rule=("v ← {momentum}·v + g", "θ ← θ − α·v"),
+        state=("v",),
+        parameters=(MOMENTUM,),
+        torch="SGD([theta], lr=rate, momentum={momentum})",
+        stability=lambda momentum: 2 * (1 + momentum),
+        damping=lambda momentum: 1 - momentum,
     ),
     "nesterov": Optimizer(
         "Nesterov",
         nesterov,
-        ("v ← {momentum}·v + g", "θ ← θ − α·(g + {momentum}·v)"),
-        "SGD([theta], lr=rate, momentum=tuning.momentum, nesterov=tuning.momentum > 0)",
-        ("v",),
-        ("momentum",),
-        lambda tuning: 2 * (1 + tuning.momentum) / (1 + 2 * tuning.momentum),
+        rule=("v ← {momentum}·v + g", "θ ← θ − α·(g + {momentum}·v)"),
+        state=("v",),
+        parameters=(MOMENTUM,),
+        torch="SGD([theta], lr=rate, momentum={momentum}, nesterov={momentum} > 0)",
+        stability=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
+        damping=lambda momentum: 1 - momentum,
     ),
     "adagrad": Optimizer(
         "AdaGrad",
         adagrad,
-        ("s ← s + g²", "θ ← θ − α·g/(√s + 10⁻¹⁰)"),
-        "Adagrad([theta], lr=rate)",
-        ("s",),
+        rule=("s ← s + g²", "θ ← θ − α·g/(√s + 10⁻¹⁰)"),
+        state=("s",),
+        torch="Adagrad([theta], lr=rate)",
         stride=0.3,
     ),
     "rmsprop": Optimizer(
         "RMSprop",
         rmsprop,
-        ("s ← {smoothing}·s + (1 − {smoothing})·g²", "θ ← θ − α·g/(√s + 10⁻⁸)"),
-        "RMSprop([theta], lr=rate, alpha=tuning.smoothing)",
-        ("s",),
-        ("smoothing",),
+        rule=("s ← {smoothing}·s + (1 − {smoothing})·g²", "θ ← θ − α·g/(√s + 10⁻⁸)"),
+        state=("s",),
+        parameters=(Parameter("smoothing", "RMSprop smoothing", 0.99, low=0, high=0.9999),),
+        torch="RMSprop([theta], lr=rate, alpha={smoothing})",
         stride=0.02,
     ),
     "adam": Optimizer(
         "Adam",
         adam,
-        (
+        rule=(
             "m ← {beta1}·m + (1 − {beta1})·g",
             "s ← {beta2}·s + (1 − {beta2})·g²",
             "θ ← θ − α·m̂/(√ŝ + 10⁻⁸)",
             "m̂ = m/(1 − {beta1}{t}), ŝ = s/(1 − {beta2}{t})",
         ),
-        "Adam([theta], lr=rate, betas=(tuning.beta1, tuning.beta2))",
-        ("m", "s"),
-        ("beta1", "beta2"),
+        state=("m", "s"),
+        parameters=(
+            Parameter("beta1", "Adam β₁", 0.9, low=0, high=0.9999, span=(0, 0.99)),
+            Parameter("beta2", "Adam β₂", 0.999, low=0, high=0.99999, span=(0.5, 0.999), step=1e-3),
+        ),
+        torch="Adam([theta], lr=rate, betas=({beta1}, {beta2}))",
     ),
 }
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """How the rate α changes with the number t of updates already made.
-
-    "constant": α.  "step": α halves every `period` updates.  "inverse": α/(1 + t/period).
-    """
-
-    kind: str = "constant"
-    period: int = 25
-
-    def factors(self, steps: int) -> Floats:
-        t = np.arange(steps)
-        if self.kind == "constant":
-            return np.ones(steps)
-        if self.kind == "step":
-            return 0.5 ** (t // self.period)
-        if self.kind == "inverse":
-            return 1 / (1 + t / self.period)
-        raise InputError(f"{self.kind!r} is not a schedule: use constant, step or inverse.")

@@ -15,7 +15,7 @@ class Plane:
     anchor: Floats
     axes: Floats
     origin: Floats
-    coefficients: tuple[int, ...] = ()  # the parameters that the axes are, if they are parameters
+    coefficients: tuple[int, ...] = ()  # If the axes are coefficients, these are their indices.
 
     def project(self, theta: Floats) -> Floats:
         if self.coefficients:
@@ -26,7 +26,7 @@ class Plane:
         """θ moved within the plane, until it projects to `place`."""
         moved = theta + (place - self.project(theta)) @ self.axes
         if self.coefficients:
-            moved[list(self.coefficients)] = place  # exactly, without rounding
+            moved[list(self.coefficients)] = place  # Assigning them avoids rounding.
         return moved
 
 
@@ -52,7 +52,7 @@ def plane_through(objective: SquaredError, start: Floats) -> Plane:
     if not len(candidates):
         _, steepness, directions = np.linalg.svd(objective.root @ rest)
         candidates = directions[steepness >= (1 - 1e-6) * steepness[0]]
-    projected = rest @ candidates.T @ candidates  # column j: coefficient j's share in them
+    projected = rest @ candidates.T @ candidates  # Column j is coefficient j's share in them.
     lengths = np.linalg.norm(projected, axis=0)
     if lengths.max() < 1e-9:
         return coefficient_plane(optimum, (0, 1))

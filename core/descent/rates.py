@@ -12,12 +12,12 @@ from .formula import operations
 from .landscapes import Landscape
 from .optimizers import OPTIMIZERS
 from .problem import Problem
-from .run import Method, gradients_for, is_noisy, updates
+from .run import Method, gradients_for, is_noisy, updates_of
 
-NARROW = 200  # a Hessian condition number at which descent visibly crawls
+NARROW = 200  # Above this condition number of the Hessian, descent is visibly slow.
 MOST_UPDATES = 20_000
-MOST_NUMBERS = 20_000_000  # that the batches of one run may hold
-MOST_OPERATIONS = 1_000_000  # of a formula's gradient, in one run
+MOST_NUMBERS = 20_000_000  # The batches of one run may hold this many numbers.
+MOST_OPERATIONS = 1_000_000  # A formula's gradient may take this many operations in one run.
 
 
 def stable_limit(problem: Problem, method: Method) -> float | None:
@@ -32,7 +32,7 @@ def stable_limit(problem: Problem, method: Method) -> float | None:
     if objective.hessian is None:
         return None
     steepest = np.linalg.eigvalsh(objective.hessian)[-1]
-    return float(stability(method.tuning) / steepest) if steepest > 0 else None
+    return float(stability(**method.parameters) / steepest) if steepest > 0 else None
 
 
 def good_rate(problem: Problem, method: Method) -> float:
@@ -53,9 +53,24 @@ def good_rate(problem: Problem, method: Method) -> float:
         steepest = share * objective.steepest_row + (1 - share) * objective.curvatures[0]
         gentlest = _gentlest(objective)
         rate = min(1 / steepest, (0.1 if noisy else 0.2) / gentlest) if gentlest > 0 else 1.0
-    if "momentum" in optimizer.uses:  # momentum lengthens steps by up to 1/(1 − μ)
-        rate *= min(1.0, (1 if noisy else 3) * (1 - method.tuning.momentum))
+    rate *= min(1.0, (1 if noisy else 3) * optimizer.damping(**method.parameters))
     return _round_down(rate)
+
+
+def shared_limit(problem: Problem, methods: list[Method], ratios: list[float]) -> float | None:
+    """The rate above which some run must diverge, when each runs at its ratio times that rate."""
+    limits = (stable_limit(problem, method) for method in methods)
+    pairs = zip(limits, ratios, strict=True)
+    return min((limit / ratio for limit, ratio in pairs if limit), default=None)
+
+
+def rate_range(
+    problem: Problem, method: Method, good: float, limit: float | None
+) -> tuple[float, float]:
+    """The rates worth trying, from far too slow for single rows to too fast for full batches."""
+    fastest = good_rate(problem, Method(0, 1, optimizer=method.optimizer))
+    slowest = min(good_rate(problem, replace(method, batch_size=1)), good)
+    return rounded(slowest / 100, 1), rounded(max(fastest * 20, (limit or 0) * 2.5), 1)
 
 
 def good_steps(problem: Problem, rate: float) -> int:
@@ -65,7 +80,7 @@ def good_steps(problem: Problem, rate: float) -> int:
         return objective.steps
     gentlest = _gentlest(objective)
     if objective.curvatures[0] > NARROW * gentlest:
-        return 300  # no watchable run would arrive, and a short one shows the crawl as well
+        return 300  # No run of watchable length would converge, and a short one shows that too.
     lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
     return next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
 
@@ -105,6 +120,6 @@ def sweep(problem: Problem, start: Floats, method: Method, rates: Floats) -> Flo
     starts = np.tile(start, (len(rates), 1))
     scheduled = (factor * rates[:, None] for factor in method.rates)
     with np.errstate(all="ignore"):
-        walk = updates(gradients_for(problem.objective, method), starts, scheduled, method)
-        loss = problem.objective.loss(deque(walk, maxlen=1)[0][0])
+        steps = updates_of(method, starts, gradients_for(problem.objective, method), scheduled)
+        loss = problem.objective.loss(deque(steps, maxlen=1)[0][0])
     return np.where(np.isnan(loss), np.inf, loss)

@@ -1,11 +1,11 @@
-"""Gradient descent: θ ← θ − rate · gradient, again and again."""
+"""A whole run: its options, the loop of loop.py with every step recorded, and where it stops."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 from numbers import Integral
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,12 +14,11 @@ from ..arrays import Floats, Rows
 from ..errors import InputError
 from ..least_squares import SquaredError, batch_gradient
 from ..priority import give_way
-from . import batches, fast_gd
-from .optimizers import OPTIMIZERS, Memory, Schedule, Tuning
+from . import batches, fast_gd, loop
+from .optimizers import OPTIMIZERS, State
+from .schedules import Schedule
 
-Gradient = Callable[[Floats], Floats]
-
-RUNAWAY = 1e12  # a run is stopped once its loss is this many times the size it began with
+RUNAWAY = 1e12  # A run is stopped once its loss is this many times the size it began with.
 
 
 class Objective(Protocol):
@@ -39,9 +38,9 @@ class Method:
     optimizer: str = "gd"
     seed: int = 0
     sampling: str = "shuffle"
-    epsilon: float = 0.0  # stop when the loss changes by less; mini-batches test once an epoch
+    epsilon: float = 0.0  # The run stops when the loss changes by less than this.
     schedule: Schedule = field(default_factory=Schedule)
-    tuning: Tuning = field(default_factory=Tuning)
+    tuning: tuple[tuple[str, float], ...] = ()  # (name, value) of parameters that were chosen
 
     def __post_init__(self) -> None:
         if not 0 <= self.learning_rate < np.inf:
@@ -57,6 +56,12 @@ class Method:
             raise InputError(f"Sampling must be shuffle or fresh, not {self.sampling!r}.")
 
     @property
+    def parameters(self) -> dict[str, float]:
+        """The value of each parameter of this optimiser: the chosen one, or else its default."""
+        chosen, declared = dict(self.tuning), OPTIMIZERS[self.optimizer].parameters
+        return {each.name: chosen.get(each.name, each.default) for each in declared}
+
+    @property
     def rates(self) -> Floats:
         """The rate of each update."""
         return self.learning_rate * self.schedule.factors(self.steps)
@@ -68,36 +73,104 @@ class Method:
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """The record of a descent in d coefficients."""
+
     theta: Floats  # (updates + 1, d), row 0 the start
     loss: Floats  # (updates + 1,), on all training rows
     ending: str  # "steps", "epsilon", "runaway", or "undefined" where the loss has no value
-    memory: Floats  # (updates, k, d): what the optimiser remembers after each update
+    state: State  # each of the optimiser's states by name, (updates + 1, d), row 0 all zero
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the last update left θ exactly where it was."""
+        return len(self.theta) > 1 and bool((self.theta[-1] == self.theta[-2]).all())
 
 
-def descend(X: ArrayLike, y: ArrayLike, *, start: ArrayLike, **method: Any) -> Run:
-    """Descend on the MSE of Xθ against y. The keywords are the fields of `Method`:
+def descend(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    start: ArrayLike,
+    learning_rate: float,
+    steps: int,
+    batch_size: int | None = None,
+    optimizer: str = "gd",
+    parameters: Mapping[str, float] | None = None,
+    schedule: str = "constant",
+    period: int = Schedule.period,
+    sampling: str = "shuffle",
+    seed: int = 0,
+    epsilon: float = 0.0,
+) -> Run:
+    """Run gradient descent on the mean squared error of Xθ against y.
 
-    descend(X, y, start=[0, 0], learning_rate=0.05, steps=20, batch_size=8, optimizer="adam")
+    Args:
+        X: The design matrix, with shape (n, d). Include a column of ones for an intercept.
+        y: The targets, with shape (n,).
+        start: The first θ, with shape (d,).
+        learning_rate: The α of θ ← θ − α·gradient.
+        steps: The number of updates to make.
+        batch_size: The number of rows that each update reads. None reads them all.
+        optimizer: "gd", "momentum", "nesterov", "adagrad", "rmsprop" or "adam".
+        parameters: The optimiser's own parameters, such as {"momentum": 0.8}. RMSprop has
+            "smoothing", and Adam has "beta1" and "beta2". The defaults are 0.9 for momentum,
+            and PyTorch's for the others.
+        schedule: "constant" keeps the rate, "step" halves it every `period` updates, and
+            "inverse" divides it by 1 + t/period after t updates.
+        period: The number of updates after which a decaying rate has halved.
+        sampling: "shuffle" goes through the rows in a new order each epoch, and "fresh" draws
+            each mini-batch independently.
+        seed: The seed for drawing mini-batches.
+        epsilon: Stop when the loss changes by less than this. Mini-batch runs test it once an
+            epoch, and 0 never stops.
+
+    Returns:
+        A `Run`. Its `theta` has shape (updates + 1, d) and its `loss` has shape (updates + 1,),
+        with the start first. A run that diverges, or that `epsilon` stops, makes fewer updates
+        than `steps`, and its `ending` says why.
+
+    Raises:
+        InputError: An argument is not usable. The message names it.
+
+    Example:
+        >>> X, y = [[1, 0], [1, 1], [1, 2]], [1, 3, 5]  # y = 1 + 2x
+        >>> run = descend(X, y, start=[0, 0], learning_rate=0.2, steps=200)
+        >>> run.theta.shape
+        (201, 2)
+        >>> run.theta[-1].round(3).tolist()
+        [1.0, 2.0]
     """
     objective, start = SquaredError.of(X, y), np.asarray(start, float)
     if start.shape != (objective.dimension,) or not np.isfinite(start).all():
         raise InputError(f"The start needs {objective.dimension} finite numbers, one a column.")
-    return follow(objective, start, Method(**method))
+    method = Method(
+        learning_rate,
+        steps,
+        batch_size,
+        optimizer,
+        seed,
+        sampling,
+        epsilon,
+        Schedule(schedule, period),
+        tuple((parameters or {}).items()),
+    )
+    OPTIMIZERS[optimizer].check(parameters or {})
+    return follow(objective, start, method)
 
 
-def updates(
-    gradients: Iterable[Gradient], start: Floats, rates: Iterable[Any], method: Method
-) -> Iterator[tuple[Floats, Memory]]:
-    """The loop itself: θ and the optimiser's memory after each update."""
+def updates_of(
+    method: Method,
+    start: Floats,
+    gradients: Iterable[loop.Gradient],
+    rates: Iterable[float | Floats],
+) -> Iterator[tuple[Floats, State]]:
+    """Start the loop with this method's optimiser."""
     optimizer = OPTIMIZERS[method.optimizer]
-    theta, memory = start, tuple(np.zeros_like(start) for _ in optimizer.memory)
-    for t, (rate, gradient) in enumerate(zip(rates, gradients, strict=False), start=1):
-        direction, memory = optimizer.update(gradient(theta), memory, t, method.tuning)
-        theta = theta - rate * direction
-        yield theta, memory
+    update = partial(optimizer.update, **method.parameters)
+    return loop.updates(start, gradients, rates, update, optimizer.initial_state(start))
 
 
-def gradients_for(objective: Objective, method: Method) -> Iterator[Gradient]:
+def gradients_for(objective: Objective, method: Method) -> Iterator[loop.Gradient]:
     """The gradient that each update uses: that of all rows, or of its own batch."""
     if not (isinstance(objective, SquaredError) and is_noisy(objective, method)):
         yield from repeat(objective.gradient)
@@ -124,26 +197,26 @@ def epoch_length(objective: Objective, method: Method) -> int:
 def follow(objective: Objective, start: Floats, method: Method) -> Run:
     """Make the updates, and cut the run where it stops."""
     theta = np.empty((method.steps + 1, len(start)))
-    memory = np.empty((method.steps, len(OPTIMIZERS[method.optimizer].memory), len(start)))
-    theta[0] = start
-    with np.errstate(all="ignore"):  # a diverging run overflows, and is cut before it does
-        plain = method.optimizer == "gd" and len(start) <= fast_gd.WIDEST
-        if plain and isinstance(objective, SquaredError):
+    optimizer = OPTIMIZERS[method.optimizer]
+    theta[0], states = start, optimizer.initial_state(theta)
+    with np.errstate(all="ignore"):  # A diverging run overflows, and is cut before that step.
+        if isinstance(objective, SquaredError) and fast_gd.applies(optimizer.update, len(start)):
             _solve_plain_updates(objective, method, theta)
         else:
-            walk = updates(gradients_for(objective, method), start, method.rates.tolist(), method)
-            for t, (point, remembered) in enumerate(walk):
+            gradients, rates = gradients_for(objective, method), method.rates.tolist()
+            for t, (point, state) in enumerate(updates_of(method, start, gradients, rates), 1):
                 give_way()
-                theta[t + 1] = point
-                if remembered:
-                    memory[t] = remembered
+                theta[t] = point
+                for name, history in states.items():
+                    history[t] = state[name]
         loss = objective.loss(theta)
         last, ending = _ending(objective, method, loss)
-    return Run(theta[: last + 1], loss[: last + 1], ending, memory[:last])
+    states = {name: history[: last + 1] for name, history in states.items()}
+    return Run(theta[: last + 1], loss[: last + 1], ending, states)
 
 
 def _solve_plain_updates(objective: SquaredError, method: Method, theta: Floats) -> None:
-    """Fill `theta` as `updates` would for "gd", many times faster."""
+    """Fill `theta` as the loop would for plain descent, many times faster."""
     scales = 2 * objective.weight * method.rates
     if not is_noisy(objective, method):
         theta[1:] = fast_gd.solve_updates(objective.factor[None], scales / objective.size, theta[0])

@@ -9,9 +9,9 @@ from ..least_squares import SquaredError
 from .landscapes import Landscape
 from .plane import Plane
 
-RINGS = 9  # contours between the optimum and the rim of the bowl
-MARGIN = 1.12  # the rim lies this much further from the optimum than the start does
-THINNEST = 1e-4  # an endless valley is drawn as an ellipse this much narrower than it is long
+RINGS = 9  # This many contours lie between the optimum and the rim of the bowl.
+MARGIN = 1.12  # The rim lies this much further from the optimum than the start does.
+THINNEST = 1e-4  # An endless valley is drawn as an ellipse with this ratio of width to length.
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,17 +13,17 @@ from ..arrays import Floats
 from ..metrics import is_constant
 from .landscapes import Landscape
 from .local_minimum import bottom_from
-from .optimizers import Schedule
 from .problem import Problem, remembered_run
 from .rates import stable_limit
 from .run import Method, Run, follow, is_noisy
+from .schedules import Schedule
 from .surface import grid
 
-TOLERANCE = 1e-3  # "converged" means within 0.1% of the lowest loss…
-NEGLIGIBLE = 1e-6  # …or, where that is near zero, within this share of the variance of y
-STAY = 40  # the fewest updates for which a run must stay there
-LEVEL = 1e-3  # a loss is level while it moves by less than this share of the way left to go
-SWINGS = 4  # passes through one height that make a pattern, and not a single swing
+TOLERANCE = 1e-3  # A run has converged within this share of the lowest loss.
+NEGLIGIBLE = 1e-6  # If the lowest loss is near zero, this share of the variance of y is used.
+STAY = 40  # A converged run must stay within the tolerance for at least this many updates.
+LEVEL = 1e-3  # A loss is level while it moves by less than this share of the way left to go.
+SWINGS = 4  # A loss that passes through one height this often is oscillating.
 
 # Each finding belongs to one of the broad kinds that lessons make claims about.
 KINDS = {
@@ -57,8 +57,13 @@ class Goal:
     lowest: float
     tolerance: float  # how near to it counts as converged
     relative: bool  # the tolerance is TOLERANCE times the lowest loss
-    known: bool = True  # False where `lowest` is only some lower ground, and no minimum
+    known: bool = True  # False where `lowest` is only a lower loss nearby, and not a minimum
     local: bool = False  # another minimum is known to be lower
+
+    @property
+    def rounded_lowest(self) -> float:
+        """The lowest loss without the digits that a numerical search for it leaves uncertain."""
+        return round(self.lowest / self.tolerance, 3) * self.tolerance if self.known else 0
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,11 @@ class Verdict:
     @property
     def kind(self) -> str:
         return KINDS[self.finding]
+
+    @property
+    def gap(self) -> float:
+        """How far the loss is above the lowest."""
+        return self.loss - self.goal.lowest
 
 
 def judge(problem: Problem, method: Method, run: Run) -> Verdict:
@@ -195,13 +205,13 @@ def _trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
 def _noisy_trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
     """Jitter can hide a slow descent, so the same run on full batches tells the two apart."""
     full = replace(method, batch_size=None, epsilon=0.0)
-    twin = remembered_run(problem, run.theta[0], full)
+    full_run = remembered_run(problem, run.theta[0], full)
     earlier, later = _quarters(run.loss - goal.lowest)
-    if twin.ending != "steps":
+    if full_run.ending != "steps":
         return "unsettled"
-    if np.median(_quarters(twin.loss)[1]) - goal.lowest < np.median(later) / 2:
+    if np.median(_quarters(full_run.loss)[1]) - goal.lowest < np.median(later) / 2:
         return "noise" if _crossings(earlier, later) else "unsettled"
-    if _trend(problem, full, twin, goal) in ("descending", "dying swing"):
+    if _trend(problem, full, full_run, goal) in ("descending", "dying swing"):
         return "descending"
     return "hovering" if _crossings(earlier, later) >= SWINGS else "unsettled"
 

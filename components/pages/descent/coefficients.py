@@ -16,11 +16,11 @@ from core.notation import column_title, format_number, percent
 MOST_NAMED = 2
 
 
-def shortfall(problem: Problem, shown_run: ShownRun) -> str:
-    """A sentence on the coefficients that have not arrived; empty if all have."""
+def shortfall(problem: Problem, shown: ShownRun) -> str:
+    """A sentence about the coefficients that have not converged, or nothing if all have."""
     if not (problem.data and problem.units):
         return ""
-    found = compare(problem.units, problem.data, shown_run.run.theta[-1])
+    found = compare(problem.units, problem.data, shown.run.theta[-1])
     if not found.far.any():
         return ""
     wrong = found.wrong_sign.any()
@@ -47,12 +47,10 @@ def shows_coefficients(values: Values, setup: Setup) -> bool:
 def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
     units = problem.units
     assert problem.data and units
-    found = [
-        compare(units, problem.data, shown_run.run.theta[-1]) for shown_run in comparison.shown_runs
-    ]
+    found = [compare(units, problem.data, shown.run.theta[-1]) for shown in comparison.runs]
     heads = (
         el("th", el("swatch", color=each.color, shape=each.shape), each.name, scope="col")
-        for each in comparison.shown_runs
+        for each in comparison.runs
     )
     rows = (
         [

@@ -6,27 +6,30 @@ from components.framework.values import Values
 from components.pages.descent import settings as s
 from components.pages.descent.pins import add_pinned
 from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
-from components.pages.descent.shown_run import MOST_RUNS, ShownRun, read_method, run_of
+from components.pages.descent.shown_run import MOST_RUNS, ShownRun, free_slots, read_method, run_of
 from core.arrays import Floats
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.plane import Plane
 from core.descent.problem import Problem
-from core.descent.rates import good_rate, good_steps, stable_limit
+from core.descent.rates import good_rate, good_steps, rate_range, shared_limit, stable_limit
 from core.descent.run import Method
 from core.notation import format_number, rounded
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    shown_runs: list[ShownRun]
-    unit: str  # of the clock: "step" or "epoch"
+    """The runs on screen. The live ones, which follow the controls, come before the pinned ones."""
+
+    runs: list[ShownRun]
+    unit: str  # The clock counts in this unit, "step" or "epoch".
     length: int
-    rate: float  # the slider's
+    rate: float  # This is the value of the rate slider, and the next three are on its scale.
     good: float
-    limit: float | None  # the slider's value above which some run must diverge
-    span: tuple[float, float]  # of the slider
-    ratios: list[float]  # each live run's rate over the slider's
+    limit: float | None  # Above this rate, some run must diverge.
+    span: tuple[float, float]
+    ratios: list[float]  # Each live run's rate is its ratio times the slider's.
     pinned: list[dict[str, str]]
+    left_out: list[str]  # These live runs were chosen, but there is no room for them.
 
 
 def read_experiment(values: Values) -> tuple[Setup, Plane, Floats, Comparison]:
@@ -37,24 +40,17 @@ def read_experiment(values: Values) -> tuple[Setup, Plane, Floats, Comparison]:
 
 
 def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparison:
-    entries = _read_entries(values, problem)
+    chosen = _read_live_runs(values, problem)
+    entries, left_out = chosen[:MOST_RUNS], [name for name, _, _ in chosen[MOST_RUNS:]]
     methods = [method for _, _, method in entries]
+    slots = _slots([place for _, place, _ in entries])
     goods = [good_rate(problem, method) for method in methods]
     several = len({method.optimizer for method in methods}) > 1
     own = several and values.read(s.OWN_RATES, default=values.given(s.RATE) is None)
     good = goods[0] if own else min(goods)
     ratios = [each / good if own else 1.0 for each in goods]
-    limits = [
-        limit / ratio
-        for method, ratio in zip(methods, ratios, strict=True)
-        if (limit := stable_limit(problem, method))
-    ]
-    limit = min(limits, default=None)
-
-    # The slider's reach follows the problem alone, so that it holds still while others move.
-    batch_rate = good_rate(problem, Method(0, 1, optimizer=methods[0].optimizer))
-    slowest = min(good_rate(problem, replace(methods[0], batch_size=1)), good)
-    span = (rounded(slowest / 100, 1), rounded(max(batch_rate * 20, (limit or 0) * 2.5), 1))
+    limit = shared_limit(problem, methods, ratios)
+    span = rate_range(problem, methods[0], good, limit)
     rate = values.read(s.RATE, default=good, span=span)
     if limit:
         plain = all(m.optimizer == "gd" or not stable_limit(problem, m) for m in methods)
@@ -67,23 +63,28 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     usual = 20 if epochs else good_steps(problem, good_rate(problem, gentle))
     length = values.read(s.STEPS, default=usual, label="Epochs" if epochs else "Steps")
 
-    shown_runs = []
-    for (name, slot, method), ratio in zip(entries, ratios, strict=True):
+    runs = []
+    for (name, _, method), slot, ratio in zip(entries, slots, ratios, strict=True):
         method = replace(method, learning_rate=rate if ratio == 1 else rounded(rate * ratio, 3))
         name = f"{name}, α {format_number(method.learning_rate, 3)}" if own else name
-        shown_runs.append(run_of(problem, name, slot, method, start, length, epochs))
-    pinned = add_pinned(values, problem, shown_runs, length, epochs)
-    return Comparison(
-        shown_runs, "epoch" if epochs else "step", length, rate, good, limit, span, ratios, pinned
-    )
+        runs.append(run_of(problem, name, slot, method, start, length, epochs))
+    pinned = add_pinned(values, problem, runs, length, epochs)
+    unit = "epoch" if epochs else "step"
+    return Comparison(runs, unit, length, rate, good, limit, span, ratios, pinned, left_out)
 
 
-def _read_entries(values: Values, problem: Problem) -> list[tuple[str, int, Method]]:
-    """Each live run's name, colour slot and method, still without a rate or a length."""
+def _slots(places: list[int]) -> list[int]:
+    """A run's slot is its place in the menu. One that is past the last slot takes a free one."""
+    free = iter(free_slots(places))
+    return [place if place < MOST_RUNS else next(free) for place in places]
+
+
+def _read_live_runs(values: Values, problem: Problem) -> list[tuple[str, int, Method]]:
+    """Each live run's name, place in its menu and method, still without a rate or a length."""
     rows = problem.data.size if problem.data else 1
     if problem.data and values.read(s.COMPARE) == "batches":
         size = values.read(s.BATCH, high=rows, default=min(8, max(1, rows // 4)))
-        shown = values.read(s.RUNS)
+        chosen = values.read(s.RUNS)
         method = read_method(values, problem, (values.read(s.OPTIMIZER),))
         kinds = {
             "batch": ("Batch", None),
@@ -91,15 +92,18 @@ def _read_entries(values: Values, problem: Problem) -> list[tuple[str, int, Meth
             "sgd": ("Stochastic", 1),
         }
         return [
-            (name, slot, replace(method, batch_size=batch_size))
-            for slot, (kind, (name, batch_size)) in enumerate(kinds.items())
-            if kind in shown
+            (name, place, replace(method, batch_size=batch_size))
+            for place, (kind, (name, batch_size)) in enumerate(kinds.items())
+            if kind in chosen
         ]
     size = values.read(s.BATCH, high=rows, default=rows) if problem.data else rows
-    shown = values.read(s.RACE, default=("gd",) if problem.dimension == 1 else s.RACE.default)
-    method = replace(read_method(values, problem, shown), batch_size=size if size < rows else None)
+    chosen = values.read(
+        s.OPTIMIZERS_SHOWN,
+        default=("gd",) if problem.dimension == 1 else s.OPTIMIZERS_SHOWN.default,
+    )
+    method = replace(read_method(values, problem, chosen), batch_size=size if size < rows else None)
     return [
-        (optimizer.title, slot % MOST_RUNS, replace(method, optimizer=name))
-        for slot, (name, optimizer) in enumerate(OPTIMIZERS.items())
-        if name in shown
-    ][:MOST_RUNS]
+        (optimizer.title, place, replace(method, optimizer=name))
+        for place, (name, optimizer) in enumerate(OPTIMIZERS.items())
+        if name in chosen
+    ]

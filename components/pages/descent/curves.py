@@ -32,9 +32,9 @@ def show_curves(values: Values, view: View, surface: SurfaceView, comparison: Co
 
 
 def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, float | None]:
-    """An axis that depends on the problem and the start, so that no rate can ruin it."""
+    """The loss axis and the lowest loss. The axis ignores the rate, so it never jumps."""
     problem, name = surface.setup.problem, surface.setup.loss_name
-    first = max(float(shown_run.run.loss[0]) for shown_run in comparison.shown_runs)
+    first = max(float(shown.run.loss[0]) for shown in comparison.runs)
     if not len(problem.minima):
         span = charts.padded([surface.window.floor, surface.window.top, first])
         return charts.axis(name, span), None
@@ -53,14 +53,14 @@ def _show_errors(
 ) -> None:
     tested = setup.problem.test is not None
     overlay, ends = list(floor), []
-    for index, shown_run in reversed(list(enumerate(comparison.shown_runs))):
+    for index, shown in reversed(list(enumerate(comparison.runs))):
         if tested:
             overlay.append(marks.trail(index, "time", "test", dash=True, head=False, width=1.6))
         overlay.append(marks.trail(index, "time", "train"))
-        ends.append(f"{shown_run.name} ends at {format_number(shown_run.run.loss[-1])}")
-        if shown_run.capped:
-            label = f"capped at {shown_run.method.steps:,} updates"
-            overlay.append(marks.rule("x", shown_run.times[-1], shown_run.color, label, row=index))
+        ends.append(f"{shown.name} ends at {format_number(shown.run.loss[-1])}")
+        if shown.capped:
+            label = f"capped at {shown.method.steps:,} updates"
+            overlay.append(marks.rule("x", shown.times[-1], shown.color, label, row=index))
     legend = [marks.key("train", "ink"), marks.key("test", "ink", dash=True)] if tested else []
     if tested:
         view.shows_test_error(setup.split)
@@ -82,26 +82,24 @@ def _show_errors(
 class Sweep:
     """One run, made again at each rate along the slider."""
 
-    shown_run: ShownRun
+    shown: ShownRun
     steps: int
-    ratio: float  # of the run's own rate to the slider's
-    losses: Floats  # at the end; infinite where the run overflowed
+    ratio: float  # The run's own rate is this many times the slider's.
+    losses: Floats  # These are the final losses, which are infinite where the run overflowed.
 
 
 def sweeps_of(problem: Problem, comparison: Comparison) -> tuple[Floats, list[Sweep]]:
     """The slider's rates, and a sweep of each run that is not pinned."""
     rates = np.geomspace(*comparison.span, SWEPT_RATES)
 
-    def swept(shown_run: ShownRun, ratio: float) -> Sweep:
-        steps = most_updates(problem, shown_run.method) // (2 * len(comparison.ratios)) + 1
-        method = replace(
-            shown_run.method, learning_rate=1.0, steps=min(shown_run.method.steps, steps)
-        )
-        key = ("sweep", problem.key, shown_run.start.tobytes(), method, comparison.span, ratio)
-        losses = remember(key, lambda: sweep(problem, shown_run.start, method, rates * ratio))
-        return Sweep(shown_run, method.steps, ratio, losses)
+    def swept(shown: ShownRun, ratio: float) -> Sweep:
+        steps = most_updates(problem, shown.method) // (2 * len(comparison.ratios)) + 1
+        method = replace(shown.method, learning_rate=1.0, steps=min(shown.method.steps, steps))
+        key = ("sweep", problem.key, shown.start.tobytes(), method, comparison.span, ratio)
+        losses = remember(key, lambda: sweep(problem, shown.start, method, rates * ratio))
+        return Sweep(shown, method.steps, ratio, losses)
 
-    return rates, list(map(swept, comparison.shown_runs, comparison.ratios))
+    return rates, list(map(swept, comparison.runs, comparison.ratios))
 
 
 def _show_sweep(
@@ -110,13 +108,11 @@ def _show_sweep(
     rates, sweeps = sweeps_of(setup.problem, comparison)
     overlay, best, shortened = list(floor), [], []
     for each in sweeps:
-        shown_run, losses = each.shown_run, np.minimum(each.losses, 1e300)
-        if each.steps < shown_run.method.steps:
-            shortened.append(f"{shown_run.name} is swept over its first {each.steps:,} updates. ")
-        overlay.append(marks.line(rates, losses, shown_run.color))
-        best.append(
-            f"{shown_run.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}"
-        )
+        shown, losses = each.shown, np.minimum(each.losses, 1e300)
+        if each.steps < shown.method.steps:
+            shortened.append(f"{shown.name} is swept over its first {each.steps:,} updates. ")
+        overlay.append(marks.line(rates, losses, shown.color))
+        best.append(f"{shown.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}")
     if comparison.limit:
         overlay.append(
             marks.rule("x", comparison.limit, "danger", "stable limit", dash=True, row=1)

@@ -1,7 +1,5 @@
 """The runs as a table, and as a script in numpy or PyTorch that makes the same updates."""
 
-import inspect
-from dataclasses import asdict
 from textwrap import indent
 
 import numpy as np
@@ -14,8 +12,8 @@ from components.pages.descent import settings as s
 from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
 from components.pages.descent.curves import sweeps_of
+from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
-from components.pages.descent.shown_run import ShownRun
 from core.descent.coefficients import Units
 from core.descent.formula import as_python
 from core.descent.landscapes import Landscape
@@ -41,12 +39,13 @@ _RATE = '''def rate_at(t, rate, schedule="constant", period=1):
     return rate * factors[schedule]'''
 
 _LOOPS = {
-    "numpy": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
-    theta, memory = np.array(start), (0.0, 0.0)
-    path = [theta]
+    "numpy": """\
+def descend(optimizer, start, rate, steps, state=(), batch=(None, None, 0), schedule=()):
+    theta = np.array(start)
+    path, state = [theta], {name: np.zeros_like(theta) for name in state}
     for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
         g = gradient(theta, rows)  # compute the gradient
-        direction, memory = optimizer(g, memory, t + 1)
+        direction, state = optimizer(g, t + 1, **state)
         theta = theta - rate_at(t, rate, *schedule) * direction  # update
         path.append(theta)
     return np.array(path)""",
@@ -108,9 +107,9 @@ def _coefficients(problem: Problem, comparison: Comparison) -> pd.DataFrame:
     assert units
     ends = [
         units.least_squares,
-        *(units.of(shown_run.run.theta[-1]) for shown_run in comparison.shown_runs),
+        *(units.of(shown.run.theta[-1]) for shown in comparison.runs),
     ]
-    names = ["Least squares", *(shown_run.name for shown_run in comparison.shown_runs)]
+    names = ["Least squares", *(shown.name for shown in comparison.runs)]
     return pd.DataFrame(ends, columns=_coefficient_names(units)).assign(coefficients_of=names)
 
 
@@ -131,12 +130,12 @@ def _coefficients_cell(problem: Problem) -> tuple[str, str]:
 
 def _steps(problem: Problem, comparison: Comparison) -> pd.DataFrame:
     parts = []
-    for shown_run in comparison.shown_runs:
-        run, test = shown_run.run, problem.test
-        columns = {"run": shown_run.name, "step": np.arange(len(run.loss)), "loss": run.loss}
+    for shown in comparison.runs:
+        run, test = shown.run, problem.test
+        columns = {"run": shown.name, "step": np.arange(len(run.loss)), "loss": run.loss}
         with np.errstate(all="ignore"):
             columns |= {"test_loss": test.loss(run.theta)} if test else {}
-        columns |= {"epoch": shown_run.times} if comparison.unit == "epoch" else {}
+        columns |= {"epoch": shown.times} if comparison.unit == "epoch" else {}
         parts.append(
             pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(run.theta.T)})
         )
@@ -147,7 +146,7 @@ def _rates(problem: Problem, comparison: Comparison) -> pd.DataFrame:
     rates, sweeps = sweeps_of(problem, comparison)
     parts = (
         {
-            "run": each.shown_run.name,
+            "run": each.shown.name,
             "rate": rates,
             "run_rate": rates * each.ratio,
             "steps": each.steps,
@@ -221,24 +220,11 @@ def gradient(theta, rows):
     return f"{code}\n\n\n{_BATCHES}", frame
 
 
-def _optimizer(name: str, shown_run: ShownRun, torch: bool) -> str:
-    """The optimiser with this run's tuning written in. The numpy form is the app's own function."""
-    optimizer = OPTIMIZERS[shown_run.method.optimizer]
-    if torch:
-        code = f"def {name}(theta, rate):\n    return torch.optim.{optimizer.torch}"
-    else:
-        body = inspect.getsource(optimizer.update).partition(":\n")[2].rstrip()
-        code = f"def {name}(g, memory, t):\n{body}"
-    for field, value in asdict(shown_run.method.tuning).items():
-        code = code.replace(f"tuning.{field}", repr(value))
-    return code
-
-
 def script(values: Values, library: str) -> Script:
     setup, _, _, comparison = read_experiment(values)
     problem, torch = setup.problem, library == "PyTorch"
     swept = values.read(s.CHART) == "rates"
-    tested = problem.test is not None and not swept  # only the Error chart shows the test error
+    tested = problem.test is not None and not swept  # Only the Error chart shows the test error.
     imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
     if isinstance(problem.objective, Landscape):
         about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
@@ -249,24 +235,26 @@ def script(values: Values, library: str) -> Script:
 
     names: dict[tuple[object, ...], str] = {}
     definitions, calls = [], []
-    for shown_run in comparison.shown_runs:
-        method = shown_run.method
-        used = (
-            method.optimizer,
-            *(getattr(method.tuning, field) for field in OPTIMIZERS[method.optimizer].uses),
-        )
+    for shown in comparison.runs:
+        method = shown.method
+        optimizer = OPTIMIZERS[method.optimizer]
+        used = (method.optimizer, *method.parameters.values())
         if used not in names:
             names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
-            definitions.append(_optimizer(names[used], shown_run, torch))
+            definitions.append(definition(names[used], method, torch))
+        if torch and not optimizer.torch and TORCH_ADAPTER not in definitions:
+            definitions.append(TORCH_ADAPTER)
         call = (
-            f"optimizer={names[used]}, start={shown_run.start.tolist()}, "
-            f"rate={method.learning_rate!r}, steps={len(shown_run.run.loss) - 1}"
+            f"optimizer={names[used]}, start={shown.start.tolist()}, "
+            f"rate={method.learning_rate!r}, steps={len(shown.run.loss) - 1}"
         )
+        if optimizer.state and not torch:
+            call += f", state={optimizer.state!r}"
         if is_noisy(problem.objective, method):
             call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"
         if method.schedule.kind != "constant":
             call += f", schedule={(method.schedule.kind, method.schedule.period)!r}"
-        calls.append(f"({shown_run.name!r}, dict({call})),")
+        calls.append(f"({shown.name!r}, dict({call})),")
     runs = f"""runs = [
 {indent(chr(10).join(calls), "    ")}
 ]

@@ -15,7 +15,7 @@ from core.notation import rounded
 
 TICKS = 5
 
-SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]  # the last lies beyond the rim
+SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]  # The last is for the outside.
 
 
 def _banded_scale() -> list[tuple[float, str]]:
@@ -35,10 +35,10 @@ def surface_labels(surface: SurfaceView) -> Json:
     return {"kind": "axes", "titles": titles, "ticks": ticks, "texts": texts}
 
 
-def _eye(setup: Setup) -> Json:
+def _camera_position(setup: Setup) -> Json:
     """Look into the bowl from the side opposite the usual start, whatever the sliders say."""
     if setup.dataset is None:
-        return {"x": 0.35, "y": -1.3, "z": 1.55}  # a landscape faces the way that its contour does
+        return {"x": 0.35, "y": -1.3, "z": 1.55}  # This matches the contour plot's orientation.
     side = -1 if setup.dataset.start and setup.dataset.start[0] > 0 else 1
     return {"x": 1.42 * side, "y": 0.28 * side, "z": 1.25}
 
@@ -80,7 +80,7 @@ def surface_figure(surface: SurfaceView) -> Json:
     scene |= {
         "aspectmode": "manual",
         "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.58},
-        "camera": {"eye": _eye(surface.setup), "center": {"x": 0, "y": 0, "z": -0.17}},
+        "camera": {"eye": _camera_position(surface.setup), "center": {"x": 0, "y": 0, "z": -0.17}},
         "dragmode": "turntable",
         "hovermode": False,
     }

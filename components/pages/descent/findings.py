@@ -16,7 +16,7 @@ from core.notation import count, format_number
 
 
 def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
-    rows = (_verdict(setup, comparison, shown_run) for shown_run in comparison.shown_runs)
+    rows = (_verdict(setup, comparison, shown) for shown in comparison.runs)
     view.panel("verdicts", el("ul.runs", *rows), *_advice(values, setup, comparison))
     if setup.dataset and not setup.sample:
         view.panel("model", *_model_note(values, setup))
@@ -35,12 +35,12 @@ def _model_note(values: Values, setup: Setup) -> list[Node]:
     return [el("p", f"{setup.target} on {columns}."), el("div.actions.spread", back, leave)]
 
 
-def _verdict(setup: Setup, comparison: Comparison, shown_run: ShownRun) -> Node:
-    if shown_run.pin is not None:
-        others = [pin for place, pin in enumerate(comparison.pinned) if place != shown_run.pin]
+def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
+    if shown.pin is not None:
+        others = [pin for place, pin in enumerate(comparison.pinned) if place != shown.pin]
         action = button("Unpin", {s.PINS.name: as_json(others)}, "quiet")
-    elif len(comparison.shown_runs) < MOST_RUNS:
-        pins = {s.PINS.name: as_json([*comparison.pinned, pin_of(shown_run)])}
+    elif len(comparison.runs) < MOST_RUNS:
+        pins = {s.PINS.name: as_json([*comparison.pinned, pin_of(shown)])}
         action = button(
             "Pin",
             pins,
@@ -49,16 +49,16 @@ def _verdict(setup: Setup, comparison: Comparison, shown_run: ShownRun) -> Node:
         )
     else:
         action = None
-    kind, (headline, detail) = shown_run.verdict.kind, shown_run.words
-    if kind == "converged" and (fault := shortfall(setup.problem, shown_run)):
+    kind, (headline, detail) = shown.verdict.kind, shown.words
+    if kind == "converged" and (fault := shortfall(setup.problem, shown)):
         headline, detail = f"The loss {headline.lower()}", f"{detail} {fault}"
-    capped = f" Capped at {shown_run.method.steps:,} updates." if shown_run.capped else ""
+    capped = f" Capped at {shown.method.steps:,} updates." if shown.capped else ""
     return el(
         "li",
         el(
             "div",
-            el("swatch", color=shown_run.color, shape=shown_run.shape),
-            el("b", shown_run.name),
+            el("swatch", color=shown.color, shape=shown.shape),
+            el("b", shown.name),
             action,
         ),
         el("p", el(f"strong.{kind}", headline), f" {detail}{capped}"),
@@ -67,13 +67,14 @@ def _verdict(setup: Setup, comparison: Comparison, shown_run: ShownRun) -> Node:
 
 def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     data, advice = setup.problem.data, []
-    if hidden := len(comparison.pinned) - sum(
-        shown_run.pin is not None for shown_run in comparison.shown_runs
-    ):
+    if hidden := len(comparison.pinned) - sum(shown.pin is not None for shown in comparison.runs):
         advice.append(el("p.hint", f"{MOST_RUNS} runs fit, so {hidden} pinned are not shown."))
+    if comparison.left_out:
+        names = " and ".join(comparison.left_out)
+        advice.append(el("p.hint", f"{MOST_RUNS} runs fit. Untick another to see {names}."))
     if data is None:
         return advice
-    kinds = {shown_run.verdict.kind for shown_run in comparison.shown_runs}
+    kinds = {shown.verdict.kind for shown in comparison.runs}
     if len(data.flat_directions):
         text = (
             "The columns are dependent, so the valley's floor is flat: every θ along it predicts "
@@ -82,7 +83,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
         return [*advice, el("p.hint", text)]
     condition = data.condition
     arrived = kinds == {"converged"} and not any(
-        shortfall(setup.problem, r) for r in comparison.shown_runs
+        shortfall(setup.problem, r) for r in comparison.runs
     )
     if condition > NARROW and not arrived and setup.scaling != "orthogonal":
         times = format_number(condition, 3) if condition < 1e24 else "over 10²⁴"
@@ -90,29 +91,22 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
             f"This bowl is {times} times steeper across than along. A rate that is safe across it "
             "crawls along it. "
         )
-        cure = "standardised" if setup.scaling == "raw" else "orthogonal"
-        changes = {s.FEATURES.name: cure, s.RATE.name: None}
-        advice.append(el("p.hint", text, button(f"Use {cure} features", changes, "quiet")))
+        scaling = "standardised" if setup.scaling == "raw" else "orthogonal"
+        changes = {s.FEATURES.name: scaling, s.RATE.name: None}
+        advice.append(el("p.hint", text, button(f"Use {scaling} features", changes, "quiet")))
     elif (
         comparison.rate == comparison.good
-        and comparison.shown_runs[0].verdict.kind == "descending"
-        and not is_noisy(data, comparison.shown_runs[0].method)
-        and good_rate(setup.problem, comparison.shown_runs[0].method) > 2 * comparison.rate
-        and any(
-            shown_run.method.batch_size == 1
-            for shown_run in comparison.shown_runs
-            if shown_run.pin is None
-        )
+        and comparison.runs[0].verdict.kind == "descending"
+        and not is_noisy(data, comparison.runs[0].method)
+        and good_rate(setup.problem, comparison.runs[0].method) > 2 * comparison.rate
+        and any(shown.method.batch_size == 1 for shown in comparison.runs if shown.pin is None)
     ):
         text = "The rate is kept low so that the most extreme row cannot throw the stochastic run. "
         others = ",".join(name for name in values.read(s.RUNS) if name != "sgd")
         advice.append(el("p.hint", text, button("Hide that run", {s.RUNS.name: others}, "quiet")))
-    elif any(
-        shown_run.verdict.finding == "noise" and shown_run.pin is None
-        for shown_run in comparison.shown_runs
-    ):
+    elif any(shown.verdict.finding == "noise" and shown.pin is None for shown in comparison.runs):
         decay = {s.SCHEDULE.name: "inverse"}
-        if comparison.unit == "step":  # a falling rate needs a longer run
+        if comparison.unit == "step":  # A falling rate needs a longer run.
             decay |= {
                 s.PERIOD.name: str(max(1, comparison.length // 4)),
                 s.STEPS.name: str(min(20 * comparison.length, s.STEPS.high)),
@@ -132,13 +126,13 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
             lowest=problem.data.lowest,
             condition=problem.data.condition,
         )
-    for number, shown_run in enumerate(comparison.shown_runs, start=1):
+    for number, shown in enumerate(comparison.runs, start=1):
         facts |= {
-            f"start{number}": tuple(shown_run.start),
-            f"start_loss{number}": shown_run.run.loss[0],
-            f"theta{number}": tuple(shown_run.run.theta[-1]),
-            f"loss{number}": shown_run.run.loss[-1],
-            f"updates{number}": len(shown_run.run.loss) - 1,
-            f"verdict{number}": shown_run.verdict.kind,
-            f"arrival{number}": shown_run.verdict.step,
+            f"start{number}": tuple(shown.start),
+            f"start_loss{number}": shown.run.loss[0],
+            f"theta{number}": tuple(shown.run.theta[-1]),
+            f"loss{number}": shown.run.loss[-1],
+            f"updates{number}": len(shown.run.loss) - 1,
+            f"verdict{number}": shown.verdict.kind,
+            f"arrival{number}": shown.verdict.step,
         }

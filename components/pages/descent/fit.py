@@ -18,16 +18,16 @@ from core.data.splits import thin
 from core.notation import column_title
 
 MOST_RESIDUALS = 200
-MOST_LIT = 400
+MOST_HIGHLIGHTED = 400
 
 
 def show_fit(
-    values: Values, view: View, setup: Setup, comparison: Comparison, lit: tuple[Rows, str] | None
+    values: Values, view: View, setup: Setup, comparison: Comparison, batch: tuple[Rows, str] | None
 ) -> None:
-    """`lit` is the rows of the current mini-batch, and their colour."""
+    """Draw the fit. `batch` holds the current mini-batch's rows and the colour to mark them in."""
     problem, sample, columns = setup.problem, setup.sample, setup.problem.polynomial
     if not (sample and columns and setup.dataset):
-        _show_predictions(view, setup, comparison, lit)
+        _show_predictions(view, setup, comparison, batch)
         return
     scatter = scatter_of(setup.dataset, sample)
     residuals = values.read(s.RESIDUALS)
@@ -50,13 +50,13 @@ def show_fit(
 
     best = remember(("equation", problem.key), written)
     overlay = [*scatter.marks(), marks.fit(0, best=True, color="best", dash=True, width=2)]
-    overlay += [
-        marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.shown_runs)))
-    ]
+    overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.runs)))]
     legend = [*scatter.legend(), marks.key("best fit", "best", dash=True)]
-    if lit:
-        rows = lit[0][:MOST_LIT]
-        overlay.append(marks.dots(sample.x[rows], sample.y[rows], color=lit[1], size=5, halo=True))
+    if batch:
+        rows = batch[0][:MOST_HIGHLIGHTED]
+        overlay.append(
+            marks.dots(sample.x[rows], sample.y[rows], color=batch[1], size=5, halo=True)
+        )
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
         caption += f"Residuals are drawn for {MOST_RESIDUALS} of them. "
@@ -80,7 +80,7 @@ def show_fit(
 
 
 def _show_predictions(
-    view: View, setup: Setup, comparison: Comparison, lit: tuple[Rows, str] | None
+    view: View, setup: Setup, comparison: Comparison, batch: tuple[Rows, str] | None
 ) -> None:
     """With several features there is no one x, so predictions are drawn against the truth."""
     data = setup.problem.data
@@ -95,10 +95,12 @@ def _show_predictions(
         return charts.figure(x, y) | {"model": model}
 
     overlay = [marks.line(span, span, "muted", dash=True, width=1.5)]
-    overlay += [marks.fit(i, dots=True) for i in reversed(range(len(comparison.shown_runs)))]
-    if lit:
-        rows = lit[0][:MOST_LIT]
-        overlay.append(marks.dots(actual[rows], np.full(len(rows), span[0]), color=lit[1], size=5))
+    overlay += [marks.fit(i, dots=True) for i in reversed(range(len(comparison.runs)))]
+    if batch:
+        rows = batch[0][:MOST_HIGHLIGHTED]
+        overlay.append(
+            marks.dots(actual[rows], np.full(len(rows), span[0]), color=batch[1], size=5)
+        )
     view.plot(
         "fit",
         "Predicted against actual",

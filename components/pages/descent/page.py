@@ -1,5 +1,7 @@
 """The Descent page's layout, and what it shows for given settings."""
 
+from collections import Counter
+
 from dash import html
 
 from components.framework.page import Page
@@ -30,11 +32,13 @@ LAYOUT = workspace(
         *controls(s.BATCH, s.DEGREE),
     ],
     more=[
-        group("Runs", *controls(s.COMPARE, s.RUNS, s.RACE, s.OWN_RATES, s.STEPS, s.START)),
+        group(
+            "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
+        ),
         group("Problem", *controls(s.FEATURES, s.LOSS, s.REACH)),
         group(
             "Updates",
-            *controls(s.OPTIMIZER, s.MOMENTUM, s.SMOOTHING, s.BETA1, s.BETA2),
+            *controls(s.OPTIMIZER, *s.TUNING.values()),
             *controls(s.SCHEDULE, s.PERIOD, s.SAMPLING, s.EPSILON),
         ),
         data_source.more_data_controls(),
@@ -62,26 +66,24 @@ def render(values: Values, view: View) -> None:
     surface = read_surface_view(values, setup, plane, start)
     paused_at = transport.read_playhead(values, comparison.length)
 
-    lead, arrows, lit = read_lead(values, problem, comparison), [], None
+    lead, arrows, batch = read_lead(values, problem, comparison), [], None
     if paused_at is None:
         values.hide(s.EXPLAIN)
     else:
-        step = step_from(problem, comparison.shown_runs[lead], paused_at)
-        arrows = show_step(view, surface, comparison.shown_runs[lead], step, paused_at)
+        step = step_from(problem, comparison.runs[lead], paused_at)
+        arrows = show_step(view, surface, comparison.runs[lead], step, paused_at)
         if step and step.rows is not None:
-            lit = (step.rows, comparison.shown_runs[lead].color)
+            batch = (step.rows, comparison.runs[lead].color)
     show_paths(values, view, surface, comparison, start, arrows)
     if shows_coefficients(values, setup):
         view.card("fit", "Coefficients", *coefficient_table(problem, comparison))
     elif problem.data:
-        show_fit(values, view, setup, comparison, lit)
+        show_fit(values, view, setup, comparison, batch)
     show_curves(values, view, surface, comparison)
     show_findings(values, view, setup, comparison)
     view.panel("notes", *data_source.data_notes(values, setup.sample))
     record_facts(view, setup, comparison)
-    tracks = [
-        track(setup, plane, comparison, shown_run, paused_at) for shown_run in comparison.shown_runs
-    ]
+    tracks = [track(setup, plane, comparison, shown, paused_at) for shown in comparison.runs]
     seconds = min(10.0, 0.5 * comparison.length)
     view.play(
         tracks,
@@ -93,7 +95,9 @@ def render(values: Values, view: View) -> None:
     )
 
 
-SETTINGS = declared_in(model, data_source, corrections, transport, s)
+SETTINGS = (*declared_in(model, data_source, corrections, transport, s), *s.TUNING.values())
+if taken := [name for name, uses in Counter(each.name for each in SETTINGS).items() if uses > 1]:
+    raise ValueError(f"The name {taken[0]!r} is taken. Give the optimiser's parameter another.")
 PAGE = Page(
     "/", "Descent", SETTINGS, LAYOUT, render, export.table, export.script, ("numpy", "PyTorch")
 )

@@ -31,7 +31,7 @@ def show_paths(
     arrows: list[Json],
 ) -> None:
     problem, plane = surface.setup.problem, surface.plane
-    minima, starts = problem.minima, np.array([start, *(r.start for r in comparison.shown_runs)])
+    minima, starts = problem.minima, np.array([start, *(r.start for r in comparison.runs)])
     columns = place_columns(plane)
 
     def overlay(with_height: bool) -> list[Json]:
@@ -41,7 +41,7 @@ def show_paths(
 
         height = ["train"] if with_height else []
         trails = [
-            marks.trail(i, *columns, *height, ahead=True) for i in range(len(comparison.shown_runs))
+            marks.trail(i, *columns, *height, ahead=True) for i in range(len(comparison.runs))
         ]
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
         best = marks.dots(*at(minima), color="best", shape="star", size=8, hover=texts)
@@ -51,13 +51,13 @@ def show_paths(
     legend = [marks.key("start", "ink", "circle", hollow=True)]
     if len(minima):
         legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
-    outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.shown_runs)
+    outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.runs)
     lowest = " and ".join(_describe(surface.setup, theta) for theta in minima)
     summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
     pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}
     if problem.dimension == 1:
         tangents = [
-            marks.tangent(i, "theta0", "train", "slope") for i in range(len(comparison.shown_runs))
+            marks.tangent(i, "theta0", "train", "slope") for i in range(len(comparison.runs))
         ]
         view.plot(
             "contour",

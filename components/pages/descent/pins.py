@@ -9,26 +9,27 @@ from components.framework.settings import Setting
 from components.framework.values import Values
 from components.inputs import data_source
 from components.pages.descent import settings as s
-from components.pages.descent.shown_run import MOST_RUNS, TUNING, ShownRun, read_method, run_of
+from components.pages.descent.shown_run import ShownRun, free_slots, read_method, run_of
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.notation import format_number
 
 
-def pin_of(shown_run: ShownRun) -> dict[str, str]:
+def pin_of(shown: ShownRun) -> dict[str, str]:
     """The settings that make this run again, whatever the controls then say."""
-    method = shown_run.method
+    method = shown.method
     chosen: dict[Setting[Any], Any] = {
         s.OPTIMIZER: method.optimizer,
         s.RATE: method.learning_rate,
-        s.START: tuple(shown_run.start),
+        s.START: tuple(shown.start),
         s.SCHEDULE: method.schedule.kind,
         s.PERIOD: method.schedule.period,
         s.SAMPLING: method.sampling,
         s.EPSILON: method.epsilon,
         data_source.SEED: method.seed,
         **{
-            TUNING[name]: getattr(method.tuning, name) for name in OPTIMIZERS[method.optimizer].uses
+            s.TUNING[each]: method.parameters[each.name]
+            for each in OPTIMIZERS[method.optimizer].parameters
         },
         **({s.BATCH: method.batch_size} if method.batch_size else {}),
     }
@@ -40,18 +41,16 @@ def pin_of(shown_run: ShownRun) -> dict[str, str]:
 
 
 def add_pinned(
-    values: Values, problem: Problem, shown_runs: list[ShownRun], length: int, epochs: bool
+    values: Values, problem: Problem, runs: list[ShownRun], length: int, epochs: bool
 ) -> list[dict[str, str]]:
+    """Append the pinned runs that fit to `runs`, and return the settings of every pin."""
     pinned = values.read_json(s.PINS, list)
     if not all(isinstance(p, dict) and all(isinstance(v, str) for v in p.values()) for p in pinned):
         values.reject(s.PINS, "the link has damaged it")
         return []
     rows = problem.data.size if problem.data else 1
-    free = [slot for slot in range(MOST_RUNS) if all(slot != r.slot for r in shown_runs)]
-    # Slots 0 to 2 mean batch, mini-batch and stochastic, so pinned runs take them last.
-    for index, (slot, pin) in enumerate(
-        zip(sorted(free, key=lambda k: k < 3), pinned, strict=False)
-    ):
+    free = free_slots([run.slot for run in runs])
+    for index, (slot, pin) in enumerate(zip(free, pinned, strict=False)):
         own = Values(pin)
         size = own.read(s.BATCH, high=rows, default=rows)
         method = replace(
@@ -68,7 +67,5 @@ def add_pinned(
             "decaying" if method.schedule.kind != "constant" else "",
         ]
         name = "Pinned: " + ", ".join(filter(None, traits))
-        shown_runs.append(
-            replace(run_of(problem, name, slot, method, start, length, epochs), pin=index)
-        )
+        runs.append(replace(run_of(problem, name, slot, method, start, length, epochs), pin=index))
     return pinned

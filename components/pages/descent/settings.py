@@ -13,11 +13,12 @@ from components.framework.settings import (
     options,
 )
 from components.inputs import data_source
-from core.descent.optimizers import OPTIMIZERS, Schedule, Tuning
+from core.descent.optimizers import OPTIMIZERS
 from core.descent.rates import MOST_UPDATES
+from core.descent.schedules import Schedule
 
 _DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula")
-_PARAMETERS = (*_DATA, "degree", "features")  # these change what θ means
+_MODEL = (*_DATA, "degree", "features")  # These change what θ means.
 _OPTIMIZERS = tuple((name, optimizer.title) for name, optimizer in OPTIMIZERS.items())
 
 DATA = replace(data_source.DATA, options=data_source.TABLES + data_source.WITHOUT_DATA)
@@ -67,17 +68,29 @@ RUNS = Choices(
     options=options(batch="Batch", mini="Mini-batch", sgd="Stochastic"),
 )
 OPTIMIZER = Choice("optimizer", "Optimiser", "gd", options=_OPTIMIZERS)
-RACE = Choices("race", "Optimisers shown", ("gd", "momentum", "adam"), options=_OPTIMIZERS)
+OPTIMIZERS_SHOWN = Choices(
+    "race", "Optimisers shown", ("gd", "momentum", "adam"), options=_OPTIMIZERS
+)
 OWN_RATES = Switch(
     "own",
     "Scale the rate to suit each optimiser",
     True,
     help="The slider sets the first run's rate. The others keep their good rates' ratio to it.",
 )
-MOMENTUM = Number("momentum", "Momentum", Tuning.momentum, low=0, high=0.999, span=(0, 0.99))
-SMOOTHING = Number("smoothing", "RMSprop smoothing", Tuning.smoothing, low=0, high=0.9999)
-BETA1 = Number("beta1", "Adam β₁", Tuning.beta1, low=0, high=0.9999, span=(0, 0.99))
-BETA2 = Number("beta2", "Adam β₂", Tuning.beta2, low=0, high=0.99999, span=(0.5, 0.999), step=0.001)
+# There is one slider for each parameter. Optimisers that share a parameter share its slider.
+TUNING = {
+    each: Number(
+        each.name,
+        each.label,
+        each.default,
+        low=each.low,
+        high=each.high,
+        span=each.span,
+        step=each.step,
+    )
+    for optimizer in OPTIMIZERS.values()
+    for each in optimizer.parameters
+}
 SCHEDULE = Choice(
     "schedule",
     "Rate schedule",
@@ -87,17 +100,17 @@ SCHEDULE = Choice(
     help="Step halves the rate every period. 1/t divides it by 1 + t/period.",
 )
 PERIOD = Integer("period", "Decay period (updates)", Schedule.period, low=1, high=10_000, log=True)
-PINS = Text("pins", "Pinned runs", "", longest=20_000, reset_by=_PARAMETERS)
+PINS = Text("pins", "Pinned runs", "", longest=20_000, reset_by=_MODEL)
 
 CLOCK = Choice("clock", "Clock", "steps", options=options("steps", "epochs"))
 STEPS = Integer("steps", "Steps", 120, low=1, high=MOST_UPDATES, log=True, reset_by=_DATA)
-START = Numbers("start", "Start θ", (0.0, 0.0), length=2, reset_by=_PARAMETERS)
+START = Numbers("start", "Start θ", (0.0, 0.0), length=2, reset_by=_MODEL)
 DRAGGED = Numbers(
     "from",
     "Dragged start",
     (0.0, 0.0),
     length=2,
-    reset_by=(*_PARAMETERS, "start", "across", "up"),
+    reset_by=(*_MODEL, "start", "across", "up"),
     part_of="start",
 )
 FEATURES = Choice(
@@ -125,8 +138,8 @@ EPSILON = Number(
 )
 LOSS = Choice("loss", "Loss", "mse", options=options(mse="MSE", half="½·MSE"), widget="segments")
 
-ACROSS = Choice("across", "Plane across", "auto", reset_by=_PARAMETERS)
-UP = Choice("up", "Plane up", "1", reset_by=_PARAMETERS)
+ACROSS = Choice("across", "Plane across", "auto", reset_by=_MODEL)
+UP = Choice("up", "Plane up", "1", reset_by=_MODEL)
 ZOOM = Choice(
     "zoom",
     "Zoom",

@@ -40,9 +40,9 @@ class Setup:
     loss_name: str = "Loss"
     scaling: str = ""
     dataset: Dataset | None = None
-    sample: Sample | None = None  # None for a landscape, or a model from the Features page
+    sample: Sample | None = None  # A landscape, or a model from Features, has none.
     target: str = ""
-    split: Hashable = None  # names the test rows, for noting that their error has been shown
+    split: Hashable = None  # This identifies the test rows, to record that their error was shown.
 
 
 def read_setup(values: Values) -> Setup:
@@ -62,7 +62,7 @@ def read_setup(values: Values) -> Setup:
         target, (problem, scaling) = sample.names[1], _polynomial(values, dataset, sample, weight)
     else:
         chosen = model.read_model(values, dataset)
-        values.hide(model.TARGET)  # the Features page is where a model is changed
+        values.hide(model.TARGET)  # A model is changed on the Features page.
         target = chosen.target_title
         problem, scaling = _model(values, dataset, chosen, split, weight)
     seen = (dataset.key, split.family)
@@ -70,7 +70,8 @@ def read_setup(values: Values) -> Setup:
 
 
 @contextmanager
-def _cured_by(label: str, changes: Changes) -> Iterator[None]:
+def _offering(label: str, changes: Changes) -> Iterator[None]:
+    """Show an input error with a button that makes these changes."""
     try:
         yield
     except InputError as error:
@@ -83,20 +84,20 @@ def _polynomial(
     degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
     scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
     start = dataset.start_for(sample.names, degree, scaling)
-    with _cured_by(*ORTHOGONAL):
+    with _offering(*ORTHOGONAL):
         return polynomial_problem(sample, degree, scaling, weight, start), scaling
 
 
 def _model(
     values: Values, dataset: Dataset, chosen: Model, split: Split, weight: float
 ) -> tuple[Problem, str]:
-    with _cured_by("Use one x instead", {model.TERMS.name: None}):
+    with _offering("Use one x instead", {model.TERMS.name: None}):
         fit = model.fit_model(dataset, chosen, split)
     # Dependent columns have no orthogonal form with as many parameters.
     offered = s.FEATURES.options[: 2 if len(fit.dependences) else None]
     scaling = values.read(s.FEATURES, options=offered, default="standardised")
     key = ("model problem", dataset.key, chosen, split, scaling, weight)
-    with _cured_by(*ORTHOGONAL):
+    with _offering(*ORTHOGONAL):
         return remember(key, lambda: model_problem(key, fit, scaling, weight)), scaling
 
 
@@ -123,6 +124,6 @@ def read_start(values: Values, problem: Problem, plane: Plane) -> Floats:
     with np.errstate(all="ignore"):
         usable = abs(problem.objective.loss(start)) < 1e200
     if not usable:
-        cure = button("Use the usual start", {s.START.name: None, s.DRAGGED.name: None})
-        raise Blocked("The loss has no finite value at this start.", cure)
+        remedy = button("Use the usual start", {s.START.name: None, s.DRAGGED.name: None})
+        raise Blocked("The loss has no finite value at this start.", remedy)
     return start

@@ -11,7 +11,7 @@ from core.arrays import Rows
 from core.descent.plane import Plane
 
 MOST_FRAMES = 500
-MOST_NUMBERS = 2500  # of θ in one track, so that many parameters get fewer frames
+MOST_NUMBERS = 2500  # A track holds this many values of θ, so a larger model gets fewer frames.
 
 
 def frames(steps: int, most: int) -> Rows:
@@ -28,18 +28,18 @@ def place_columns(plane: Plane) -> list[str]:
 
 
 def track(
-    setup: Setup, plane: Plane, comparison: Comparison, shown_run: ShownRun, paused_at: int | None
+    setup: Setup, plane: Plane, comparison: Comparison, shown: ShownRun, paused_at: int | None
 ) -> Json:
-    problem, run = setup.problem, shown_run.run
+    problem, run = setup.problem, shown.run
     last = len(run.loss) - 1
     sent = frames(last, max(60, min(MOST_FRAMES, MOST_NUMBERS // problem.dimension)))
-    if paused_at is not None:  # the step shown, and the next, are always exact
-        sent = np.union1d(sent, [shown_run.step_at(paused_at + later) for later in (0, 1)])
+    if paused_at is not None:  # The step shown and the next one are always sent.
+        sent = np.union1d(sent, [shown.step_at(paused_at + later) for later in (0, 1)])
     theta = run.theta[sent]
     columns = {f"theta{index}": pack(column) for index, column in enumerate(theta.T)}
     columns |= {"step": pack(sent, "f4"), "train": pack(run.loss[sent])}
     if comparison.unit == "epoch":
-        columns["time"] = pack(shown_run.times[sent])
+        columns["time"] = pack(shown.times[sent])
     with np.errstate(all="ignore"):
         if problem.test:
             columns["test"] = pack(problem.test.loss(theta))
@@ -48,9 +48,9 @@ def track(
     if not plane.coefficients:
         columns["across"], columns["up"] = map(pack, plane.project(theta).T)
     return {
-        "name": shown_run.name,
-        "color": shown_run.color,
-        "shape": shown_run.shape,
+        "name": shown.name,
+        "color": shown.color,
+        "shape": shown.shape,
         "dimension": problem.dimension,
         "readout": [(setup.loss_name, "train"), ("θ", "theta")],
         "columns": columns,

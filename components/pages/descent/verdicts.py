@@ -5,7 +5,7 @@ from core.descent.run import Run
 from core.descent.verdicts import TOLERANCE, Verdict
 from core.notation import format_number, percent
 
-# For each finding: a headline, and a sentence whose blanks `_blanks` fills.
+# Each finding has a headline and a sentence. `_blanks` fills in their blanks.
 WORDS = {
     "converged": ("Converged at step {step}.", "It stays within {within} of {best}.{local}"),
     "descending": ("Still descending.", "It ends {where}{higher}."),
@@ -49,9 +49,8 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
     best = "the lowest loss" if problem.data else "the nearest minimum"
     local = " That minimum is only local: another is lower." if goal.local else ""
     if typed:
-        # The search for the bottom finds it far more exactly than the tolerance, but not exactly.
-        bottom = round(goal.lowest / goal.tolerance, 3) * goal.tolerance if goal.known else 0
-        best, local = f"a minimum of {format_number(bottom)}", " There may be lower ones elsewhere."
+        best = f"a minimum of {format_number(goal.rounded_lowest)}"
+        local = " There may be lower ones elsewhere."
     grew = f"The loss grew from {format_number(first, 3)} to {format_number(last, 3)}."
     if len(run.loss) == 1 or last <= first:
         grew = "The next step makes the loss too large for a computer's numbers."
@@ -60,7 +59,7 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
         + (" of batch descent." if problem.data else "."),
         "batches": "This rate is stable on all the rows, but overshoots on some batches.",
     }
-    still = len(run.theta) > 1 and (run.theta[-1] == run.theta[-2]).all()
+    ends = "rests" if run.at_rest else "ends"
     return {
         "step": f"{verdict.step or 0:,}",
         "within": percent(TOLERANCE) if goal.relative else format_number(goal.tolerance, 2),
@@ -75,14 +74,13 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
         else "in time it leaves the bowl",
         "limit": limit,
         "loss": format_number(last, 3),
-        "saddle": f"This run {'rests' if still else 'ends'} at a loss of {format_number(last, 3)}"
+        "saddle": f"This run {ends} at a loss of {format_number(last, 3)}"
         + (", higher than it began." if last > first else "."),
     }
 
 
 def _above(verdict: Verdict, best: str) -> str:
-    lowest = verdict.goal.lowest
-    gap = verdict.loss - lowest
+    lowest, gap = verdict.goal.lowest, verdict.gap
     if gap < 0:
         return f"at a loss of {format_number(verdict.loss)}"
     if not verdict.goal.relative:

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from core.descent import batches
 from core.descent.landscapes import LANDSCAPES
-from core.descent.optimizers import Schedule
 from core.descent.run import Method, descend, follow
+from core.descent.schedules import Schedule
 from core.errors import InputError
 from core.least_squares import SquaredError
 from tests.facts import TORCH_RUNS, VALUES, line_design

@@ -9,10 +9,11 @@ from core.data.splits import Split, sample_of
 from core.descent.explain_step import explain_step
 from core.descent.landscapes import LANDSCAPES, typed_landscape
 from core.descent.local_minimum import bottom_from
-from core.descent.optimizers import OPTIMIZERS, Schedule
+from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import landscape_problem, polynomial_problem
 from core.descent.rates import good_rate, stable_limit, sweep
 from core.descent.run import Method, follow
+from core.descent.schedules import Schedule
 from core.descent.verdicts import judge
 
 
