@@ -5,9 +5,11 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from app import server
+from components.pages.catalogue import PAGES
 from tests.components.replies import ask, find, said
 from tests.servers import CALLBACK, callback_body
 
@@ -52,6 +54,24 @@ def test_compressed_replies_are_never_served_to_the_next_visitor(client):
         for page in ("/cost", "/features")
     ]
     assert b"Cheapest" in replies[0] and b"Cheapest" not in replies[1]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_public_route_answers_as_dashs_own_does(client, page):
+    body = callback_body(page, {})
+    through_dash = {
+        "output": "reply.data",
+        "outputs": {"id": "reply", "property": "data"},
+        "inputs": [{"id": "request", "property": "data", "value": body["request"]}],
+    }
+    reply = client.post(f"/{CALLBACK}", json=body).json
+    expected = client.post("/_dash-update-component", json=through_dash).json
+    assert reply["cards"] and reply == expected["response"]["reply"]["data"]
+
+
+def test_replies_are_json_that_a_browser_can_parse():
+    column = np.array([[1.5, 0], [np.inf, 0]])[:, 0]
+    assert server.json.dumps([column, float("nan"), np.int64(2)]) == "[[1.5,null],null,2]"
 
 
 @pytest.mark.parametrize(
