@@ -101,7 +101,7 @@ class SquaredError:
 
     @cached_property
     def _solution(self) -> tuple[Floats, Floats, Floats]:
-        # Columns are scaled first, so that units do not pass for dependence.
+        # Columns are scaled first, so that a difference in units is not mistaken for dependence.
         R, target = self.factor[:-1, :-1], self.factor[:-1, -1]
         lengths = np.linalg.norm(R, axis=0)
         lengths[lengths == 0] = 1.0

@@ -1,4 +1,4 @@
-"""Mean squared error and R², which take rounding for what it is: no error and no spread."""
+"""Mean squared error and R². Differences that are only rounding count as zero."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def r_squared(mse: float, y: Floats) -> float:
 
 
 def mean_square(residuals: Floats, y: Floats) -> Floats:
-    """Down the first axis. What is only the rounding of y counts as zero; an overflow is ∞."""
+    """The mean along the first axis. It is 0 if it is only rounding, and ∞ if it overflows."""
     with np.errstate(over="ignore", invalid="ignore"):
         mse = np.einsum("i...,i...->...", residuals, residuals) / len(residuals)
     return without_rounding(np.where(np.isnan(mse), np.inf, mse), y)

@@ -12,7 +12,7 @@ CELLS_AT_ONCE = 2000
 
 
 def error_columns(metric: ErrorMetric, **mse: Any) -> dict[str, Any]:
-    """Each error as the page measures it, and always as MSE too. One that is None is left blank."""
+    """Give each error in the page's metric, and as an MSE. An error of None is left blank."""
     shown = {
         f"{name}_{metric.name.lower()}": None if value is None else metric(value)[()]
         for name, value in mse.items()

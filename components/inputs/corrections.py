@@ -66,7 +66,7 @@ TYPES = Text("types", "Column types", "", longest=20_000, shared=True, reset_by=
 
 
 def read_corrections(values: Values) -> Corrections:
-    """A correction that cannot be used is dropped by itself, with a message."""
+    """An unusable correction is dropped with a message, and the others are kept."""
     header = values.read(HEADER).strip()
     wanted: dict[Setting[Any], tuple[str, Any]] = {
         SEPARATOR: ("separator", values.read(SEPARATOR) or None),

@@ -18,8 +18,8 @@ from core.errors import InputError
 from core.notation import count
 from core.tables.default_columns import ROW_NUMBER
 
-SOURCE = ("data", "file", "sheet")  # a change in these means another table
-NAMES = (*SOURCE, "separator", "header", "encoding")  # and in these, other names of columns
+SOURCE = ("data", "file", "sheet")  # Changing one of these gives another table.
+NAMES = (*SOURCE, "separator", "header", "encoding")  # These can rename the columns.
 COLUMNS = (*SOURCE, "x", "y")
 
 TABLES: Options = (
@@ -113,7 +113,7 @@ def read_split(values: Values, dataset: Dataset, default: str | None = None) -> 
 
 def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
     named = values.given(setting)
-    # The page wrote this name, so it is no mistake that a corrected type has taken it away.
+    # The page chose this column, so the user gets no complaint if a new type rules it out.
     lost = dataset.uploaded and named not in dataset.numeric
     if lost and named in (ROW_NUMBER, *read_types(values)):
         values.forget(setting)
@@ -124,7 +124,7 @@ def read_column(values: Values, setting: Choice, dataset: Dataset, default: str)
 
 
 def read_columns(values: Values, dataset: Dataset) -> tuple[str, str]:
-    """x and y. One that the user has not chosen keeps clear of one that they have."""
+    """Read x and y. A default column is never the one that the user chose for the other axis."""
     if len(dataset.numeric) < 2:
         message = f"{dataset.title} has only one column of numbers, and a fit needs an x and a y."
         raise Blocked(message, link("Correct the column types", "/data", kind="action"))
@@ -155,7 +155,7 @@ def drawing(values: Values) -> Json | None:
 
 
 def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> list[Node]:
-    """What the reader of a view should know about its data, which it may not have `plotted`."""
+    """Notes about the data. `plotted` says whether the view has a plot of the points."""
     notes = []
     if sample:
         if sample.dropped:

@@ -13,7 +13,7 @@ from core.notation import format_number
 
 Span = tuple[float, float]
 
-# Up to this many points: their size and opacity.
+# Each entry gives a number of points, and the size and opacity of up to that many.
 CROWDS = ((12, 12, 1), (40, 8, 0.95), (150, 7, 0.8), (600, 5.5, 0.65), (np.inf, 4, 0.5))
 
 
@@ -55,7 +55,7 @@ def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
         "showline": True,
         "gridcolor": paint("grid"),
         "linecolor": paint("line"),
-        # 2M and 500k for everyday sizes, and powers of ten beyond them.
+        # Everyday sizes are labelled like 2M and 500k. Other sizes use powers of ten.
         "exponentformat": "B" if 1e-2 < max(abs(span[0]), abs(span[1])) < 1e12 else "power",
     }
     if log:

@@ -43,7 +43,7 @@ class ErrorMetric:
         return TOO_LARGE if mse == np.inf else format_number(float(self(mse)))
 
     def axis(self, mse: ArrayLike, usual: float, from_zero: bool = True) -> Json:
-        """An axis for these errors. Those far above `usual` run off it, and are marked there."""
+        """An axis for these errors. Any far above `usual` are marked at its edge."""
         found = np.asarray(mse, float)
         found, usual = found[np.isfinite(found)], usual or 1.0
         found = found if found.size else np.array([usual])

@@ -12,7 +12,7 @@ from core.cache import remember
 from core.data.datasets import Dataset
 from core.data.splits import Sample, thin
 
-MOST_DRAWN = 800  # training points; a quarter as many test points join them
+MOST_DRAWN = 800  # This many training points are drawn at most, and a quarter as many test points.
 
 Points = tuple[Floats, Floats]
 

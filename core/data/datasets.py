@@ -67,7 +67,7 @@ class Dataset:
     def start_for(
         self, names: tuple[str, str], degree: int, scaling: str
     ) -> tuple[float, float] | None:
-        """Its own start, where the parameters are the ones that it was chosen for."""
+        """The data set's own start. It applies only to a raw line on the default columns."""
         return self.start if (names, degree, scaling) == ((self.x, self.y), 1, "raw") else None
 
     def column(self, name: str) -> Floats:

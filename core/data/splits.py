@@ -1,4 +1,4 @@
-"""From a data set to the rows that a model may learn from, and those held out."""
+"""Splits a data set into training rows and test rows."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Split:
 
     @property
     def family(self) -> tuple[str, int]:
-        """With one seed, a larger test share holds a smaller one: seeing either spoils both."""
+        """Splits with one seed share test rows, so a test error seen in one counts for all."""
         return self.kind, self.seed
 
 

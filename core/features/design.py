@@ -1,4 +1,4 @@
-"""From a table X and a list of terms to the design matrix Φ. Encoders see training rows only."""
+"""Builds the design matrix Φ from a table and terms. Encoders learn from training rows only."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -54,7 +54,7 @@ class Encoder:
     names: tuple[str, ...]
     mean: float = 0.0
     sd: float = 1.0
-    levels: tuple[str, ...] = ()  # that training saw, the dropped one included
+    levels: tuple[str, ...] = ()  # those in the training rows, including a dropped one
     level_of: Rows | None = None  # for each code in the data: its place in `levels`, or −1
 
     @property

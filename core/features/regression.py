@@ -16,7 +16,7 @@ from .inference import Summary, summarise
 class WorkingColumns:
     """The columns W = Φ·`mixing` that are actually solved: the same span, with more digits.
 
-    Powers of a year are so alike that rounding would pass for dependence, so each run of powers
+    Powers of a year are so alike that rounding would look like dependence, so each run of powers
     is replaced by orthogonal polynomials. Where the model has no constant, they are x·qₖ(x).
     """
 

@@ -23,7 +23,7 @@ class PolynomialColumns:
 
     @property
     def to_x(self) -> Floats:
-        """θ -> the same curve's coefficients in powers of x."""
+        """The matrix that turns θ into the same curve's coefficients in powers of x."""
         if self.raw:
             return np.eye(len(self.names))
         with np.errstate(all="ignore"):

@@ -124,7 +124,7 @@ def trend_of(curve: LearningCurve, degree: int) -> Trend | None:
         return None
     earlier, last = known[:-1], int(known[-1])
     half = int(earlier[np.abs(sizes[earlier] - sizes[last] / 2).argmin()])
-    # With barely more rows than coefficients the error is astronomical, and tells little.
+    # With barely more rows than coefficients the error is huge, and shows no trend.
     first = min(half, int(next((k for k in earlier if sizes[k] > 3 * degree), earlier[0])))
     if test[half] > 1.1 * test[last]:
         kind = "falls"

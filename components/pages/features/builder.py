@@ -1,4 +1,4 @@
-"""The list of a model's terms, and the chips that add more."""
+"""The list of a model's terms, and the buttons that add more."""
 
 from dataclasses import replace
 
@@ -91,7 +91,7 @@ def _chips(dataset: Dataset, model: Model, column: str) -> Node:
     for kind in KINDS if numeric else ["onehot"]:
         term = Term(kind, column, 2 if kind == "powers" else None)
         present = any((each.kind, each.column) == (kind, column) for each in model.terms)
-        # Powers begin with the column itself, so the two take each other's place.
+        # Powers include the column itself, so adding either term removes the other.
         rivals = {"x": "powers", "powers": "x"}
         others = [
             each for each in model.terms if (each.kind, each.column) != (rivals.get(kind), column)

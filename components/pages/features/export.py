@@ -157,7 +157,7 @@ def _needs_orthogonal_powers(fit: Regression) -> bool:
 
 
 def _orthogonal_powers(fit: Regression) -> str:
-    """Code for the columns that the app solves, so that with many solutions it finds the same."""
+    """Code for the columns that the app solves with, so that both pick the same solution."""
     lines = ["working, mixing = design.copy(), np.eye(len(columns))"]
     constant = np.flatnonzero(fit.working.ones).tolist()
     for first, basis in fit.working.bases.items():

@@ -42,7 +42,8 @@ def render(values: Values, view: View) -> None:
     try:
         fit = model.fit_model(dataset, chosen, split)
     except InputError:
-        show_builder(values, view, dataset, chosen, None)  # so that the model can be mended
+        # The list of terms is still shown, so that the user can correct the model.
+        show_builder(values, view, dataset, chosen, None)
         raise
     design = fit.design
     show_builder(values, view, dataset, chosen, design)

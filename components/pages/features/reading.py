@@ -1,4 +1,4 @@
-"""From the Features page's settings to its data, model and split."""
+"""Reads the data, the model and the split from the Features page's settings."""
 
 from components.framework.values import Values
 from components.inputs import data_source

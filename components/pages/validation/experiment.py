@@ -1,4 +1,4 @@
-"""From settings to a finished cross-validation and the model that the student is looking at."""
+"""Reads the Validation page's settings, and runs the cross-validation that they describe."""
 
 from dataclasses import dataclass, replace
 
@@ -22,7 +22,7 @@ from core.validation.fold_downdates import Folds
 
 # These run from the strongest penalty to the weakest, so that the simplest candidate is first.
 STRENGTHS = np.array([rounded(value, 2) for value in np.geomspace(*RIDGE_SPAN, 45)[::-1]])
-MOST_RIDGE_ROWS = 10_000  # for leave-one-out, which then rescales and solves once for each row
+MOST_RIDGE_ROWS = 10_000  # Leave-one-out with ridge must solve once for each row.
 MOST_PASSES = 1_000_000  # rows × repeats
 
 
@@ -50,7 +50,7 @@ class ValidationExperiment:
 
     @property
     def folds(self) -> Folds:
-        """Large data gives a large table, so it is fetched only when something must be fitted."""
+        """This is large for large data, so it is built only when a model must be fitted."""
         return _folds(self.sample, self.degree, self.ridge)
 
     @property

@@ -33,7 +33,7 @@ def script(values: Values, library: str) -> Script:
     return VIEWS[experiment.view][1](values, experiment)
 
 
-def _asides(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
+def _uncharted_errors(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
     """The errors of models that the page names but need not chart."""
     flat = error_columns(experiment.metric, flat_line=experiment.result.mse[0])
     found = flat if scripts.flat_line_matches(experiment) else {}
@@ -64,9 +64,9 @@ def _folds(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
         "shown": offered == experiment.candidate,
         "starred": offered == result.best(experiment.first),
         "simplest_within_one_se": offered == result.one_standard_error(experiment.first),
-        **_asides(values, experiment),
+        **_uncharted_errors(values, experiment),
     }
-    # Of thousands of folds, only those that a chart draws get a column.
+    # There may be thousands of folds, so only those that a chart draws get a column.
     drawn = np.union1d(spaced(0, total - 1, MOST_FAINT), spaced(1, total, MOST_FRAMES) - 1)
     folds = {f"fold_{k + 1}": result.fold_mse[k, offered] for k in drawn if total > 1}
     if metric.name == "RMSE":
@@ -120,7 +120,7 @@ def _final(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
         f"picked_{tuned}": experiment.places[best],
         **error_columns(experiment.metric, picked_validation=result.mse[best]),
         f"simplest_{tuned}": experiment.places[result.one_standard_error(experiment.first)],
-        **_asides(values, experiment),
+        **_uncharted_errors(values, experiment),
     }
 
 

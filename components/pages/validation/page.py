@@ -24,7 +24,7 @@ LAYOUT = workspace(
     main=[
         *data_source.data_controls(),
         *controls(s.METHOD, s.FOLDS, s.REPEATS, s.SHARE, s.DEGREE, s.STRENGTH),
-        panel("deal"),
+        panel("reshuffle"),
     ],
     more=[*controls(s.HIGHEST), data_source.more_data_controls()],
     says=[
@@ -39,8 +39,8 @@ LAYOUT = workspace(
 )
 
 
-def _dealing(values: Values, experiment: ValidationExperiment) -> Node:
-    """Buttons that deal the rows out anew."""
+def _reshuffle_buttons(values: Values, experiment: ValidationExperiment) -> Node:
+    """The buttons that split the rows again with another seed."""
     buttons = []
     if experiment.scheme.method == "holdout":
         for share in (20, 10):
@@ -66,7 +66,7 @@ def _dealing(values: Values, experiment: ValidationExperiment) -> Node:
 def render(values: Values, view: View) -> None:
     experiment = read_experiment(values)
     sample = experiment.sample
-    view.panel("deal", _dealing(values, experiment))
+    view.panel("reshuffle", _reshuffle_buttons(values, experiment))
     view.panel("limits", *(el("p.caution", text) for text in experiment.limits))
     view.panel("notes", *data_source.data_notes(values, sample, experiment.view != "stability"))
     if experiment.view == "stability":

@@ -208,7 +208,7 @@ figures |= named(committed_test=mse(committed, test))"""
 def _script(
     title: str, experiment: ValidationExperiment, committed: Candidate | None, own: Cells
 ) -> Script:
-    """A view's own cells, with the data and models that they need, and then any test."""
+    """Put the data and the models before a view's cells, and any test score after them."""
     data = snippets.points(experiment.sample, with_test=committed is not None)
     if experiment.fixed is not None:
         data["validation"] = pd.Series(experiment.fixed.astype(int)).reindex(

@@ -18,7 +18,8 @@ from core.priority import give_way
 from core.validation.cross_validation import Scheme, validate
 
 RESHUFFLES = 50
-PIECE = 150_000  # rows read in one request, counting each fold's overhead as 200 more
+# One request reads about this many rows. A fold's overhead counts as 200 rows.
+PIECE = 150_000
 
 
 def picks(experiment: ValidationExperiment, reshuffle: int) -> list[int]:
