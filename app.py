@@ -6,10 +6,11 @@ from threadpoolctl import threadpool_limits
 from components.pages import shell
 from components.server import document, serving
 from components.server.callback import add_callback
+from components.server.command import run
 from components.server.config import CONFIG
 from components.server.routes import add_routes
 
-# The matrices are small and the visitors many: more BLAS threads would only fight each other.
+# The matrices are small and there are many visitors, so more BLAS threads would slow each other.
 threadpool_limits(1)
 
 app = Dash(
@@ -36,6 +37,4 @@ add_routes(server)
 serving.serve_well(app)
 
 if __name__ == "__main__":
-    from cli import main
-
-    main(server)
+    run(lambda: server)

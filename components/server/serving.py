@@ -1,4 +1,4 @@
-"""How the app travels: compression, caching and headers."""
+"""Compresses replies, and sets their caching and security headers."""
 
 import mimetypes
 import posixpath

@@ -8,9 +8,12 @@ from contextlib import suppress
 _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 PROCESSES = min(max(_CORES, 2), 4)
-CLASS_FROM = 18  # open connections, which is three browsers; `descent-lab` then adds processes
-THREADS = 32  # in each process; well above core.priority.MOST_LONG, so that some are always free
-UPLOADS_AT_ONCE = 1  # in each process, since reading one takes a whole core
+# A browser opens six connections. With more than three browsers, `descent-lab` adds processes.
+CLASS_FROM = 18
+# Each process has far more threads than core.priority.MOST_LONG, so that some are always free.
+THREADS = 32
+# Reading an upload takes a whole core, so each process reads one at a time.
+UPLOADS_AT_ONCE = 1
 BACKLOG = 2048
 MOST_CONNECTIONS = 4096
 SPARE_FILES = 64  # open files that connections must leave for everything else
@@ -53,6 +56,7 @@ def prepare_process() -> None:
         bundled(name)
     for page in PAGES:
         respond({"page": page, "settings": {}})
-    gc.freeze()  # so that collecting garbage neither scans nor copies what the workers share
+    # The garbage collector must not touch the memory that workers share, or each gets a copy.
+    gc.freeze()
     # A quick reply takes the interpreter's lock many times. Each wait for it must be short.
     sys.setswitchinterval(0.0005)

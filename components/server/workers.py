@@ -1,4 +1,4 @@
-"""Where a whole request becomes a whole reply: on a thread here, or in a further process."""
+"""Runs the app on a request that has fully arrived, in a thread or in a further process."""
 
 import io
 import os
@@ -81,7 +81,7 @@ class Process:
             if self.ready:
                 self._waiting[number := next(self._numbers)] = future
                 self._writer.submit(
-                    _write, cast(IO[bytes], self._child.stdin), (number, environ, body)
+                    write_message, cast(IO[bytes], self._child.stdin), (number, environ, body)
                 )
             else:
                 future.set_exception(ChildProcessError())
@@ -111,26 +111,32 @@ class Process:
         self._child.wait()
 
 
-def _write(pipe: IO[bytes], message: object) -> None:
+def write_message(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
 
 
+def open_replies() -> IO[bytes]:
+    """In a child process, take the pipe to the parent, and leave Ctrl+C to the parent."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever is printed must stay out of the pipe
+    return replies
+
+
 def work() -> None:
     """The main function of a `Process`."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies, lock = os.fdopen(os.dup(1), "wb"), threading.Lock()
-    os.dup2(2, 1)  # whatever is printed must stay out of the pipe
+    replies, lock = open_replies(), threading.Lock()
     from app import server
 
     def send(number: int, done: Future[HttpReply]) -> None:
         with lock, suppress(OSError):
-            _write(replies, (number, None if done.exception() else done.result()))
+            write_message(replies, (number, None if done.exception() else done.result()))
 
     tuning.prepare_process()
     threads = Threads(server)
     with suppress(EOFError, OSError, pickle.UnpicklingError):
-        _write(replies, True)
+        write_message(replies, True)
         while True:
             number, environ, body = pickle.load(sys.stdin.buffer)
             threads.submit(environ, body).add_done_callback(partial(send, number))

@@ -159,7 +159,26 @@ def checked_points(x: ArrayLike, y: ArrayLike, max_degree: int) -> tuple[Floats,
 
 
 def fit_polynomials(x: ArrayLike, y: ArrayLike, max_degree: int) -> PolynomialFits:
-    """Fit every degree from 0 to `max_degree` at the cost of the highest."""
+    """Fit every degree from 0 to `max_degree` by least squares, at the cost of the highest.
+
+    Args:
+        x, y: The points, each of shape (n,).
+        max_degree: The highest degree.
+
+    Returns:
+        The fits. `train_mse` has shape (max_degree + 1,), `predict(x)` has a column for each
+        degree, and `coefficients(degree)` has shape (degree + 1,), with the constant first.
+
+    Raises:
+        InputError: The shapes differ, a number is not finite, or the degree is negative.
+
+    Example:
+        >>> fits = fit_polynomials([0, 1, 2, 3], [1, 4, 9, 16], max_degree=2)
+        >>> fits.coefficients(2).round(6)
+        array([1., 2., 1.])
+        >>> fits.predict([4]).round(6)
+        array([[ 7.5, 20. , 25. ]])
+    """
     x, y = checked_points(x, y, max_degree)
     basis, values = orthonormal_basis(x, max_degree)
     level, centred = about_mean(y)

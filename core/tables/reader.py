@@ -51,7 +51,24 @@ class NoNumbers(NeedsCorrection):
 
 
 def read_table(data: bytes, name: str, corrections: Corrections = UNCORRECTED) -> Table:
-    """Read delimited text or an Excel workbook. The bytes say which it is; the name never does."""
+    r"""Read delimited text or an Excel workbook. The bytes say which it is; the name never does.
+
+    Args:
+        data: The contents of the file, as from `Path("air.csv").read_bytes()`.
+        name: What to call the table in messages.
+        corrections: Decisions that overrule the reader's own, such as the separator.
+
+    Returns:
+        The table. Its `frame` has shape (rows, columns), and its `notes` say what was assumed.
+
+    Raises:
+        InputError: The file is empty, is past a limit, or has no column of numbers.
+
+    Example:
+        >>> table = read_table(b"hours;mark\n1,5;52\n4;71\n2,5;60\n", name="marks.csv")
+        >>> table.frame["hours"].tolist(), table.decimal
+        ([1.5, 4.0, 2.5], ',')
+    """
     check_bytes(data)
     notes = Notes()
     grid = (read_workbook if is_workbook(data) else read_delimited)(data, corrections, notes)

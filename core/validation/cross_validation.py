@@ -73,7 +73,30 @@ def _standard_error(rounds: Floats, mean: Floats) -> Floats:
 def cross_validate(
     x: ArrayLike, y: ArrayLike, max_degree: int, splitter: Any, groups: ArrayLike | None = None
 ) -> CrossValidation:
-    """The held-out MSE of each degree from 0 to `max_degree`."""
+    """The held-out mean squared error of each polynomial degree from 0 to `max_degree`.
+
+    Args:
+        x, y: The points, each of shape (n,).
+        max_degree: The highest degree.
+        splitter: Any scikit-learn splitter, such as `KFold(5)` or `LeaveOneOut()`.
+        groups: The group of each point, of shape (n,), for a splitter such as `GroupKFold`.
+
+    Returns:
+        The errors. `fold_mse` has shape (folds, max_degree + 1), `mse` is its mean over the
+        folds, and `best()` is the degree with the lowest.
+
+    Raises:
+        InputError: The points cannot be fitted, or cannot be split that way.
+
+    Example:
+        >>> from sklearn.model_selection import KFold
+        >>> x = np.arange(12.0)
+        >>> errors = cross_validate(x, x**2, max_degree=4, splitter=KFold(3))
+        >>> errors.fold_mse.shape, errors.best()
+        ((3, 5), 2)
+    """
+    if isinstance(splitter, str) or not hasattr(splitter, "split"):
+        raise InputError(f"The splitter must be scikit-learn's, as KFold(5) is, not {splitter!r}.")
     return validate(Folds.of(*checked_points(x, y, max_degree), max_degree), splitter, groups)
 
 
