@@ -18,8 +18,8 @@ import numpy as np
 import pandas as pd
 
 # mypy reads this folder as the top level, and not as the package that it is once installed.
-from .core.data.frames import typed_frame  # type: ignore[misc]
-from .core.errors import InputError  # type: ignore[misc]
+from .core.data.frames import typed_frame  # type: ignore[import-not-found]
+from .core.errors import InputError  # type: ignore[import-not-found]
 
 
 class _Server:
