@@ -39,3 +39,11 @@ def test_the_library_and_show_work_beside_a_users_own_modules(tmp_path):
 def test_the_examples_in_docstrings_are_right(name):
     failed, attempted = doctest.testmod(import_module(name))
     assert attempted and not failed
+
+
+def test_the_manuals_example_is_right(tmp_path):
+    (tmp_path / "descent_lab").symlink_to(ROOT)
+    command = [sys.executable, "-m", "doctest", "-v", ROOT / "docs/library.md"]
+    assert " 9 passed" in subprocess.check_output(command, cwd=tmp_path, text=True).replace(
+        "\n", " "
+    )
