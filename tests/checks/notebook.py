@@ -57,7 +57,7 @@ def run_notebook(page, address):
     page.goto(address)
     page.get_by_text("| Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".jp-Notebook")).to_contain_text("“wieght” is not usable", timeout=90_000)
     frames = page.locator("iframe[title='Descent Lab']")
     expect(frames).to_have_count(2)
