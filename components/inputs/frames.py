@@ -16,9 +16,9 @@ from components.pages.catalogue import PAGES
 from components.server.callback import respond
 from components.server.config import CONFIG
 from core.cache import remember
-from core.data.default_columns import default_columns
 from core.errors import InputError
 from core.tables import UNCORRECTED, Corrections, Table, read_table
+from core.tables.default_columns import default_columns
 from core.uploads.parsed import Parsed
 from core.uploads.store import Upload, Uploads
 

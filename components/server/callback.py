@@ -1,10 +1,12 @@
 """The app's only callback. It checks a request, renders its page and returns the reply."""
 
 import logging
+import traceback
 from typing import Any
 
 import orjson
 from dash import Dash, Input, Output
+from flask import current_app
 from flask.json.provider import DefaultJSONProvider
 
 from components.framework.markup import Node, el
@@ -64,7 +66,9 @@ def respond(request: object) -> Reply:
         _block(view, str(error), *(error.actions if isinstance(error, Blocked) else ()))
     except Exception:
         logging.getLogger(__name__).exception("A page failed to render")
-        _block(view, FAILED, el("a.action", "Start afresh", to="/", exactly={}))
+        debugging = current_app and current_app.config.get("SHOW_TRACEBACKS")
+        details = [el("pre.traceback", traceback.format_exc())] if debugging else []
+        _block(view, FAILED, el("a.action", "Start afresh", to="/", exactly={}), *details)
     return {
         **view.reply,
         "controls": values.controls,

@@ -31,7 +31,8 @@ BUSY = HttpReply(
     [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(_MESSAGE))],
     _MESSAGE,
 )
-LOST = HttpReply(502, [(b"content-length", b"0")], b"")  # without a message, the page asks again
+# This reply has no message, which makes the page ask again.
+LOST = HttpReply(502, [(b"content-length", b"0")], b"")
 
 
 def _environ(scope: dict[str, Any]) -> Environ:
@@ -82,7 +83,7 @@ class Front:
             parts.clear()
         status, headers, body = reply
         await send({"type": "http.response.start", "status": status, "headers": headers})
-        # In pieces, so that slow readers share one copy of a large file.
+        # The body is sent in pieces, so that slow readers share one copy of a large file.
         for at in range(0, len(body) or 1, PIECE):
             more = at + PIECE < len(body)
             await send(

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..tables.default_columns import ROW_NUMBER, add_row_numbers
 from ..tables.limits import MAX_ROWS, check_grid
 from ..tables.notes import Notes, quote
-from .default_columns import ROW_NUMBER, add_row_numbers
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 _DATES = ("datetime64", "datetime", "date")
