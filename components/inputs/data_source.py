@@ -13,10 +13,10 @@ from components.inputs.notes import date_note
 from core.data import drawn
 from core.data.datasets import BUNDLED, SYNTHETIC, Dataset, bundled, synthetic
 from core.data.splits import Sample, Split, sample_of
+from core.default_columns import ROW_NUMBER
 from core.descent.landscapes import LANDSCAPES
 from core.errors import InputError
 from core.notation import count
-from core.tables.default_columns import ROW_NUMBER
 
 SOURCE = ("data", "file", "sheet")  # Changing one of these gives another table.
 NAMES = (*SOURCE, "separator", "header", "encoding")  # These can rename the columns.

@@ -16,9 +16,9 @@ from components.pages.catalogue import PAGES
 from components.server.callback import respond
 from components.server.config import CONFIG
 from core.cache import remember
+from core.default_columns import default_columns
 from core.errors import InputError
 from core.tables import UNCORRECTED, Corrections, Table, read_table
-from core.tables.default_columns import default_columns
 from core.uploads.parsed import Parsed
 from core.uploads.store import Upload, Uploads
 
@@ -46,7 +46,7 @@ def _read(table: Table, corrections: Corrections) -> Parsed:
         types = tuple((table.types | dict(corrections.types)).items())
         text = table.frame.to_csv(index=False).encode()
         table = read_table(text, NAME, replace(corrections, types=types, keep_rows=True))
-    return Parsed(table, default_columns(table), None, None)
+    return Parsed(table, default_columns(table.frame, bool(table.header_row)), None, None)
 
 
 def add_to_store() -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ..default_columns import ROW_NUMBER, add_row_numbers
 from ..errors import InputError
-from ..tables.default_columns import ROW_NUMBER, add_row_numbers
 from ..tables.limits import MAX_ROWS, check_grid
 from ..tables.notes import Notes, quote
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..default_columns import ROW_NUMBER, add_row_numbers
 from ..errors import InputError
 from .cells import Column, is_blank
 from .columns import ColumnReader, Conventions
 from .corrections import Corrections
-from .default_columns import ROW_NUMBER, add_row_numbers
 from .delimited import read_delimited
 from .grid import Grid
 from .layout import unique_names

@@ -19,9 +19,9 @@ import pandas as pd
 
 from ..arrays import Rows
 from ..cache import remember
+from ..default_columns import default_columns
 from ..errors import InputError
 from ..tables import Corrections, NeedsCorrection, NoNumbers, Table, read_table
-from ..tables.default_columns import default_columns
 
 HEAD_ROWS, HEAD_CHARACTERS = 15, 100
 LIBRARIES = ("numpy", "pandas", "python-calamine", "clevercsv", "charset-normalizer", "liac-arff")
@@ -44,7 +44,7 @@ def pack(data: bytes, name: str, corrections: Corrections) -> bytes:
     table: Table | None
     try:
         table = read_table(data, name, corrections)
-        summary["opening"] = default_columns(table)
+        summary["opening"] = default_columns(table.frame, bool(table.header_row))
     except InputError as error:
         if _ran_out_of_memory(error):
             raise MemoryError from None

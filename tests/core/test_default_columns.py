@@ -4,12 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.default_columns import default_columns
 from core.errors import InputError
 from core.tables import Corrections, NeedsCorrection, read_table
-from core.tables.default_columns import default_columns
 from tests.facts import FAULTS
 
 NUMBERED = ["column 1", "column 2", "column 3"]
+
+
+def opening(table):
+    return default_columns(table.frame, bool(table.header_row))
 
 
 def read(text, **corrections):
@@ -113,7 +117,7 @@ def test_a_failed_last_measurement_is_no_footnote():
     ],
 )
 def test_a_file_opens_on_measurements(name, pair):
-    assert default_columns(fault(name)) == pair
+    assert opening(fault(name)) == pair
 
 
 RANDOM = np.random.default_rng(0)
@@ -147,4 +151,4 @@ COLUMNS = {
 )
 def test_the_pair_shows_a_relation_and_is_no_bookkeeping(names, pair):
     text = pd.DataFrame(COLUMNS)[names.split()].to_csv(index=False)
-    assert default_columns(read(text)) == pair
+    assert opening(read(text)) == pair

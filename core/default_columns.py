@@ -1,13 +1,9 @@
 """The columns that an uploaded table opens with."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-
-if TYPE_CHECKING:
-    from .reader import Table
 
 ROW_NUMBER = "row number"
 CLEAR, WEAK = 0.5, 0.3  # sizes of the rank correlation
@@ -17,10 +13,9 @@ _ID = re.compile(r"(?i:(\b|_)(id|index|key|code|zip|zipcode)$|^(no|nr|#)\.?$|^un
 _CALENDAR = re.compile(r"(model[ _])?(year|yr|quarter|month|week|day|hour)([ _](no|number))?", re.I)
 
 
-def default_columns(table: "Table") -> tuple[str, str]:
+def default_columns(frame: pd.DataFrame, named: bool) -> tuple[str, str]:
     """The last measurement as y and the first as x, unless only another pair shows a relation."""
-    frame = table.frame
-    roles = {name: _role(frame, name, bool(table.header_row)) for name in _plottable(frame)}
+    roles = {name: _role(frame, name, named) for name in _plottable(frame)}
 
     def having(*wanted: str) -> list[str]:
         return [name for name, role in roles.items() if role in wanted]
