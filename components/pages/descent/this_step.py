@@ -1,15 +1,13 @@
 """The panel that works out one update while playback is paused, and its arrows on the contour."""
 
-import numpy as np
-
 from components.framework.markup import Json, Node, el, table
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
+from components.pages.descent.arrows import step_arrows
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
-from components.plotting import marks
 from core.arrays import Floats
 from core.descent.explain_step import ExplainedStep, explain_step
 from core.descent.optimizers import OPTIMIZERS
@@ -44,9 +42,7 @@ def show_step(
     if step is None:
         view.panel("step", el("p.hint", "This run has ended. Step back to see an update."))
         return []
-    arrows, note = (
-        _arrows(surface, shown, step) if surface.setup.problem.dimension > 1 else ([], "")
-    )
+    arrows, note = step_arrows(surface, shown, step)
     optimizer = OPTIMIZERS[shown.method.optimizer]
     parameters = {
         name: format_number(value, DIGITS) for name, value in shown.method.parameters.items()
@@ -98,25 +94,3 @@ def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]]) -> Node:
         for name, numbers in lines
     )
     return table(head, rows, "This step's numbers")
-
-
-def _arrows(surface: SurfaceView, shown: ShownRun, step: ExplainedStep) -> tuple[list[Json], str]:
-    """The arrows along −g and a note on them. Larger batches give a visibly narrower fan."""
-    axes, here = surface.plane.axes, surface.plane.project(step.theta)
-    size = step.gradient_size(axes, np.ptp(surface.window.ranges, axis=1))
-    if not 0 < size < 1e150:
-        return [], ""
-
-    def arrow(gradients: np.ndarray, color: str, **style: float) -> Json:
-        tips = here - 0.24 / size * np.atleast_2d(gradients) @ axes.T
-        return marks.segments(here[0], here[1], tips[:, 0], tips[:, 1], color, **style)
-
-    full = arrow(step.full_gradient, "ink", arrow=True, width=2.5)
-    if step.fan is None:
-        return [full], "The arrow shows the direction of −g, downhill."
-    fan = arrow(step.fan, shown.color, alpha=0.35, width=1.2)
-    note = (
-        "The coloured arrow is this batch's downhill direction, the plain one that of all rows, "
-        "and the faint fan that of other batches."
-    )
-    return [fan, full, arrow(step.gradient, shown.color, arrow=True, width=2.5)], note
