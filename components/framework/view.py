@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from components.framework.markup import Json, Node
+from components.framework.markup import Json, Node, el
 from components.framework.messages import Card, CardOptions, Clock, Shown
 from components.plotting import charts
 from core.errors import InputError
@@ -66,6 +66,10 @@ class View:
 
     def panel(self, name: str, *content: Node) -> None:
         self.reply["panels"][name] = [node for node in content if node is not None]
+
+    def intro(self, *content: Node) -> None:
+        """Say in one line, above the cards, what the page shows and what to try."""
+        self.panel("intro", el("p", *content))
 
     def notice(self, text: str, *actions: Node) -> None:
         self.reply["notices"].append({"text": text, "actions": actions})

@@ -70,12 +70,12 @@ def workspace(
     """The layout of a page, with controls and findings at the side and cards in the main area.
 
     `main` holds the controls that always show, `more` those folded under More, and `says` the
-    findings. `above` and `below` go above and below the cards.
+    findings. `above` and `below` go above and below the cards. `View.intro` heads them all.
     """
     folded = html.Details([html.Summary("More"), html.Div(more)], className="more")
     dock = html.Div([*main, folded] if more else main, className="dock")
     findings = html.Section(says, className="says", tabIndex=0, **{"aria-label": "Findings"})  # type: ignore[arg-type]
-    stage = [above, Widget("Notices"), html.Div(cards, className="cards"), below]
+    stage = [panel("intro"), above, Widget("Notices"), html.Div(cards, className="cards"), below]
     return html.Div(
         [
             html.Div([dock, findings], className="side"),
