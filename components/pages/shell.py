@@ -21,11 +21,12 @@ from components.pages.shell_settings import (
     LESSON_SETTINGS,
     LIST_LESSONS,
     LOCK,
+    ONLY,
     PRESENT,
 )
 from core.tables import MAX_BYTES
 
-SETTINGS: tuple[Setting[Any], ...] = (PRESENT, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
+SETTINGS: tuple[Setting[Any], ...] = (PRESENT, ONLY, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
 
 
 CARDS = {path: names_in(page.layout, "Card") for path, page in PAGES.items()}
@@ -42,6 +43,7 @@ def render_shell(values: Values, view: View, page: Page) -> None:
     values.check_names(setting.name for setting in (*page.settings, *SETTINGS))
     values.read(FOCUS, options=options(*CARDS[page.path]))
     values.read(PRESENT)
+    values.read(ONLY)
     values.read(HIDE)
     values.read(LOCK)
     drawer.show_lesson(values, view)

@@ -36,5 +36,5 @@ def test_the_browser_writes_numbers_as_python_does(visit):
 def test_the_browser_writes_pythons_link_version_and_lesson_keys(visit):
     lab = visit("/data").click("Lessons")
     assert lab.link() == {"v": LINK_VERSION, "lesson": "all"}
-    lab = visit("/data#present=1&lesson=best-line&part=1&answer=1&explained=1").click("Lessons")
-    assert lab.link() == {"v": LINK_VERSION, "present": "1"}
+    lab = visit("/data#data=mpg&lesson=best-line&part=1&answer=1&explained=1").click("Lessons")
+    assert lab.link() == {"v": LINK_VERSION, "data": "mpg"}

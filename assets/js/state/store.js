@@ -19,6 +19,7 @@ export const state = {
   offline: false, // a request has failed
   late: false, // a reply is overdue, and has been asked for again
   dialog: null,
+  presenting: false, // It belongs to this browser, as the theme does, and not to the link.
 };
 
 const listeners = new Set();

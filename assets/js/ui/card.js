@@ -4,6 +4,7 @@ import { icon } from "./icons.js";
 import { set } from "../state/link.js";
 import { render } from "./panel.js";
 import { plots } from "../plot/plots.js";
+import { askedCard } from "./room.js";
 import { h, state, useLayoutEffect, useRef, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
 
@@ -17,6 +18,7 @@ export const shownCards = ({ cards, values }) =>
 export function Card({ name, children }) {
   const card = useStore((s) => s.cards[name]);
   const focus = useStore((s) => (s.values.focus in s.cards ? s.values.focus : null));
+  const asked = useStore((s) => askedCard(s) === name);
   const body = useRef();
   const shown = card && (!focus || focus === name);
   const plotted = shown && !card.content;
@@ -38,7 +40,10 @@ export function Card({ name, children }) {
   };
   return h(
     "section",
-    { className: `card ${plotted ? "plotted" : "written"}`, "data-card": name },
+    {
+      className: `card ${plotted ? "plotted" : "written"}${asked ? " asked" : ""}`,
+      "data-card": name,
+    },
     h(
       "header",
       { className: card.legend?.length ? "with-legend" : undefined },

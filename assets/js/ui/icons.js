@@ -13,6 +13,7 @@ const PATHS = {
   close: "M4 4l8 8M12 4l-8 8",
   theme: "M8 2a6 6 0 100 12A6 6 0 008 2v12M8 5h5M8 8h6M8 11h5",
   present: "M2 3h12v8H2zM8 11v3M5.5 14h5",
+  only: "M2 5.5V2.5h3M11 2.5h3v3M14 10.5v3h-3M5 13.5H2v-3M5 6c1 5 3 4.5 6 4",
   keys: "M5.5 5.5a2.5 2.5 0 114 2C8.5 8.2 8 8.7 8 10M8 13v.1",
 };
 

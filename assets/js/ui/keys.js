@@ -4,9 +4,7 @@ import { enlarge } from "./card.js";
 import { set } from "../state/link.js";
 import { seek, step, toggle } from "../player/player.js";
 import { state, update } from "../state/store.js";
-import { switchTheme } from "./theme.js";
-
-export const togglePresenting = () => set({ present: state.values.present === "1" ? null : "1" });
+import { switchTheme, togglePresenting } from "./theme.js";
 
 /** A clicker turns the lesson's pages if one is open, and otherwise steps the player. */
 function turn(way) {

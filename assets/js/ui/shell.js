@@ -2,11 +2,11 @@
 
 import { shownCards } from "./card.js";
 import { icon } from "./icons.js";
-import { togglePresenting } from "./keys.js";
 import { followAddress, set } from "../state/link.js";
 import { PageLink } from "./panel.js";
+import { togglePlotOnly } from "./room.js";
 import { h, state, update, useLayoutEffect, useStore } from "../state/store.js";
-import { switchTheme } from "./theme.js";
+import { switchTheme, togglePresenting } from "./theme.js";
 
 export function Navigation() {
   const current = useStore((s) => s.page);
@@ -21,7 +21,7 @@ export function Navigation() {
 }
 
 export function Tools() {
-  const presenting = useStore((s) => s.values.present === "1");
+  const presenting = useStore((s) => s.presenting);
   const learning = useStore((s) => s.constants.lessons?.key in s.values);
   const tool = (label, onClick, more) =>
     h("button", { className: "tool", onClick, ...more }, label);
@@ -39,6 +39,7 @@ export function Tools() {
     tool("Share", () => update({ dialog: "share" })),
     tool("Export", () => update({ dialog: "export" })),
     sign("Presenter mode", "present", togglePresenting, { "aria-pressed": presenting }),
+    sign("Plots only", "only", togglePlotOnly),
     sign("Light or dark", "theme", switchTheme),
     sign("Keys", "keys", () => update({ dialog: "keys" })),
   );

@@ -1,8 +1,10 @@
 // Light or dark, and the size of type and lines. The colours themselves are in css/theme.css.
 
+import { correct } from "../state/link.js";
 import { state, storage, subscribe, update } from "../state/store.js";
 
 const choice = storage("localStorage", "theme", null);
+const presenter = storage("localStorage", "presenting", false);
 const system = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
 let colors = {};
@@ -17,13 +19,13 @@ export const font = (size, weight = 500) => `${weight} ${size * look.scale}px ${
 
 function refresh() {
   const theme = choice.get() ?? (system.matches ? "dark" : "light");
-  const presenting = state.values.present === "1";
+  const presenting = presenter.get();
   if (root.dataset.theme === theme && root.classList.contains("presenting") === presenting) return;
   root.dataset.theme = theme;
   root.classList.toggle("presenting", presenting);
   colors = {};
   Object.assign(look, { scale: Number(color("scale")), version: look.version + 1 });
-  update({});
+  update({ presenting });
 }
 
 export function switchTheme() {
@@ -32,12 +34,21 @@ export function switchTheme() {
   refresh();
 }
 
+function present(on) {
+  presenter.set(on);
+  refresh();
+}
+
+export const togglePresenting = () => present(!state.presenting);
+
 export function followTheme() {
-  let presenting = null;
   system.addEventListener("change", refresh);
+  // A link may switch presenter mode. The setting then leaves the address, so it is not passed on.
   subscribe(() => {
-    if (presenting === (presenting = state.values.present)) return;
-    refresh();
+    const asked = state.values.present;
+    if (asked !== "0" && asked !== "1") return;
+    correct({ present: null });
+    present(asked === "1");
   });
   refresh();
 }
