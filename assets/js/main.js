@@ -1,13 +1,14 @@
 // Registers the components of components/framework/widgets.py with Dash, and starts the page.
 
 import { Card } from "./ui/card.js";
-import { Control } from "./ui/controls.js";
+import { Control, followLocks } from "./ui/controls.js";
 import { Dialogs } from "./ui/dialogs.js";
 import { followKeys } from "./ui/keys.js";
 import { Notices } from "./ui/notices.js";
 import { Panel } from "./ui/panel.js";
 import { followPage, player } from "./player/player.js";
 import { plots, startDrawing } from "./plot/plots.js";
+import { Room } from "./ui/room.js";
 import { Navigation, Pages, Tools } from "./ui/shell.js";
 import { state } from "./state/store.js";
 import { followTheme } from "./ui/theme.js";
@@ -24,6 +25,7 @@ window.descent_lab = {
   OwnUploads,
   Pages,
   Panel,
+  Room,
   Tools,
   Transport,
   Upload,
@@ -33,6 +35,7 @@ window.lab = { state, player, plots };
 
 followTheme();
 followKeys();
+followLocks();
 followPage();
 followSettings();
 followUploads();

@@ -15,7 +15,6 @@ from components.pages.shell_settings import (
     LESSON,
     LIST_LESSONS,
     PART,
-    PRESENT,
 )
 from core.cache import remember
 from core.errors import InputError
@@ -57,7 +56,7 @@ def show_lesson(values: Values, view: View) -> None:
     def go(label: str, kind: str, lesson: str, part: int, explain: bool = False) -> Node:
         step, place = lessons[lesson].steps[part - 1], {LESSON.name: lesson, PART.name: str(part)}
         settings = step.after | {EXPLAINED.name: "1"} if explain else step.settings
-        keep = [PRESENT.name, ANSWER.name] if explain else [PRESENT.name]
+        keep = [ANSWER.name] if explain else []
         return el(f"a.{kind}", label, to=step.page, exactly=settings | place, keep=keep)
 
     close = button("×", CLOSE_LESSONS, "icon", **{"aria-label": "Close the lessons"})
@@ -108,6 +107,7 @@ def show_lesson(values: Values, view: View) -> None:
             ),
             *_stages(lesson, step, answer, explained),
             el("footer", back, onward),
+            **{"data-plot": step.plot, "data-stage": f"{name} {part} {bool(answer)} {explained}"},
         ),
     )
 
@@ -130,14 +130,14 @@ def _stages(lesson: Lesson, step: LessonStep, answer: int, explained: bool) -> l
         return [
             *stages,
             el("div.choices", *choices),
-            *([el("h3", "Try it"), el("p", task)] if answer else []),
+            *([el("h3.newest", "Try it"), el("p", task)] if answer else []),
         ]
     right = step.choices[step.answer - 1]
     if answer == step.answer:
-        verdict = el("p", el("strong.good", "You predicted it: "), right)
+        verdict = el("p.newest", el("strong.good", "You predicted it: "), right)
     else:
         guess = f"You chose “{step.choices[answer - 1]}”. " if answer else ""
-        verdict = el("p", guess, el("strong", "The answer: "), right)
+        verdict = el("p.newest", guess, el("strong", "The answer: "), right)
     doubts = (
         el("p.danger", f"{lesson.file} claims “{claim}”, which is not true here.")
         for claim in untrue

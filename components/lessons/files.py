@@ -10,9 +10,10 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from components.framework.values import VERSION_KEY
+from components.framework.widgets import names_in
 from components.lessons.claims import CLAIM
 from components.pages.catalogue import PAGES
-from components.pages.shell_settings import CLOSE_LESSONS, FOCUS, HIDE, LOCK, PRESENT
+from components.pages.shell_settings import CLOSE_LESSONS, FOCUS, HIDE, LOCK, ONLY, PRESENT
 from core.errors import InputError
 
 FORMAT = 1
@@ -31,6 +32,7 @@ class LessonStep:
     task: str
     explain: str
     claims: list[str]
+    plot: str  # the card that a phone shows with the question, or "" for the page's first
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def _step(table: dict[str, Any]) -> LessonStep:
         raise InputError(f"its link leads to {page}, which is not a page")
     settings = dict(parse_qsl(address.fragment, keep_blank_values=True))
     changes = dict(parse_qsl(_field(table, "then", str, ""), keep_blank_values=True))
-    for name in (VERSION_KEY, PRESENT.name, *CLOSE_LESSONS):
+    for name in (VERSION_KEY, PRESENT.name, ONLY.name, *CLOSE_LESSONS):
         settings.pop(name, None)
     known = {FOCUS.name, HIDE.name, LOCK.name, *(each.name for each in PAGES[page].settings)}
     if unknown := sorted({*settings, *changes} - known):
@@ -73,7 +75,11 @@ def _step(table: dict[str, Any]) -> LessonStep:
         _field(table, "try", str),
         _field(table, "explain", str),
         _field(table, "claims", list, []),
+        _field(table, "plot", str, ""),
     )
+    cards = names_in(PAGES[page].layout, "Card")
+    if step.plot and step.plot not in cards:
+        raise InputError(f"“plot” must be one of {', '.join(cards)}")
     if not 1 <= step.answer <= len(step.choices):
         raise InputError(f"“answer” must be from 1 to {len(step.choices)}, the number of choices")
     for claim in step.claims:

@@ -77,6 +77,7 @@ def layout(icon: str) -> Component:
     return html.Div(
         [
             html.Header(top, className="top"),
+            Widget("Room"),
             Widget(
                 "Pages", [page.layout for page in PAGES.values()], pages=pages, constants=CONSTANTS
             ),

@@ -33,8 +33,7 @@ def test_a_shared_link_holds_the_playhead_and_its_locks(visit):
 def test_locking_every_control_changes_nothing_that_the_class_sees(visit, address):
     lab = visit(address).click("Share")
     lab.page.get_by_text("Lock or hide controls").click()
-    for menu in lab.page.locator(".limits select").all():
-        menu.select_option(label="Locked")
+    lab.click("Lock all")
     link = lab.page.get_by_label("Link", exact=True).input_value()
     assert visit(link.removeprefix(lab.url)).text(".says") == lab.text(".says")
 

@@ -16,6 +16,10 @@ export const isFixed = (name) =>
     (each) => each === name || each === declared(name)?.part_of,
   );
 
+export const WHY_LOCKED =
+  "This is locked by the link that you opened, to keep the class on one question.";
+export const explainLock = () => update({ complaints: [WHY_LOCKED] });
+
 /** Whether a setting has changed since the reply that the page is showing. */
 export const isAwaited = (name) => state.values[name] !== state.answered[name];
 
@@ -49,7 +53,11 @@ export function set(changes, during = null) {
     Object.keys(state.values).some((other) => declared(other)?.part_of === name);
   const differs = (name) => (state.values[name] ?? null) !== changes[name] || amended(name);
   const names = Object.keys(changes).filter((name) => differs(name) && !isFixed(name));
-  if (!names.length) return;
+  if (!names.length) {
+    // A drag on a plot has no control that could look locked.
+    if (Object.keys(changes).some((name) => differs(name) && !declared(name)?.quiet)) explainLock();
+    return;
+  }
   const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
   for (const name of names.filter((each) => changes[each] !== null)) {
     for (const held of declared(name)?.holds ?? []) {

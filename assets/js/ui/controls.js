@@ -1,7 +1,8 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
-import { declared, listed, set } from "../state/link.js";
-import { h, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
+import { icon } from "./icons.js";
+import { declared, explainLock, listed, set, WHY_LOCKED } from "../state/link.js";
+import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
 /** A text box that applies its text on Enter, or when it loses the focus. */
 function Typed({ setting, value, named }) {
@@ -132,6 +133,16 @@ function markFilledGroups() {
     group.toggleAttribute("data-filled", !!group.querySelector(".control"));
 }
 
+/** A touch screen shows no tooltip, so a press on anything that is locked gives the reason. */
+export function followLocks() {
+  addEventListener("pointerup", ({ target }) => {
+    // A main button, or one with a tooltip, is disabled for a reason of its own.
+    const pressed = target.closest?.(".control, .chip, select, button:not([title], .primary)");
+    const locked = pressed?.matches(":disabled") || pressed?.querySelector(":disabled");
+    if (locked && "lock" in state.values) explainLock();
+  });
+}
+
 export function Control({ name, bare, children }) {
   const live = useStore((s) => s.controls[name]);
   const chosen = useStore((s) => s.values[name]);
@@ -141,7 +152,8 @@ export function Control({ name, bare, children }) {
   useLayoutEffect(markFilledGroups, [shown]);
   if (!shown) return null;
   const setting = { ...declared(name), ...live };
-  const { widget, label, help } = setting;
+  const { widget, label } = setting;
+  const help = disabled ? WHY_LOCKED : setting.help;
   const value = live.shown ?? chosen ?? live.value;
   const id = `control-${name}`;
   const part = (Widget, named) => h(Widget, { setting, value, named: { disabled, ...named } });
@@ -152,7 +164,7 @@ export function Control({ name, bare, children }) {
       "data-setting": name,
       title: help || undefined,
     },
-    h("label", { htmlFor: id }, label),
+    h("label", { htmlFor: id }, label, disabled && icon("lock")),
     children,
     widget === "slider" && part(Typed, { "aria-label": `${label}, typed` }),
     part(WIDGETS[widget], { id, "aria-description": help || undefined }),

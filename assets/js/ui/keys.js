@@ -3,6 +3,7 @@
 import { enlarge } from "./card.js";
 import { set } from "../state/link.js";
 import { seek, step, toggle } from "../player/player.js";
+import { isPlotOnly, togglePlotOnly } from "./room.js";
 import { state, update } from "../state/store.js";
 import { switchTheme, togglePresenting } from "./theme.js";
 
@@ -10,7 +11,8 @@ import { switchTheme, togglePresenting } from "./theme.js";
 function turn(way) {
   const link = document.querySelector(way > 0 ? ".lesson .next" : ".lesson .previous");
   const { key, list } = state.constants.lessons;
-  if (link) link.click();
+  if (isPlotOnly(state)) step(way);
+  else if (link) link.click();
   else if ((state.values[key] ?? list[key]) === list[key]) step(way);
 }
 
@@ -36,7 +38,8 @@ export const KEYS = [
     (key) => turn(key === "PageUp" ? -1 : 1),
   ],
   ["1 to 4", "Enlarge a plot", ["1", "2", "3", "4"], enlargeCard],
-  ["Esc", "Show all plots again", ["Escape"], () => set({ focus: null })],
+  ["O", "Plots only", ["o", "O"], togglePlotOnly],
+  ["Esc", "Show everything again", ["Escape"], () => set({ focus: null, only: null })],
   ["P", "Presenter mode", ["p", "P"], togglePresenting],
   ["T", "Light or dark", ["t", "T"], switchTheme],
   ["?", "These keys", ["?"], () => update({ dialog: "keys" })],
@@ -52,12 +55,19 @@ function taken({ target, key }) {
   return target.matches("select") && key.length === 1;
 }
 
+/** Whether the key ends the typing in a box. The box has by then applied or dropped its text. */
+const leavesBox = ({ target, key }) =>
+  !target.closest("dialog") &&
+  ((key === "Enter" && target.matches("input[type=text]")) ||
+    (key === "Escape" && target.matches("input[type=text], textarea")));
+
 export function followKeys() {
   // A clicked button would keep the focus, and Space would then repeat it instead of playing.
   addEventListener("click", ({ target, detail }) => {
     if (detail && !target.closest("dialog")) target.closest("button, summary")?.blur();
   });
   addEventListener("keydown", (event) => {
+    if (leavesBox(event) && !event.isComposing) event.target.blur();
     const entry = KEYS.find(([, , keys]) => keys.includes(event.key));
     if (!entry || event.ctrlKey || event.metaKey || event.altKey || taken(event)) return;
     event.preventDefault();

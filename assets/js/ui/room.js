@@ -1,10 +1,46 @@
 // The views for a room: plots with nothing around them, and the plot that a lesson asks about.
 
+import { icon } from "./icons.js";
 import { set } from "../state/link.js";
-import { state } from "../state/store.js";
+import { player } from "../player/player.js";
+import { h, state, useLayoutEffect, useStore } from "../state/store.js";
+import { Swatch } from "./swatch.js";
 
 export const isPlotOnly = ({ values }) => values.only === "1";
 export const togglePlotOnly = () => set({ only: isPlotOnly(state) ? null : "1" });
 
 /** The card that the open lesson step speaks of. A phone shows it next to the question. */
 export const askedCard = ({ panels }) => panels.lesson?.[0]?.[1]["data-plot"];
+
+/** The stage that the open lesson step has reached, as text that differs for each. */
+const lessonStage = ({ panels }) => panels.lesson?.[0]?.[1]["data-stage"];
+
+/** Bring the newest part of a lesson into view, and on a phone the plot below it. */
+function showStage() {
+  const drawer = document.querySelector(".drawer");
+  const [header, newest] = ["header", ".newest"].map((part) => drawer.querySelector(part));
+  drawer.scrollTop = newest ? newest.offsetTop - header.offsetHeight - 4 : 0;
+  scrollTo(0, 0);
+}
+
+/** Tells the style sheets which view is on. With plots only, it replaces the top bar by a key. */
+export function Room() {
+  const only = useStore(isPlotOnly);
+  const stage = useStore(lessonStage);
+  useStore((s) => s.answered); // Each reply may bring other tracks.
+  useLayoutEffect(() => {
+    document.documentElement.classList.toggle("plot-only", only);
+    document.documentElement.classList.toggle("in-lesson", !!stage && !only);
+  }, [only, stage]);
+  useLayoutEffect(() => void (stage && requestAnimationFrame(showStage)), [stage]);
+  if (!only) return null;
+  const entry = ({ name, color, shape }) =>
+    h("li", { key: name }, h(Swatch, { color, shape }), name);
+  const runs = player.tracks.filter((track) => track.name && track.color);
+  return h(
+    "header",
+    { className: "plot-bar" },
+    h("ul", { className: "key", "aria-label": "Colour key" }, runs.map(entry)),
+    h("button", { className: "tool", onClick: togglePlotOnly }, icon("close"), "Show controls"),
+  );
+}

@@ -3,15 +3,26 @@
 import { address, declared, isFixed, isLasting } from "../state/link.js";
 import { player } from "../player/player.js";
 import { post } from "../state/request.js";
-import { h, state, useEffect, useRef, useState } from "../state/store.js";
+import { h, state, storage, useEffect, useRef, useState } from "../state/store.js";
 
 const LOCAL = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
-function sharedLink(at, limits) {
+const remembered = storage("sessionStorage", "limits", {}); // page -> setting -> "lock" or "hide"
+
+/** The controls that a link can limit, in the order of the page. Those with no box come last. */
+function limitable() {
+  const placed = [...document.querySelectorAll("[data-setting]")].map((box) => box.dataset.setting);
+  return [...new Set([...placed, ...Object.keys(state.controls)])].filter(
+    (name) => name in state.controls && declared(name).limitable && !isFixed(name),
+  );
+}
+
+function sharedLink(at, only, limits) {
   const values = { ...state.values };
+  if (only) values.only = "1";
   if (at !== null) values.at = at;
   for (const kind of ["lock", "hide"]) {
-    const names = Object.keys(limits).filter((name) => limits[name] === kind);
+    const names = limitable().filter((name) => limits[name] === kind);
     // A page's defaults follow its other settings, so what is fixed is written out.
     const following = names.filter((name) => isLasting(name) && !declared(name).shared);
     for (const name of following.flatMap((each) => [each, ...declared(each).holds])) {
@@ -38,10 +49,13 @@ function useCode(link) {
 export function Share() {
   const [playhead] = useState(player.clock ? String(Math.floor(player.time + 1e-9)) : null);
   const [paused, setPaused] = useState(playhead !== null && player.time < player.clock.end);
-  const [limits, setLimits] = useState({});
+  const [only, setOnly] = useState(false);
+  const [limits, setLimits] = useState(remembered.get()[state.page] ?? {});
+  const [limited] = useState(limitable().some((name) => limits[name]));
+  useEffect(() => remembered.set({ ...remembered.get(), [state.page]: limits }), [limits]);
   const [copied, setCopied] = useState(null);
   const box = useRef();
-  const link = sharedLink(paused ? playhead : null, limits);
+  const link = sharedLink(paused ? playhead : null, only, limits);
   const code = useCode(link);
 
   const copy = () => {
@@ -64,7 +78,10 @@ export function Share() {
       h("select", { value: limits[name] ?? "", onChange }, ...choices),
     );
   };
-  const limitable = (name) => declared(name).limitable && !isFixed(name);
+  const lockAll = () =>
+    setLimits(Object.fromEntries(limitable().map((name) => [name, limits[name] || "lock"])));
+  const action = (label, onClick) => h("button", { className: "action", onClick }, label);
+  const bare = { type: "checkbox", checked: only, onChange: () => setOnly(!only) };
   const pause = { type: "checkbox", checked: paused, onChange: () => setPaused(!paused) };
   return h(
     "div",
@@ -73,11 +90,12 @@ export function Share() {
       "div",
       { className: "copy" },
       h("input", { type: "text", ref: box, readOnly: true, value: link, "aria-label": "Link" }),
-      h("button", { className: "action", onClick: copy }, copied === link ? "Copied" : "Copy link"),
+      action(copied === link ? "Copied" : "Copy link", copy),
     ),
     playhead !== null &&
       !("at" in state.values) &&
       h("label", null, h("input", pause), ` Open paused at ${player.clock.unit} ${playhead}`),
+    h("label", null, h("input", bare), " Open with plots only"),
     LOCAL.test(location.hostname) &&
       h(
         "p",
@@ -89,14 +107,20 @@ export function Share() {
       : h("p", { className: "hint" }, code.message),
     h(
       "details",
-      null,
+      { open: limited },
       h("summary", null, "Lock or hide controls in the link"),
       h(
         "p",
         { className: "hint" },
         "This keeps a class on topic. It is no safeguard: anyone can edit a link.",
       ),
-      h("div", { className: "limits" }, Object.keys(state.controls).filter(limitable).map(limit)),
+      h(
+        "div",
+        { className: "actions all" },
+        action("Lock all", lockAll),
+        action("Free all", () => setLimits({})),
+      ),
+      h("div", { className: "limits" }, limitable().map(limit)),
     ),
   );
 }
