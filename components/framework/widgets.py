@@ -58,6 +58,15 @@ def group(title: str, *children: Component) -> Component:
     return html.Section([html.H3(title), *children], className="group")
 
 
+def details(*children: Component) -> Component:
+    """The findings that scroll when the side is full, so that those before them stay in view."""
+    return _scrolling("Details", list(children), "details")
+
+
+def _scrolling(label: str, children: list[Component], kind: str) -> Component:
+    return html.Section(children, className=kind, tabIndex=0, **{"aria-label": label})  # type: ignore[arg-type]
+
+
 def workspace(
     *,
     main: list[Component],
@@ -74,8 +83,9 @@ def workspace(
     """
     folded = html.Details([html.Summary("More"), html.Div(more)], className="more")
     dock = html.Div([*main, folded] if more else main, className="dock")
-    findings = html.Section(says, className="says", tabIndex=0, **{"aria-label": "Findings"})  # type: ignore[arg-type]
-    stage = [panel("intro"), above, Widget("Notices"), html.Div(cards, className="cards"), below]
+    findings = _scrolling("Findings", says, "says")
+    intro = html.Div([panel("intro"), panel("start")], className="intro")
+    stage = [intro, above, Widget("Notices"), html.Div(cards, className="cards"), below]
     return html.Div(
         [
             html.Div([dock, findings], className="side"),

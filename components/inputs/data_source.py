@@ -23,7 +23,7 @@ NAMES = (*SOURCE, "separator", "header", "encoding")  # These can rename the col
 COLUMNS = (*SOURCE, "x", "y")
 
 TABLES: Options = (
-    *((name, truth.title, "Synthetic") for name, truth in SYNTHETIC.items()),
+    *((name, truth.title, "Made-up data") for name, truth in SYNTHETIC.items()),
     *((name, entry.title, "Built in") for name, entry in BUNDLED.items()),
     ("drawn", "Draw your own", "Your own"),
     ("upload", "Your file", "Your own"),
@@ -47,7 +47,7 @@ NOISE = Number(
     step=0.05,
     shared=True,
     holds=("data",),
-    help="The standard deviation of y about the true function.",
+    help="How far the points scatter around the true curve: their standard deviation.",
 )
 DATA_SEED = Integer("draw", "Data seed", 0, low=0, high=2**32 - 1, widget="count", shared=True)
 POINTS = Text("points", "Drawn points", drawn.FIRST_POINTS, longest=4000, shared=True)
@@ -55,7 +55,7 @@ SPLIT = Choice(
     "split",
     "Split",
     "shares",
-    options=options(shares="Random shares", none="No test rows"),
+    options=options(shares="Random split", none="No test rows"),
     shared=True,
     reset_by=SOURCE,
 )
@@ -68,7 +68,7 @@ SEED = Integer(
     high=2**32 - 1,
     widget="count",
     shared=True,
-    help="Decides the split, the batches and the folds.",
+    help="Another number gives another random split, and other batches and folds.",
 )
 
 
@@ -105,7 +105,7 @@ def read_dataset(values: Values, name: str) -> Dataset:
 def read_split(values: Values, dataset: Dataset, default: str | None = None) -> Split:
     offered = SPLIT.options
     if dataset.roles is not None:
-        offered += options(tutorial="The tutorial's split")
+        offered += options(tutorial="Fixed split")
     kind = values.read(SPLIT, default=default or dataset.split, options=offered)
     seed = values.read(SEED)
     return Split(kind, values.read(TEST_SHARE) / 100, seed) if kind == "shares" else Split(kind)

@@ -5,13 +5,14 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from components.framework.markup import Json
+from components.framework.markup import Json, el
 from components.framework.page import Page
 from components.framework.settings import Setting, options
 from components.framework.values import LINK_VERSION, VERSION_KEY, Values
 from components.framework.view import View
 from components.framework.widgets import Widget, names_in, panel
 from components.lessons import drawer
+from components.lessons.files import library
 from components.pages.catalogue import PAGES
 from components.pages.shell_settings import (
     CLOSE_LESSONS,
@@ -22,6 +23,7 @@ from components.pages.shell_settings import (
     LIST_LESSONS,
     LOCK,
     ONLY,
+    PART,
     PRESENT,
 )
 from core.tables import MAX_BYTES
@@ -39,7 +41,7 @@ CONSTANTS: Json = {
 
 
 def render_shell(values: Values, view: View, page: Page) -> None:
-    """Show the lesson drawer. The browser applies the other settings; reading them checks them."""
+    """Show the lessons. The browser applies the other settings; reading them checks them."""
     values.check_names(setting.name for setting in (*page.settings, *SETTINGS))
     values.read(FOCUS, options=options(*CARDS[page.path]))
     values.read(PRESENT)
@@ -47,6 +49,12 @@ def render_shell(values: Values, view: View, page: Page) -> None:
     values.read(HIDE)
     values.read(LOCK)
     drawer.show_lesson(values, view)
+    lessons, _ = library()
+    if page.path == "/" and lessons:
+        name, lesson = next(iter(lessons.items()))
+        step, place = lesson.steps[0], {LESSON.name: name, PART.name: "1"}
+        start = el("a.primary", "Start here", to=step.page, exactly=step.settings | place)
+        view.panel("start", start)
 
 
 def _declaration(page: Page) -> Json:

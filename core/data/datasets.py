@@ -123,7 +123,7 @@ class Bundled:
 
 BUNDLED = {
     "tutorial": Bundled(
-        "The tutorial's line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
+        "Falling line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
     ),
     "tips": Bundled("Restaurant tips", "tips.csv", "total_bill", "tip"),
     "mpg": Bundled("Cars: mpg", "mpg.csv", "horsepower", "mpg"),

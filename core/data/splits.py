@@ -35,7 +35,7 @@ def test_rows(dataset: Dataset, split: Split) -> np.ndarray:
     size = len(dataset.frame)
     if split.kind == "tutorial":
         if dataset.roles is None:
-            raise InputError("The tutorial's split belongs to the nine zip codes only.")
+            raise InputError("The fixed split belongs to the nine zip codes only.")
         return dataset.roles == "test"
     held_out = np.zeros(size, bool)
     wanted = min(max(1, round(size * split.test_share)), size - 2)

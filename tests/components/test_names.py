@@ -46,7 +46,7 @@ def test_settings_refer_only_to_settings_that_exist(page):
 
 def test_the_cards_and_panels_that_pages_fill_have_a_place_in_a_layout():
     assert found(r'view\.(?:plot|chart|card)\(\s*"(.+?)"', "components/**/*.py") <= placed("Card")
-    panels = found(r'view\.panel\(\s*"(.+?)"', "components/**/*.py")
+    panels = found(r'(?:view|self)\.panel\(\s*"(.+?)"', "components/**/*.py")
     assert panels == {"lesson", *placed("Panel")}
 
 

@@ -63,7 +63,7 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
         ]
         for k, name in enumerate(units.names)
     )
-    notes = [el("p.hint", "Where each run ends, turned back into the data's own units.")]
+    notes = [el("p.hint", "The coefficients at the end of each run, in the data's own units.")]
     if len(problem.data.flat_directions):
         text = "Many sets of coefficients fit best here, so a run may end at another of them."
         notes.append(el("p.hint", text))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from components.framework.values import Values
+from components.inputs import data_source
 from components.pages.descent import settings as s
 from components.pages.descent.pins import add_pinned
 from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
@@ -11,8 +12,8 @@ from core.arrays import Floats
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.plane import Plane
 from core.descent.problem import Problem
-from core.descent.rates import good_rate, good_steps, rate_range, shared_limit, stable_limit
-from core.descent.run import Method
+from core.descent.rates import good_rate, good_steps, rate_range, shared_limit
+from core.descent.run import Method, is_noisy
 from core.notation import format_number, rounded
 
 
@@ -53,10 +54,7 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     span = rate_range(problem, methods[0], good, limit)
     rate = values.read(s.RATE, default=good, span=span)
     if limit:
-        plain = all(m.optimizer == "gd" or not stable_limit(problem, m) for m in methods)
-        values.adjust(
-            s.RATE, mark=(limit, f"{'2/λmax =' if plain else 'limit'} {format_number(limit)}")
-        )
+        values.adjust(s.RATE, mark=(limit, f"diverges above {format_number(limit)}"))
 
     epochs = problem.data is not None and values.read(s.CLOCK) == "epochs"
     gentle = Method(0, 1, batch_size=1 if any(m.batch_size == 1 for m in methods) else None)
@@ -71,6 +69,21 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     pinned = add_pinned(values, problem, runs, length, epochs)
     unit = "epoch" if epochs else "step"
     return Comparison(runs, unit, length, rate, good, limit, span, ratios, pinned, left_out)
+
+
+def hide_idle_controls(values: Values, setup: Setup, comparison: Comparison) -> None:
+    """Put away the controls that would change nothing in these runs."""
+    if setup.problem.data is None:
+        return
+    noisy = [run for run in comparison.runs if is_noisy(setup.problem.objective, run.method)]
+    if values.read(s.COMPARE) == "batches" and "mini" not in values.read(s.RUNS):
+        values.hide(s.BATCH)
+    if not noisy and comparison.unit == "step":  # Every step is then an epoch.
+        values.hide(s.CLOCK)
+    if all(run.pin is not None for run in noisy):
+        values.hide(s.SAMPLING)
+        if data_source.TEST_SHARE.name not in values.controls:  # The split is not random either.
+            values.hide(data_source.SEED)
 
 
 def _slots(places: list[int]) -> list[int]:

@@ -14,10 +14,22 @@ from core.descent.rates import NARROW, good_rate
 from core.descent.run import is_noisy
 from core.notation import count, format_number
 
+FEW = 3  # With more runs than this, the verdicts are set closer so that all of them fit.
+
+
+def show_intro(view: View, setup: Setup) -> None:
+    aim = "fits a model by walking downhill on its error"
+    if setup.problem.data is None:
+        aim = "looks for the lowest point by walking downhill"
+    view.intro(
+        el("strong", f"Gradient descent {aim}."), " Try a higher learning rate, or drag the start."
+    )
+
 
 def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
     rows = (_verdict(setup, comparison, shown) for shown in comparison.runs)
-    view.panel("verdicts", el("ul.runs", *rows), *_advice(values, setup, comparison))
+    view.panel("verdicts", el("ul.runs.many" if len(comparison.runs) > FEW else "ul.runs", *rows))
+    view.panel("advice", *_advice(values, setup, comparison))
     if setup.dataset and not setup.sample:
         view.panel("model", *_model_note(values, setup))
     if comparison.rate != comparison.good:
@@ -32,7 +44,10 @@ def _model_note(values: Values, setup: Setup) -> list[Node]:
     )
     leave = button("Use one x instead", {each.name: None for each in settings}, "quiet")
     columns = count(setup.problem.dimension, f"{setup.scaling} column")
-    return [el("p", f"{setup.target} on {columns}."), el("div.actions.spread", back, leave)]
+    return [
+        el("p", f"The model predicts {setup.target} from {columns}."),
+        el("div.actions.spread", back, leave),
+    ]
 
 
 def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
@@ -45,7 +60,7 @@ def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
             "Pin",
             pins,
             "quiet",
-            title="Keep this run while you change how the others descend on this same surface",
+            title="Keep this run on screen, to compare it with other settings",
         )
     else:
         action = None
@@ -68,17 +83,19 @@ def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
 def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     data, advice = setup.problem.data, []
     if hidden := len(comparison.pinned) - sum(shown.pin is not None for shown in comparison.runs):
-        advice.append(el("p.hint", f"{MOST_RUNS} runs fit, so {hidden} pinned are not shown."))
+        advice.append(
+            el("p.hint", f"Only {MOST_RUNS} runs fit. Not shown: {count(hidden, 'pinned run')}.")
+        )
     if comparison.left_out:
         names = " and ".join(comparison.left_out)
-        advice.append(el("p.hint", f"{MOST_RUNS} runs fit. Untick another to see {names}."))
+        advice.append(el("p.hint", f"Only {MOST_RUNS} runs fit. Untick another to see {names}."))
     if data is None:
         return advice
     kinds = {shown.verdict.kind for shown in comparison.runs}
     if len(data.flat_directions):
         text = (
-            "The columns are dependent, so the valley's floor is flat: every θ along it predicts "
-            "the same, and where a run ends depends on where it starts."
+            "The columns are dependent, so the valley has a flat floor. Every θ on that floor "
+            "makes the same predictions, and where a run ends depends on where it starts."
         )
         return [*advice, el("p.hint", text)]
     condition = data.condition
@@ -88,8 +105,8 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     if condition > NARROW and not arrived and setup.scaling != "orthogonal":
         times = format_number(condition, 3) if condition < 1e24 else "over 10²⁴"
         text = (
-            f"This bowl is {times} times steeper across than along. A rate that is safe across it "
-            "crawls along it. "
+            f"This bowl is {times} times steeper across than along. A rate that is safe for the "
+            "steep sides is very slow along the floor. "
         )
         scaling = "standardised" if setup.scaling == "raw" else "orthogonal"
         changes = {s.FEATURES.name: scaling, s.RATE.name: None}
@@ -101,7 +118,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
         and good_rate(setup.problem, comparison.runs[0].method) > 2 * comparison.rate
         and any(shown.method.batch_size == 1 for shown in comparison.runs if shown.pin is None)
     ):
-        text = "The rate is kept low so that the most extreme row cannot throw the stochastic run. "
+        text = "The rate is kept low, so that one unusual row cannot make the stochastic run jump. "
         others = ",".join(name for name in values.read(s.RUNS) if name != "sgd")
         advice.append(el("p.hint", text, button("Hide that run", {s.RUNS.name: others}, "quiet")))
     elif any(shown.verdict.finding == "noise" and shown.pin is None for shown in comparison.runs):
@@ -111,7 +128,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
                 s.PERIOD.name: str(max(1, comparison.length // 4)),
                 s.STEPS.name: str(min(20 * comparison.length, s.STEPS.high)),
             }
-        text = "A rate that shrinks calms the noise. "
+        text = "Smaller and smaller steps help a run to settle. "
         advice.append(el("p.hint", text, button("Let the rate decay", decay, "quiet")))
     return advice
 

@@ -4,18 +4,28 @@ from collections import Counter
 
 from dash import html
 
+from components.framework.digits import DIGITS
 from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
-from components.framework.widgets import card, control, controls, group, panel, row, workspace
+from components.framework.widgets import (
+    card,
+    control,
+    controls,
+    details,
+    group,
+    panel,
+    row,
+    workspace,
+)
 from components.inputs import corrections, data_source, model
 from components.pages.descent import export
 from components.pages.descent import settings as s
 from components.pages.descent.coefficients import coefficient_table, shows_coefficients
-from components.pages.descent.comparison import read_experiment
+from components.pages.descent.comparison import hide_idle_controls, read_experiment
 from components.pages.descent.curves import show_curves
-from components.pages.descent.findings import record_facts, show_findings
+from components.pages.descent.findings import record_facts, show_findings, show_intro
 from components.pages.descent.fit import show_fit
 from components.pages.descent.paths import show_paths
 from components.pages.descent.surface_view import read_surface_view
@@ -45,10 +55,13 @@ LAYOUT = workspace(
         group("View", *controls(s.RESIDUALS, s.EQUAL), row(s.ACROSS, s.UP)),
     ],
     says=[
-        html.Div([control(s.EXPLAIN), panel("step")], className="this-step"),
         panel("verdicts", live=True),
-        panel("equation"),
-        panel("notes"),
+        details(
+            html.Div([control(s.EXPLAIN), panel("step"), control(DIGITS)], className="this-step"),
+            panel("advice"),
+            panel("equation"),
+            panel("notes"),
+        ),
     ],
     cards=[
         card("surface"),
@@ -67,11 +80,11 @@ def render(values: Values, view: View) -> None:
     paused_at = transport.read_playhead(values, comparison.length)
 
     lead, arrows, batch = read_lead(values, problem, comparison), [], None
-    if paused_at is None:
+    if paused_at is None or len(comparison.runs) == 1:
         values.hide(s.EXPLAIN)
-    else:
+    if paused_at is not None:
         step = step_from(problem, comparison.runs[lead], paused_at)
-        arrows = show_step(view, surface, comparison.runs[lead], step, paused_at)
+        arrows = show_step(values, view, surface, comparison.runs[lead], step, paused_at)
         if step and step.rows is not None:
             batch = (step.rows, comparison.runs[lead].color)
     show_paths(values, view, surface, comparison, start, arrows)
@@ -80,8 +93,10 @@ def render(values: Values, view: View) -> None:
     elif problem.data:
         show_fit(values, view, setup, comparison, batch)
     show_curves(values, view, surface, comparison)
+    show_intro(view, setup)
     show_findings(values, view, setup, comparison)
     view.panel("notes", *data_source.data_notes(values, setup.sample))
+    hide_idle_controls(values, setup, comparison)
     record_facts(view, setup, comparison)
     tracks = [track(setup, plane, comparison, shown, paused_at) for shown in comparison.runs]
     seconds = min(10.0, 0.5 * comparison.length)
@@ -95,7 +110,7 @@ def render(values: Values, view: View) -> None:
     )
 
 
-SETTINGS = (*declared_in(model, data_source, corrections, transport, s), *s.TUNING.values())
+SETTINGS = (*declared_in(model, data_source, corrections, transport, s), *s.TUNING.values(), DIGITS)
 if taken := [name for name, uses in Counter(each.name for each in SETTINGS).items() if uses > 1]:
     raise ValueError(f"The name {taken[0]!r} is taken. Give the optimiser's parameter another.")
 PAGE = Page(

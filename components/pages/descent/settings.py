@@ -27,7 +27,8 @@ FORMULA = Text(
     "Loss formula",
     "θ₀² + θ₁² + 3sin(2θ₀)",
     longest=2000,
-    help="In t0 and t1 (or θ₀ and θ₁), with + − * / ^, sin, cos, tanh, exp, log, sqrt and abs.",
+    help="Write the parameters as t0 and t1 (or θ₀ and θ₁). "
+    "You can use + − * / ^, sin, cos, tanh, exp, log, sqrt and abs.",
 )
 REACH = Number("reach", "Range drawn (±)", 3.0, low=0.01, high=1000, span=(0.5, 50), log=True)
 
@@ -40,7 +41,7 @@ RATE = Number(
     log=True,
     reset_by=_DATA,
     holds=("own",),
-    help="α: each update moves θ by α times the negative gradient.",
+    help="Sets the size of the steps. Each step is this number, α, times the downhill slope.",
 )
 BATCH = Integer(
     "batch",
@@ -50,7 +51,7 @@ BATCH = Integer(
     high=80,
     log=True,
     reset_by=(*_DATA, "compare"),
-    help="The rows that each mini-batch update reads.",
+    help="How many rows of the data the mini-batch run reads for each step.",
 )
 DEGREE = Integer("degree", "Polynomial degree", 1, low=1, high=10, reset_by=data_source.SOURCE)
 
@@ -73,9 +74,9 @@ OPTIMIZERS_SHOWN = Choices(
 )
 OWN_RATES = Switch(
     "own",
-    "Scale the rate to suit each optimiser",
+    "Give each optimiser its own rate",
     True,
-    help="The slider sets the first run's rate. The others keep their good rates' ratio to it.",
+    help="The slider sets the first run's rate. The other rates rise and fall with it.",
 )
 # There is one slider for each parameter. Optimisers that share a parameter share its slider.
 TUNING = {
@@ -97,9 +98,9 @@ SCHEDULE = Choice(
     "constant",
     options=options(constant="Constant", step="Step", inverse="1/t"),
     widget="segments",
-    help="Step halves the rate every period. 1/t divides it by 1 + t/period.",
+    help="“Step” halves the rate after each period. “1/t” divides it by 1 + steps/period.",
 )
-PERIOD = Integer("period", "Decay period (updates)", Schedule.period, low=1, high=10_000, log=True)
+PERIOD = Integer("period", "Decay period (steps)", Schedule.period, low=1, high=10_000, log=True)
 PINS = Text("pins", "Pinned runs", "", longest=20_000, reset_by=_MODEL)
 
 CLOCK = Choice("clock", "Clock", "steps", options=options("steps", "epochs"))
@@ -123,9 +124,9 @@ FEATURES = Choice(
 )
 SAMPLING = Choice(
     "sampling",
-    "Batches",
+    "How batches are picked",
     "shuffle",
-    options=options(shuffle="Shuffle each epoch", fresh="Sample afresh each step"),
+    options=options(shuffle="Shuffle each epoch", fresh="Pick at random each step"),
 )
 EPSILON = Number(
     "epsilon",
@@ -134,12 +135,12 @@ EPSILON = Number(
     low=0,
     high=1e60,
     widget="text",
-    help="0 never stops early. Mini-batch runs test it once an epoch.",
+    help="With 0, a run never stops early. Mini-batch runs check this once in each epoch.",
 )
 LOSS = Choice("loss", "Loss", "mse", options=options(mse="MSE", half="½·MSE"), widget="segments")
 
-ACROSS = Choice("across", "Plane across", "auto", reset_by=_MODEL)
-UP = Choice("up", "Plane up", "1", reset_by=_MODEL)
+ACROSS = Choice("across", "Horizontal axis", "auto", reset_by=_MODEL)
+UP = Choice("up", "Vertical axis", "1", reset_by=_MODEL)
 ZOOM = Choice(
     "zoom",
     "Zoom",
@@ -149,7 +150,7 @@ ZOOM = Choice(
     reset_by=_DATA,
 )
 EQUAL = Switch("equal", "Equal axes on the contour", False)
-RESIDUALS = Switch("residuals", "Residuals", False)
+RESIDUALS = Switch("residuals", "Show the residuals", False)
 SHOW = Choice(
     "show", "Show", "fit", options=options(fit="Fit", table="Coefficients"), widget="segments"
 )
@@ -161,6 +162,6 @@ CHART = Choice(
     widget="segments",
 )
 EXPLAIN = Choice(
-    "explain", "Run explained", "0", reset_by=("runs", "race", "compare", "data", "pins")
+    "explain", "Next step of", "0", reset_by=("runs", "race", "compare", "data", "pins")
 )
 CAMERA = Numbers("camera", "Camera", (0.0,) * 6, length=6, largest=1e6, quiet=True)

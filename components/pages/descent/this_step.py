@@ -1,5 +1,6 @@
 """The panel that works out one update while playback is paused, and its arrows on the contour."""
 
+from components.framework.digits import read_digits
 from components.framework.markup import Json, Node, el, table
 from components.framework.values import Values
 from components.framework.view import View
@@ -13,10 +14,10 @@ from core.descent.explain_step import ExplainedStep, explain_step
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.descent.run import is_noisy
-from core.notation import count, format_number, subscript, superscript
+from core.notation import count, exact, format_number, subscript, superscript
 
-DIGITS = 6
 MOST_COEFFICIENTS = 12  # The table lists at most this many coefficients.
+TABLE_WIDTH = 34  # The side has room for this many characters, at its narrowest.
 
 
 def read_lead(values: Values, problem: Problem, comparison: Comparison) -> int:
@@ -36,33 +37,36 @@ def step_from(problem: Problem, shown: ShownRun, time: int) -> ExplainedStep | N
 
 
 def show_step(
-    view: View, surface: SurfaceView, shown: ShownRun, step: ExplainedStep | None, time: int
+    values: Values,
+    view: View,
+    surface: SurfaceView,
+    shown: ShownRun,
+    step: ExplainedStep | None,
+    time: int,
 ) -> list[Json]:
     """Write the step out, and return its arrows."""
     if step is None:
-        view.panel("step", el("p.hint", "This run has ended. Step back to see an update."))
+        view.panel("step", el("p.hint", "This run has ended. Step back to see how a step is made."))
         return []
     arrows, note = step_arrows(surface, shown, step)
+    digits = read_digits(values)
     optimizer = OPTIMIZERS[shown.method.optimizer]
-    parameters = {
-        name: format_number(value, DIGITS) for name, value in shown.method.parameters.items()
-    }
+    parameters = {name: exact(value) for name, value in shown.method.parameters.items()}
     rules = [line.format(**parameters, t=superscript(step.number + 1)) for line in optimizer.rule]
     source = ""
     if surface.setup.problem.data:
-        rows = "all rows" if step.rows is None else f"the {count(len(step.rows), 'lit row')}"
+        rows = "all rows" if step.rows is None else f"this batch of {count(len(step.rows), 'row')}"
         source = f"g is the gradient of the {surface.setup.loss_name} on {rows}. "
     # On the epochs clock the player moves on by several updates, and the first is worked out.
     reached = shown.step_at(time + 1)
-    heading = (
-        f"Step {step.number:,} → {step.number + 1:,}, with α = {format_number(step.rate, DIGITS)}"
-    )
+    rate = format_number(step.rate, digits)
+    heading = f"Step {step.number:,} → {step.number + 1:,}, with rate α = {rate}"
     ends, several = [("θ next", step.following)], None
     if reached > step.number + 1:
         ends = [("θ + change", step.following), ("θ next", shown.run.theta[reached])]
         several = el(
             "p.hint",
-            f"This is the first of {reached - step.number:,} updates in epoch {time + 1:,}. "
+            f"This is the first of {reached - step.number:,} steps in epoch {time + 1:,}. "
             "θ next is where the last of them ends.",
         )
     view.facts.update(
@@ -75,22 +79,29 @@ def show_step(
         "step",
         el("h3", heading),
         *(el("p.rule", line) for line in rules),
-        _numbers(step, ends),
+        *_numbers(step, ends, digits),
         several,
         el("p.hint", source, note),
     )
     return arrows
 
 
-def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]]) -> Node:
-    shown = range(min(len(step.theta), MOST_COEFFICIENTS))
+def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int) -> list[Node]:
+    """A column for each coefficient. Those that do not fit across go on in a table below."""
+    total = len(step.theta)
+    shown = range(min(total, MOST_COEFFICIENTS))
     lines = [("θ now", step.theta), ("g", step.gradient)]
     for name, after in step.state.items():
         lines += [(f"{name} before", step.state_before[name]), (name, after)]
     lines += [("change", step.following - step.theta), *ends]
-    head = ["of", *(f"θ{subscript(index)}" for index in shown)]
-    rows = (
-        [name, *(format_number(numbers[index], DIGITS) for index in shown)]
-        for name, numbers in lines
-    )
-    return table(head, rows, "This step's numbers")
+    texts = {name: [format_number(numbers[k], digits) for k in shown] for name, numbers in lines}
+    widest = max(len(text) for row in texts.values() for text in row)
+    across = max(1, (TABLE_WIDTH - max(map(len, texts))) // (widest + 1))
+    parts = []
+    for first in shown[::across]:
+        names = [f"θ{subscript(k)}" for k in shown[first : first + across]]
+        rows = ([name, *row[first : first + across]] for name, row in texts.items())
+        parts.append(table(["for", *names], rows, f"This step's numbers for {', '.join(names)}"))
+    if total > len(shown):
+        parts.append(el("p.hint", f"These are the first {len(shown)} of {total:,} parameters."))
+    return parts

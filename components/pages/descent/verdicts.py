@@ -11,8 +11,11 @@ WORDS = {
     "descending": ("Still descending.", "It ends {where}{higher}."),
     "dying swing": ("Still descending.", "It swings less and less, and ends {where}{higher}."),
     "hovering": ("Hovering.", "It keeps going up and down, typically {where}."),
-    "noise": ("Hovering.", "Batch noise keeps it {where}."),
-    "decaying": ("Not settled yet.", "While the rate decays, it still goes up and down {where}."),
+    "noise": ("Hovering.", "Random batches keep it {where}."),
+    "decaying": (
+        "Not settled yet.",
+        "The rate is shrinking, but it still goes up and down, {where}.",
+    ),
     "bouncing": ("Hovering.", "It bounces from side to side at one height, {where}."),
     "passing": (
         "Not settled.",
@@ -27,12 +30,15 @@ WORDS = {
     ),
     "zero gradient": ("Stalled.", "The gradient is zero here, {where}."),
     "tiny steps": ("Stalled.", "Its steps are too small to change the loss, which stays {where}."),
-    "decayed": ("Stalled.", "The rate has decayed almost to zero, leaving it {where}."),
+    "decayed": ("Stalled.", "The rate has shrunk almost to zero, so it stays {where}."),
     "runaway": ("Diverged.", "{why}"),
     "unstable": ("{diverged}", "The rate is above the stable limit {limit}: {overshoots}."),
     "blown up": ("Blown up.", "{why}"),
-    "no floor": ("No floor in sight.", "The loss fell to {loss}, so the run was stopped."),
-    "no minimum": ("Unbounded below.", "There is no minimum to find, at any rate. {saddle}"),
+    "no floor": ("No minimum found.", "The loss fell to {loss}, so the run was stopped."),
+    "no minimum": (
+        "No minimum.",
+        "This surface goes down for ever, so no rate can find a bottom. {saddle}",
+    ),
 }
 
 
@@ -47,7 +53,7 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
     goal, first, last = verdict.goal, run.loss[0], run.loss[-1]
     typed, limit = not len(problem.minima), format_number(verdict.limit or 0)
     best = "the lowest loss" if problem.data else "the nearest minimum"
-    local = " That minimum is only local: another is lower." if goal.local else ""
+    local = " That is a local minimum: another is lower." if goal.local else ""
     if typed:
         best = f"a minimum of {format_number(goal.rounded_lowest)}"
         local = " There may be lower ones elsewhere."
@@ -57,7 +63,7 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
     causes = {
         "rate": f"The rate is above the stable limit {limit}"
         + (" of batch descent." if problem.data else "."),
-        "batches": "This rate is stable on all the rows, but overshoots on some batches.",
+        "batches": "This rate is safe with all the rows, but too large for some batches.",
     }
     ends = "rests" if run.at_rest else "ends"
     return {
@@ -69,9 +75,9 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
         "higher": ", higher than it began" if last > first else "",
         "why": f"{grew} {causes.get(verdict.cause or '', '')}".strip(),
         "diverged": "Diverged." if last > first else "Diverging slowly.",
-        "overshoots": "each step overshoots further"
+        "overshoots": "each step jumps further past the bottom"
         if last > first
-        else "in time it leaves the bowl",
+        else "with more steps it would leave the bowl",
         "limit": limit,
         "loss": format_number(last, 3),
         "saddle": f"This run {ends} at a loss of {format_number(last, 3)}"

@@ -87,7 +87,7 @@ def check_the_step_panel():
     rows = {text_of(row[2]): row[3:] for row in find(reply["panels"]["step"], "tr")}
     assert {"m", "m before", "s", "s before"} < set(rows)
     for name, steps in (("top before", 30), ("top", 31)):
-        assert list(map(text_of, rows[name])) == [format_number(v, 6) for v in by_hand(steps)[1]]
+        assert list(map(text_of, rows[name])) == [format_number(v, 4) for v in by_hand(steps)[1]]
 
 
 def pinned():

@@ -79,7 +79,7 @@ def test_landscapes_open_on_a_good_run_without_the_controls_that_need_data(sourc
 def test_raw_tips_diverges_above_its_marked_limit_and_no_axis_moves():
     address = "/#data=tips&split=none&features=raw&runs=batch&rate="
     calm, wild = ask(address + "0.002"), ask(address + "0.0022")
-    assert wild["controls"]["rate"]["mark"][1] == "2/λmax = 0.002122"
+    assert wild["controls"]["rate"]["mark"][1] == "diverges above 0.002122"
     assert "Diverged" in said(wild) and "Diverg" not in said(calm)
     assert [card["key"] for card in wild["cards"].values()] == [
         card["key"] for card in calm["cards"].values()
@@ -119,7 +119,7 @@ def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
-    reply = ask(f"/#data=tutorial&runs=mini&optimizer={optimizer}&rate=0.03&at=14")
+    reply = ask(f"/#data=tutorial&runs=mini&optimizer={optimizer}&rate=0.03&at=14&digits=1")
     cells = {text_of(row[2]): row[3:] for row in find(reply["panels"]["step"], "tr")[1:]}
     seen = {
         name: np.array([float(text_of(c).replace("−", "-").replace(",", "")) for c in row])
@@ -143,7 +143,7 @@ def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
 
 
 def test_the_offered_decay_settles_the_hovering_run():
-    decay = find(ask("/")["panels"]["verdicts"], "button")[-1][1]["set"]
+    decay = find(ask("/")["panels"]["advice"], "button")[-1][1]["set"]
     gaps = [
         np.mean(column(reply["tracks"][2]["columns"]["train"])[-20:])
         / marks(reply, "curves", axis="y")[0]["value"]
@@ -172,4 +172,4 @@ def test_a_dependent_model_shows_its_flat_valley():
     first_losses = [column(each["tracks"][0]["columns"]["train"])[0] for each in (here, there)]
     assert first_losses[0] == pytest.approx(first_losses[1])
     assert np.linalg.norm(path(here)[0] - path(there)[0]) == pytest.approx(high - low)
-    assert "floor is flat" in said(reply)
+    assert "has a flat floor" in said(reply)

@@ -41,7 +41,7 @@ def test_every_finding_has_its_words():
         ("/#data=saddle&race=gd&rate=0.2", "higher than it began"),
         ("/#runs=mini&batch=40&rate=0.01&steps=560", "Converged at step 554."),
         ("/#runs=mini,sgd&rate=5", "above the stable limit 0.334 of batch descent"),
-        ("/#runs=sgd&rate=0.3&steps=2000", "overshoots on some batches"),
+        ("/#runs=sgd&rate=0.3&steps=2000", "too large for some batches"),
     ],
 )
 def test_a_run_gets_the_words_that_it_deserves(address, expected):
