@@ -111,6 +111,12 @@ def read_split(values: Values, dataset: Dataset, default: str | None = None) -> 
     return Split(kind, values.read(TEST_SHARE) / 100, seed) if kind == "shares" else Split(kind)
 
 
+def hide_unused_seed(values: Values) -> None:
+    """For a view in which the seed decides nothing but the test rows."""
+    if TEST_SHARE.name not in values.controls:
+        values.hide(SEED)
+
+
 def read_column(values: Values, setting: Choice, dataset: Dataset, default: str) -> str:
     named = values.given(setting)
     # The page chose this column, so the user gets no complaint if a new type rules it out.
@@ -166,6 +172,6 @@ def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> l
             notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
         notes += [el("p.hint", date_note(name)) for name in sample.dates]
     if plotted and drawing(values):
-        hint = "Click the data plot to add a point, drag one to move it, click one to remove it. "
+        hint = "Click the plot to add a point. Drag a point to move it, or click it to remove it. "
         notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
     return notes

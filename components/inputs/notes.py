@@ -10,9 +10,9 @@ SENTENCES: dict[NoteKind, str] = {
     "no_log": "Dropped {rows} where {column} is zero or negative, which has no log.",
     "no_root": "Dropped {rows} where {column} is negative, which has no square root.",
     "constant": "{column} is the same in every training row, so {0} was left out.",
-    "unseen": "{column} has levels that only test rows have, such as {names}. Training gives them "
-    "no coefficient, so the test error leaves out {rows}.",
-    "merged": "{column} has {number:,} levels. "
+    "unseen": "Some values of {column}, such as {names}, occur only in test rows. The model has "
+    "no coefficient for them, so the test error leaves out {rows}.",
+    "merged": "{column} has {number:,} different values. "
     f"The {KEPT_LEVELS} most common keep their own columns, and the rest share one called {OTHER}.",
     "absent": "No training row has {column} {0}, so {1} is dropped instead.",
 }

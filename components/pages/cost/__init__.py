@@ -1,1 +1,1 @@
-"""The Cost page: what each way of fitting costs, and what a batch size buys."""
+"""The Cost page: what each way of fitting costs, and how the batch size changes that."""

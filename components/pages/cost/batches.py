@@ -4,24 +4,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from components.framework.digits import read_digits
 from components.framework.markup import Node, el, figures
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
+from components.inputs.points import show_points
 from components.pages.cost import settings as s
 from components.plotting import charts, marks
 from core.arrays import Floats
 from core.cache import remember
 from core.cost.batch_size import MOST_UPDATES, TradeOff, including, moments_of, survey
+from core.data.datasets import Dataset
 from core.data.splits import Sample
 from core.descent.problem import highest_sloped_degree, polynomial_problem
-from core.notation import count, format_number
+from core.notation import count, format_number, rounded
 
 SIZES_DRAWN = 24
+SHORT_RATE = 4  # digits
 
 
 @dataclass(frozen=True, eq=False)
 class Batches:
+    dataset: Dataset
     sample: Sample
     scaling: str
     curve: TradeOff  # at the sizes drawn, which include the chosen and the cheapest
@@ -32,13 +37,14 @@ class Batches:
     @property
     def goal(self) -> str:
         if self.exact:
-            return "cut the loss to a millionth of the first"
+            return "cut the loss to a millionth of its first value"
         return "come within 1% of the best loss"
 
 
 def read_batches(values: Values) -> Batches:
     dataset = data_source.read_dataset(values, data_source.read_source(values, "line"))
     sample = data_source.read_sample(values, dataset)
+    data_source.hide_unused_seed(values)
     rows = len(sample.x)
     # Until it is set, the size follows the other view's b, which links may give for this one.
     usual = values.read(s.BATCH, default=s.SIZE.default)
@@ -54,14 +60,14 @@ def read_batches(values: Values) -> Batches:
     curve, proven = remember(("trade-off", problem.key), lambda: survey(moments, SIZES_DRAWN))
     curve = including(moments, curve, size)
     return Batches(
-        sample, scaling, curve, int(curve.sizes.searchsorted(size)), proven, moments.exact
+        dataset, sample, scaling, curve, int(curve.sizes.searchsorted(size)), proven, moments.exact
     )
 
 
 def show_batches(values: Values, view: View) -> None:
     found = read_batches(values)
     curve, here, rows = found.curve, found.chosen, len(found.sample.x)
-    across = charts.axis("batch size", (0.9, 1.1 * rows), log=True)
+    across = charts.axis("batch size b", (0.9, 1.1 * rows), log=True)
 
     def plot(name: str, title: str, unit: str, series: Floats, caption: str, absent: str) -> None:
         shown = series[np.isfinite(series) & (series > 0)]
@@ -80,6 +86,9 @@ def show_batches(values: Values, view: View) -> None:
             marks.dots(curve.sizes, series, color="run2", size=2.5, hover=texts),
             marks.dots(size, series[here], color="run2", size=6, halo=True, label=words[here]),
         ]
+        if name == "reads" and (best := int(series.argmin())) != here:
+            ring = {"hollow": True, "size": 6, "label": "least work", "under": True}
+            overlay.append(marks.dots(curve.sizes[best], series[best], color="ink", **ring))
         view.chart(
             name,
             title,
@@ -95,18 +104,18 @@ def show_batches(values: Values, view: View) -> None:
         "Gradient noise",
         "typical error",
         curve.noise,
-        "A batch's gradient misses the full one by this much, at the optimum. It falls like "
-        "1/√b, and to 0 with all rows.",
+        "How far a batch's gradient is from the gradient of all rows, at the optimum. With all "
+        "rows it is 0.",
         "At the optimum, every batch's gradient is 0, so there is no noise.",
     )
     absent = (
-        f"Every size needs more than {format_number(MOST_UPDATES)} updates."
+        f"Every size needs more than {format_number(MOST_UPDATES)} steps."
         if curve.updates.any()
-        else "No size needs an update."
+        else "The starting line is already good enough, so no steps are needed."
     )
-    caption = f"To {found.goal} on average, and stay there."
-    plot("updates", "Updates needed", "updates", curve.updates, caption, absent)
-    plot("reads", "Rows read", "rows", curve.reads, "Updates × batch size: the work done.", absent)
+    caption = f"Steps to {found.goal} and stay there, on average."
+    plot("updates", "Steps needed", "steps", curve.updates, caption, absent)
+    plot("reads", "Total work", "rows read", curve.reads, "Rows read = steps × batch size.", absent)
     view.facts.update(
         updates=curve.updates[here],
         reads=curve.reads[here],
@@ -115,42 +124,54 @@ def show_batches(values: Values, view: View) -> None:
         full_updates=curve.updates[-1],
         full_reads=curve.reads[-1],
     )
-    view.panel(
-        "findings", *_findings(found), *data_source.data_notes(values, found.sample, plotted=False)
+    view.intro(
+        el("strong", "A small batch makes each step cheap, but noisy."),
+        " Drag “Batch size b” and watch the total work.",
     )
+    if data_source.drawing(values):
+        show_points(values, view, found.dataset, found.sample)
+    view.panel("findings", *_findings(values, found), *data_source.data_notes(values, found.sample))
 
 
-def _findings(found: Batches) -> list[Node]:
+def _findings(values: Values, found: Batches) -> list[Node]:
     curve, here = found.curve, found.chosen
-    size, needed, reads = curve.sizes[here], curve.updates[here], curve.reads
-    numbers = [("Noise", format_number(curve.noise[here], 3))]
+    needed, reads = curve.updates[here], curve.reads
+    batches = f"Batches of {count(int(curve.sizes[here]), 'row')}"
+    numbers = [("Gradient noise", format_number(curve.noise[here], 3))]
     if not needed:
         best = "the best" if found.exact else "within 1% of the best"
         outcome = f"The starting line's loss is already {best}."
     elif np.isfinite(needed):
-        outcome = f"Batches of {size:,} {found.goal} in {count(int(needed), 'update')}."
+        outcome = f"{batches} need {count(int(needed), 'step')} to {found.goal}."
         numbers[:0] = [
             ("Rows read", format_number(reads[here])),
-            ("Best rate", format_number(curve.rates[here], 11)),
+            ("Best learning rate", _rate_text(values, curve.rates[here])),
         ]
     else:
-        outcome = (
-            f"Batches of {size:,} do not {found.goal} in {format_number(MOST_UPDATES)} updates."
-        )
-    fewest, cheapest = reads.min(), ""
+        outcome = f"{batches} do not {found.goal} in {format_number(MOST_UPDATES)} steps."
+    fewest, cheapest = reads.min(), None
     if 0 < fewest < np.inf:
-        scope = "Batches" if found.proven else "Of the sizes tried, batches"
-        cheapest = (
-            f" {scope} of {curve.sizes[reads.argmin()]:,} read the fewest rows:"
-            f" {format_number(fewest)}."
+        scope = "The work" if found.proven else "Of the sizes tried, the work"
+        cheapest = el(
+            "p",
+            f"{scope} is least with batches of {count(int(curve.sizes[reads.argmin()]), 'row')}:"
+            f" {format_number(fewest)} rows are read in all.",
         )
     return [
-        el("p", el("strong", outcome), cheapest),
+        el("p", el("strong", outcome)),
+        cheapest,
         figures(numbers),
         el(
             "p.hint",
-            f"For a line on {found.scaling} {found.sample.names[0]}, each size at its own best "
-            "constant rate. The loss is the exact average over all the fresh batches that could "
-            "be drawn." + " The best loss is 0 here." * found.exact,
+            f"The model is a straight line on {found.scaling} {found.sample.names[0]}. Each batch "
+            "size uses its own best constant learning rate. The loss is the exact average over "
+            "all possible random batches." + " The best loss is 0 here." * found.exact,
         ),
     ]
+
+
+def _rate_text(values: Values, rate: float) -> str:
+    """A rate near the stable limit can need many digits to work, so a rounded one says so."""
+    if rounded(rate, SHORT_RATE) == rate or read_digits(values) > SHORT_RATE:
+        return format_number(rate, 11)
+    return f"about {format_number(rate, SHORT_RATE)}"

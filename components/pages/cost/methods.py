@@ -5,20 +5,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from components.framework.markup import Json, button, el, table
+from components.framework.markup import Json, button, el
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.cost import settings as s
+from components.pages.cost.counts import COLORS, NAMES, show_counts
 from components.plotting import charts, marks
 from core.arrays import Floats, spaced
 from core.cache import remember
 from core.cost.operations import METHODS, Job, crossings, measurable, measure
-from core.notation import count, format_number
+from core.notation import count, format_number, superscript
 
 SLIDERS = {"rows": s.ROWS, "features": s.FEATURES, "batch": s.BATCH, "steps": s.STEPS}
-NAMES = {"normal": "Normal equation", "batch": "Batch descent", "mini": "Mini-batch descent"}
-FORMULAS = {"normal": "nd² + d³", "batch": "Tnd", "mini": "Tbd"}
-COLORS = {"normal": "run4", "batch": "run1", "mini": "run2"}
+NOUNS = {
+    "rows": "more rows",
+    "features": "more features",
+    "batch": "a larger batch",
+    "steps": "more steps",
+}
+LABEL_FROM = {"normal": 50, "batch": 2, "mini": 32}  # places along the 81 points of a line
 SIZES_TIMED = 6
 
 
@@ -61,6 +66,7 @@ def show_methods(values: Values, view: View) -> None:
         *(marks.line(places, curves[m], COLORS[m], width=3) for m in METHODS),
     ]
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
+    overlay += [_label(method, places, curves, now) for method in METHODS]
     symbol, sentences = slider.label[-1], []
     crossed = crossings(job, field, (slider.low, slider.high))
     for method, at in crossed:
@@ -84,7 +90,7 @@ def show_methods(values: Values, view: View) -> None:
         view.facts[f"{method}_crossing"] = at
     crossing = (
         " ".join(sentences)
-        or f"Neither descent crosses the normal equation in this range of {symbol}."
+        or f"In this range of {symbol}, neither descent line crosses that of the normal equation."
     )
     every = np.log10(list(curves.values()))
     up = charts.axis(
@@ -92,25 +98,29 @@ def show_methods(values: Values, view: View) -> None:
         (10 ** np.floor(every.min() - 0.2), 10 ** np.ceil(every.max() + 0.2)),
         log=True,
     )
+    up["ticktext"] = [f"10{superscript(round(np.log10(tick)))}" for tick in up["tickvals"]]
     across = charts.axis(slider.label, (slider.low, slider.high), log=True)
     view.chart(
         "counts",
-        "Counted",
+        f"How the cost grows with {NOUNS[field]}",
         (across, up),
         marks=overlay,
-        legend=[marks.key(NAMES[method].split()[0].lower(), COLORS[method]) for method in METHODS],
         summary=crossing,
-        caption="Operations, up to a constant factor. Rings mark where the costs cross.",
+        caption="Lower is cheaper. Dots mark your settings."
+        + " A ring marks where two costs are equal." * bool(crossed),
         pointer={"mode": "pick", "setting": slider.name, "low": slider.low, "high": slider.high},
     )
     cheapest = min(METHODS, key=here.__getitem__)
     tied = [NAMES[method].lower() for method in METHODS if here[method] == here[cheapest]]
     view.facts.update(here, cheapest=cheapest)
-    rows = ([NAMES[method], FORMULAS[method], format_number(here[method], 3)] for method in METHODS)
+    view.intro(
+        el("strong", "How much work is it to fit a linear model?"),
+        f" Drag “{slider.label}” and see which method is the cheapest.",
+    )
+    show_counts(view, here)
     view.panel(
         "findings",
         el("p", el("strong", f"Cheapest here: {' and '.join(tied)}."), f" {crossing}"),
-        table(["Method", "Cost", "Here"], rows, "Operations"),
         (
             el("p.hint", "A batch cannot hold more than all n rows, so b counts as n.")
             if job.batch > job.rows
@@ -126,11 +136,31 @@ def show_methods(values: Values, view: View) -> None:
         ),
         el(
             "p.hint",
-            "The normal equation ends exact. T steps of descent may not be enough, least of all "
-            "noisy ones.",
+            "Cheap is not the same as good: after T steps, descent may still be far from the best "
+            "fit. The counts are rough, and leave out fixed factors such as 2.",
         ),
     )
     _show_times(values, view, job, field)
+
+
+def _label(method: str, places: Floats, curves: dict[str, Floats], now: float) -> Json:
+    """A line's name, placed where the other lines and the chosen value leave the most room."""
+    heights = {name: np.log(curve) for name, curve in curves.items()}
+    own = heights.pop(method)
+    # The name goes below its line and to the right, so each method gets its own stretch.
+    room = np.min([np.abs(own - other) for other in heights.values()], axis=0)
+    first = LABEL_FROM[method]
+    stretch = np.arange(first, first + 12)
+    before_rule = np.log(now / places[stretch]) / np.log(places[-1] / places[0])
+    at = stretch[np.argmax(room[stretch] - 100 * ((before_rule > -0.03) & (before_rule < 0.22)))]
+    return marks.dots(
+        places[at],
+        curves[method][at],
+        color=COLORS[method],
+        size=0,
+        label=NAMES[method],
+        under=True,
+    )
 
 
 def _plan(job: Job, field: str) -> list[tuple[str, float]]:
@@ -153,19 +183,13 @@ def _carried(carry: Any, most: int) -> list[float]:
 def _show_times(values: Values, view: View, job: Job, field: str) -> None:
     asked, plan = values.read(s.MEASURE), _plan(job, field)
     again = {s.MEASURE.name: str(asked % s.MEASURE.high + 1)}
-    start = button(
-        "Measure again" if asked else "Measure real times", again, "primary", disabled=not plan
+    view.panel(
+        "measure",
+        button("Measure again" if asked else "Measure real times", again, "primary")
+        if plan
+        else el("p.hint", "These sizes are too large to time. Lower n, d or T to measure them."),
     )
-    view.panel("measure", start)
     if not (asked and plan):
-        text = (
-            "Counts ignore caches, vector instructions and the overhead of each step. Press "
-            "“Measure real times” to time each method on the server, at sizes small enough to be "
-            "quick."
-            if plan
-            else "These settings are too large to time quickly. Lower n, d or T to measure."
-        )
-        view.card("times", "Measured", el("p.absent", text))
         return
     seconds = _carried(view.carry, len(plan))
     method, size = plan[len(seconds)]
@@ -201,13 +225,13 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
     )
     view.chart(
         "times",
-        "Measured",
+        "Real times",
         axes,
         marks=overlay,
         legend=[marks.key("measured", "ink", "circle"), marks.key("predicted", "ink", dash=True)],
         caption=(
-            "Each prediction scales the count to that method's largest measurement. It leaves "
-            "out the overhead of each step, which weighs most on small jobs."
+            "Each dashed line is the count of operations, scaled to meet that method's largest "
+            "measurement. Small jobs can take longer, because every step has a fixed cost too."
         ),
         summary=(
             f"{count(len(seconds), 'timing')}, from {format_number(min(seconds), 2)} to "

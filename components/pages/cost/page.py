@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from components.framework.digits import DIGITS
 from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
-from components.framework.widgets import bar, card, controls, panel, workspace
+from components.framework.widgets import bar, card, control, controls, panel, workspace
 from components.inputs import corrections, data_source
 from components.pages.cost import settings as s
 from components.pages.cost.batches import read_batches, show_batches
@@ -15,13 +16,15 @@ from components.pages.cost.methods import methods_table, show_methods
 LAYOUT = workspace(
     main=[
         *data_source.data_controls(),
-        *controls(s.ROWS, s.FEATURES, s.BATCH, s.SIZE, s.STEPS, s.SCALING),
+        *controls(s.ROWS, s.FEATURES, s.BATCH, s.SIZE, s.STEPS, s.SCALING, s.ALONG),
         panel("measure"),
     ],
-    more=[data_source.more_data_controls()],
+    more=[control(DIGITS), data_source.more_data_controls()],
     says=[panel("findings", live=True)],
-    above=bar(s.VIEW, s.ALONG),
-    cards=[card(name) for name in ("counts", "times", "updates", "reads", "noise")],
+    above=bar(s.VIEW),
+    cards=[
+        card(name) for name in ("counts", "here", "times", "points", "updates", "reads", "noise")
+    ],
 )
 
 
@@ -36,4 +39,5 @@ def table(values: Values) -> pd.DataFrame:
     return pd.DataFrame(vars(curve) | {"reads": curve.reads})
 
 
-PAGE = Page("/cost", "Cost", declared_in(data_source, corrections, s), LAYOUT, render, table)
+SETTINGS = (*declared_in(data_source, corrections, s), DIGITS)
+PAGE = Page("/cost", "Cost", SETTINGS, LAYOUT, render, table)

@@ -7,7 +7,7 @@ VIEW = Choice(
     "view",
     "View",
     "methods",
-    options=options(methods="Three ways to fit", batches="What a batch size buys"),
+    options=options(methods="Three ways to fit", batches="Choosing a batch size"),
     widget="segments",
 )
 ROWS = Integer("n", "Rows n", 10_000, low=10, high=10**8, log=True)
@@ -17,9 +17,9 @@ SIZE = Integer("batch", "Batch size b", 8, low=1, high=10**5, log=True, part_of=
 STEPS = Integer("t", "Steps T", 300, low=1, high=10**6, log=True)
 ALONG = Choice(
     "along",
-    "Vary",
+    "Horizontal axis",
     "features",
-    options=options(rows="vary n", features="d", batch="b", steps="T"),
+    options=options(rows="Rows", features="Features", batch="Batch", steps="Steps"),
     widget="segments",
 )
 SCALING = Choice(

@@ -67,7 +67,7 @@ def show_builder(
                 )
                 for level in drops
             ]
-            choice = menu(f"Levels of {term.column}", entries, drops.index(encoder.dropped))
+            choice = menu(f"Categories of {term.column}", entries, drops.index(encoder.dropped))
         remove = button(
             "×", swapped(model, term, None), "icon", **{"aria-label": f"Remove {term.title}"}
         )
@@ -106,5 +106,5 @@ def _chips(dataset: Dataset, model: Model, column: str) -> Node:
             (f"× {name}", with_terms([*model.terms, Term("product", column, name)]))
             for name in partners
         ]
-        chips.append(menu(f"Multiply {column} by", [("× another…", {}), *entries]))
+        chips.append(menu(f"Multiply {column} by", [("× a column…", {}), *entries]))
     return el("div.checks", *chips)

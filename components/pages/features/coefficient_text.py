@@ -18,37 +18,39 @@ def interpretations(fit: Regression) -> list[str]:
     values = fit.estimates_without_rounding
     for index, (owner, value) in enumerate(zip(owners, values, strict=True)):
         if fit.dependent[index]:
-            found.append("Not determined: other values fit the training rows just as well.")
+            found.append("No single answer: other values fit the training rows just as well.")
         elif owner is None:
-            found.append(_baseline(design, value, None))
+            found.append(f"The {_baseline(design)}")
         elif owner.term.kind == "product":
             first, second = owner.term.sources
             found.append(
-                f"The curvature in {first}; it cannot be read alone."
+                f"It bends the curve in {first}, and has no meaning alone."
                 if first == second
-                else f"Each further unit of {second} changes the slope of "
+                else f"One more unit of {second} changes the slope of "
                 f"{design.model.target_title} in {first} by {format_number(value)}."
             )
         elif owner.term.kind == "powers" or uses[owner.term.column] > 1:
-            found.append(f"Cannot be read alone: {owner.term.column} moves other columns too.")
+            found.append(f"No meaning alone: {owner.term.column} is in other columns too.")
         elif owner.levels:
             level = owner.levels[owner.kept[index - owners.index(owner)]]
             if owner.dropped is None:
-                found.append(f"{level}'s own intercept. {_baseline(design, value, level)}")
+                found.append(f"{level}'s own intercept: the {_baseline(design)}")
             else:
-                found.append(f"Against {owner.dropped}, {level} predicts {_change(design, value)}.")
+                found.append(
+                    f"Compared with {owner.dropped}, {level} predicts {_change(design, value)}."
+                )
         else:
             found.append(_slope(design, owner, value))
     return found
 
 
 def _change(design: Design, amount: float) -> str:
-    target, way = design.model.target, "higher" if amount >= 0 else "lower"
+    target, way = design.model.target, "more" if amount >= 0 else "less"
     if not amount:
         return f"the same {target}"
     if design.model.log_target and abs(amount) <= MOST_AS_PERCENT:
-        return f"{target} {percent(abs(float(np.expm1(amount))))} {way}"
-    return f"{design.model.target_title} {format_number(abs(amount), 3)} {way}"
+        return f"{percent(abs(float(np.expm1(amount))))} {way} {target}"
+    return f"{format_number(abs(amount), 3)} {way} {design.model.target_title}"
 
 
 def _slope(design: Design, encoder: Encoder, value: float) -> str:
@@ -57,12 +59,12 @@ def _slope(design: Design, encoder: Encoder, value: float) -> str:
         "x": (f"One more unit of {name}", value),
         "log": (f"1% more {name}", value * np.log(1.01)),
         "sqrt": (f"One more unit of √{name}", value),
-        "std": (f"One standard deviation ({format_number(encoder.sd, 3)}) more {name}", value),
+        "std": (f"One more standard deviation ({format_number(encoder.sd, 3)}) of {name}", value),
     }[encoder.term.kind]
     return f"{cause} predicts {_change(design, amount)}."
 
 
-def _baseline(design: Design, value: float, level: str | None) -> str:
+def _baseline(design: Design) -> str:
     """The prediction where every other column is zero."""
     conditions = [
         f"{each.term.column} is {each.dropped}" for each in design.encoders if each.dropped
@@ -72,5 +74,5 @@ def _baseline(design: Design, value: float, level: str | None) -> str:
         conditions.insert(0, f"every numeric feature, such as {shifted[0]}, is 0")
     elif any(not each.levels for each in design.encoders):
         conditions.insert(0, "the numeric features are 0")
-    subject = f"The predicted {design.model.target_title}" + (f" for {level}" if level else "")
+    subject = f"predicted {design.model.target_title}"
     return f"{subject} when {' and '.join(conditions)}." if conditions else f"{subject}."

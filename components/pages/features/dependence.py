@@ -34,7 +34,11 @@ def show_dependence(view: View, fit: Regression) -> None:
             for e in full
         ]
         fixes += [button("Remove the intercept", {m.INTERCEPT.name: "0"})] * design.model.intercept
-    heading = "The dummy-variable trap." if trapped else "Some columns are dependent."
+    heading = (
+        "The dummy-variable trap."
+        if trapped
+        else "Some columns repeat what is already in the model."
+    )
     if len(design.train) < len(design.names):
         heading = "There are more columns than training rows."
     hidden = len(fit.dependences) - MOST_EXPLAINED
@@ -46,15 +50,17 @@ def show_dependence(view: View, fit: Regression) -> None:
         el("p.hint", f"and {hidden} more like these.") if hidden > 0 else None,
         el(
             "p",
-            f"So ΦᵀΦ has rank {fit.rank} of {len(design.names)}, and no inverse. The two "
-            "solutions in the table fit those rows alike"
+            "So there is no single best answer. The two solutions in the table fit those rows "
+            "equally well"
             + (f", to within rounding ({format_number(gap, 1)})." if gap else ".")
-            + " They differ on the test rows, where the first is scored."
+            + " They differ on the test rows. The test error is that of the first."
             * differ_on_test_rows(fit),
         ),
         el("div.actions", *fixes)
         if fixes
-        else el("p.hint", "Remove underlined columns, one at a time, until the rank is full."),
+        else el(
+            "p.hint", "Remove underlined columns, one at a time, until this message goes away."
+        ),
     )
 
 

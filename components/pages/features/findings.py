@@ -55,12 +55,12 @@ def show_scores(
     parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
     if held_out := len(fit.design.test):
         fitted = count(len(fit.design.train), "row")
-        parts.append(el("p.hint", f"Fitted to {fitted}, with {held_out:,} held out to test on."))
+        parts.append(el("p.hint", f"Fitted to {fitted}, with {held_out:,} held out for testing."))
     if any(each.design.model.log_target for each in fits):
         parts.append(
             el(
                 "p.hint",
-                "For a logged target, RMSE is in the target's own units and R² is of its log.",
+                "With “Log of the target”, RMSE is still in the target's own units, but R² is measured on the log.",
             )
         )
     if pinned:
@@ -80,7 +80,7 @@ def show_scores(
     }
     actions = el(
         "div.actions",
-        link("Descend on this model", "/", handed, "primary"),
+        link("Fit it by descent", "/", handed, "primary"),
         button("Pin", {s.PINNED.name: pin}, title="Keep this model, to compare it with the next"),
         button("Unpin", {s.PINNED.name: None}) if pinned else None,
     )
@@ -92,7 +92,7 @@ def _comparison(
 ) -> list[Node]:
     old = pinned.design.model
     terms = ["intercept"] * old.intercept + [term.title for term in old.terms]
-    parts = [el("p.hint", f"Pinned: {old.target_title} on {', '.join(terms)}.")]
+    parts = [el("p.hint", f"Pinned: {old.target_title}, predicted from {', '.join(terms)}.")]
     (train, test), (old_train, old_test) = errors
     view.facts.update(pinned_train=old_train, pinned_test=old_test)
     same_rows = all(
@@ -101,8 +101,7 @@ def _comparison(
     )
     if old.target != fit.design.model.target or not same_rows:
         text = (
-            "The two models differ in their target or their rows, so their errors do not compare "
-            "fairly."
+            "The two models use different targets or rows, so comparing their errors is not fair."
         )
     else:
         new, before, role = (
@@ -119,5 +118,5 @@ def _comparison(
         # A fit to the log minimises another error than the one that is compared here.
         logged = old.log_target or fit.design.model.log_target
         if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
-            text += " Adding columns can never raise that; hold out test rows to see if they help."
+            text += " More columns can never raise it. To see if they really help, choose test rows under More."
     return [*parts, el("p", text)]

@@ -1,5 +1,6 @@
 """The Features page's layout, and what it shows for given settings."""
 
+from components.framework.digits import DIGITS
 from components.framework.markup import el
 from components.framework.page import Page
 from components.framework.settings import declared_in
@@ -8,14 +9,17 @@ from components.framework.view import View
 from components.framework.widgets import card, control, controls, group, panel, row, workspace
 from components.inputs import corrections, data_source, model
 from components.inputs.notes import note_text
+from components.inputs.points import show_points
 from components.pages.features import export
 from components.pages.features import settings as s
 from components.pages.features.builder import show_builder
+from components.pages.features.coefficients import show_coefficients
 from components.pages.features.dependence import show_dependence
 from components.pages.features.findings import show_scores
+from components.pages.features.matrix import show_matrix
 from components.pages.features.plots import show_plot
 from components.pages.features.reading import read_design
-from components.pages.features.tables import show_coefficients, show_matrix
+from core.data.splits import sample_of
 from core.errors import InputError
 from core.notation import count
 
@@ -27,17 +31,22 @@ LAYOUT = workspace(
         control(s.COLUMN),
         panel("kinds"),
     ],
-    more=[group("The fit's plot", row(s.OVER, s.LINES)), data_source.more_data_controls()],
+    more=[group("Plot", row(s.OVER, s.LINES)), data_source.more_data_controls()],
     says=[panel("trap", live=True), panel("notes", live=True), panel("scores")],
     cards=[
         card("matrix", control(s.MATRIX, bare=True)),
-        card("coefficients"),
+        card("points"),
+        card("coefficients", *controls(s.STATISTICS, DIGITS)),
         card("plot", control(s.PLOT, bare=True)),
     ],
 )
 
 
 def render(values: Values, view: View) -> None:
+    view.intro(
+        el("strong", "Build a model from the columns of a table."),
+        " Add or remove a feature, and watch the fit and its error change.",
+    )
     dataset, chosen, split = read_design(values)
     try:
         fit = model.fit_model(dataset, chosen, split)
@@ -48,15 +57,19 @@ def render(values: Values, view: View) -> None:
     design = fit.design
     show_builder(values, view, dataset, chosen, design)
     show_matrix(values, view, dataset, fit)
-    show_coefficients(view, fit)
+    show_coefficients(values, view, fit)
     show_plot(values, view, (dataset.key, chosen, split), fit)
+    if data_source.drawing(values) and not view.reply["cards"]["plot"].get("pointer"):
+        show_points(values, view, dataset, sample_of(dataset, "x", "y", split))
     show_dependence(view, fit)
     show_scores(values, view, dataset, fit, split)
     notes = [note_text(note) for note in design.notes]
     if dropped := len(dataset.frame) - len(design.train) - len(design.test):
         notes.append(f"In all, {dropped:,} of {count(len(dataset.frame), 'row')} are left out.")
-    view.panel("notes", *(el("p.caution", note) for note in notes))
+    view.panel(
+        "notes", *(el("p.caution", note) for note in notes), *data_source.data_notes(values, None)
+    )
 
 
-SETTINGS = declared_in(data_source, corrections, model, s)
+SETTINGS = (*declared_in(data_source, corrections, model, s), DIGITS)
 PAGE = Page("/features", "Features", SETTINGS, LAYOUT, render, export.table, export.script)

@@ -9,10 +9,12 @@ from components.framework.markup import Json
 from components.framework.settings import options
 from components.framework.values import Values
 from components.framework.view import View
+from components.inputs import data_source
 from components.pages.features import settings as s
 from components.plotting import charts, marks
 from components.plotting.scatter import MOST_DRAWN
 from core.arrays import Floats, Rows
+from core.data.drawn import SIDE
 from core.data.splits import thin
 from core.features.curves import curves_over
 from core.features.design import Encoder
@@ -26,13 +28,10 @@ def show_plot(values: Values, view: View, key: Hashable, fit: Regression) -> Non
     design, kind = fit.design, values.read(s.PLOT)
     numeric = [name for name, coded in design.source if not coded]
     if kind == "curve" and numeric:
-        _show_curve(
-            values,
-            view,
-            key,
-            fit,
-            values.read(s.OVER, options=options(*numeric), default=numeric[0]),
-        )
+        over = values.read(s.OVER, options=options(*numeric), default=numeric[0])
+        if len(numeric) == 1:
+            values.hide(s.OVER)
+        _show_curve(values, view, key, fit, over)
         return
     target = design.model.target_title
     actual, predicted = (design.y[design.train], design.y[design.test]), (fit.fitted, fit.predicted)
@@ -45,20 +44,29 @@ def show_plot(values: Values, view: View, key: Hashable, fit: Regression) -> Non
         )
         titles = (f"predicted {target}", "actual − predicted")
         _show_points(
-            view, (key, kind), "Residuals", titles, predicted, residuals, [rule], summary=summary
+            view,
+            (key, kind),
+            "Residuals",
+            titles,
+            predicted,
+            residuals,
+            [rule],
+            summary=summary,
+            caption="Above the dashed line, the model predicts too little. ",
         )
         return
     span = charts.padded(np.append(actual[0], predicted[0]), 0.2)
     _show_points(
         view,
         (key, kind),
-        "Against actual",
+        "Predictions",
         (f"actual {target}", f"predicted {target}"),
         actual,
         predicted,
         [marks.line(span, span, "best", dash=True, width=1.5)],
         summary=f"On the training rows, R² is {format_number(fit.summary.r_squared, 3)}.",
-        caption="The model has no numeric column to draw a fit over. " if kind == "curve" else "",
+        caption="The model has no column of numbers to draw a curve along. " * (kind == "curve")
+        + "A perfect prediction lies on the dashed line. ",
     )
 
 
@@ -73,21 +81,25 @@ def _show_points(
     groups: Rows | None = None,
     legend: list[Json] | None = None,
     caption: str = "",
+    pointer: Json | None = None,
     **card: Any,
 ) -> None:
-    """x and y are (train, test). `groups` colours the training points; −1 leaves one plain."""
+    """x and y are (train, test). `groups` colours the training points; −1 leaves one plain.
+
+    With a `pointer` the points are drawn by hand, so the axes hold still while they move.
+    """
     train, test = thin(x[0], y[0], MOST_DRAWN), thin(x[1], y[1], MOST_DRAWN // 4)
     drawn, total = len(train) + len(test), len(x[0]) + len(x[1])
     colors = np.full(len(train), -1) if groups is None else groups[train]
-    size = 3.3 if drawn <= 400 else 2.3
+    size = 6 if drawn <= 40 or pointer else 3.3 if drawn <= 400 else 2.3
     points = [marks.dots(x[1][test], y[1][test], color="test", hollow=True, size=size, alpha=0.7)]
     for group in np.unique(colors):
         rows, color = train[colors == group], "train" if group < 0 else f"run{group + 1}"
         points.append(marks.dots(x[0][rows], y[0][rows], color=color, size=size, alpha=0.55))
     # The training rows set the axes, so that one wild test prediction cannot flatten the plot.
     axes = (
-        charts.axis(titles[0], charts.padded(x[0], 0.04)),
-        charts.axis(titles[1], charts.padded(y[0], 0.1)),
+        charts.axis(titles[0], (0, SIDE) if pointer else charts.padded(x[0], 0.04)),
+        charts.axis(titles[1], (0, SIDE) if pointer else charts.padded(y[0], 0.1)),
     )
     if drawn < total:
         caption += f"Showing {drawn:,} of {total:,} points."
@@ -95,9 +107,10 @@ def _show_points(
     view.plot(
         "plot",
         title,
-        key,
-        lambda: charts.figure(*axes) | {"marks": points},
-        marks=overlay,
+        "drawn" if pointer else key,
+        lambda: charts.figure(*axes) | {"marks": [] if pointer else points},
+        marks=[*points, *overlay] if pointer else overlay,
+        pointer=pointer,
         legend=(legend or [marks.key("train", "train", "circle")]) + tested,
         caption=caption,
         **card,
@@ -120,10 +133,10 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
             overlay.append(marks.line(curves.grid, line, f"run{slot + 1}"))
             legend.append(marks.key(charts.shortened(level, 14), f"run{slot + 1}"))
         if len(by.levels) > MOST_LINES:
-            caption = f"The {MOST_LINES} most common of {len(by.levels)} levels. "
+            caption = f"The {MOST_LINES} most common of {len(by.levels)} categories have a line. "
             legend.append(marks.key("others", "train", "circle"))
     if {name for name, _ in design.source} - {over, by.term.column if by else over}:
-        caption += "Other data columns are at their mean or commonest level. "
+        caption += "The other columns are held at their mean or most common value. "
     _show_points(
         view,
         (key, over, by.term.column if by else None),
@@ -135,6 +148,7 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
         curves.groups,
         legend,
         caption,
+        data_source.drawing(values) if (over, design.model.target_title) == ("x", "y") else None,
         summary=f"{design.model.target_title} against {over}"
         + (f", with lines by {by.term.column}." if by else "."),
     )

@@ -1,6 +1,6 @@
 """The Features page's own settings. Those of the model itself are in components/inputs/model.py."""
 
-from components.framework.settings import Choice, Text, options
+from components.framework.settings import Choice, Switch, Text, options
 from components.inputs import data_source
 
 COLUMN = Choice("column", "Add from", "", reset_by=data_source.SOURCE, quiet=True)
@@ -14,6 +14,9 @@ PLOT = Choice(
     options=options(curve="Fit", actual="Predicted", residuals="Residuals"),
     widget="segments",
 )
-OVER = Choice("over", "Fit over", "", reset_by=data_source.SOURCE)
+STATISTICS = Switch(
+    "stats", "Statistics", False, help="Standard errors, rank, condition number and ΦᵀΦ."
+)
+OVER = Choice("over", "Horizontal axis", "", reset_by=data_source.SOURCE)
 LINES = Choice("by", "A line for each", "", reset_by=data_source.SOURCE)
 PINNED = Text("pinned", "Pinned model", "", longest=9000, reset_by=data_source.SOURCE)

@@ -1,0 +1,51 @@
+"""The coefficients as bars, each with what it means."""
+
+import numpy as np
+
+from components.framework.digits import DIGITS, read_digits
+from components.framework.markup import Node, el, table
+from components.framework.values import Values
+from components.framework.view import View
+from components.pages.features import settings as s
+from components.pages.features.coefficient_text import interpretations
+from components.pages.features.matrix import column_heads
+from components.plotting.equations import UNWRITABLE, equation_text
+from core.features.dependence import another_solution
+from core.features.equation import model_equation
+from core.features.regression import Regression
+from core.notation import format_number
+
+SHORT_FORMULA, MOST_IN_FORMULA = 3, 24  # columns
+
+
+def show_coefficients(values: Values, view: View, fit: Regression) -> None:
+    design, found, digits = fit.design, fit.summary, read_digits(values)
+    size = len(design.names)
+    in_words = f"To predict {design.model.target_title}, multiply each column by its coefficient and add up."
+    formula = in_words
+    if size <= MOST_IN_FORMULA:
+        formula = (
+            equation_text(model_equation(fit)) or f"{UNWRITABLE} The table rounds its coefficients."
+        )
+    view.facts.update(formula=formula, coefficients=tuple(found.estimates))
+
+    columns: dict[str, list[Node]] = {"Column": column_heads(fit, "row")}
+    solutions = {"Coefficient": found.estimates}
+    if len(fit.dependences):
+        solutions = {"One solution": found.estimates, "Another": another_solution(fit)}
+    for title, solution in solutions.items():
+        columns[title] = [format_number(value, digits) for value in solution]
+    if values.read(s.STATISTICS):
+        columns["Standard error"] = [
+            "none" if np.isnan(error) else format_number(error, digits - 1)
+            for error in found.standard_errors
+        ]
+    head = [*columns, el("th.words", "What it means, if the rest stays the same", scope="col")]
+    meanings = [el("td.words", text) for text in interpretations(fit)]
+    written = size <= SHORT_FORMULA or values.read(DIGITS)
+    view.card(
+        "coefficients",
+        "Coefficients",
+        el("p.formula", formula) if written else el("p.hint", in_words),
+        table(head, zip(*columns.values(), meanings, strict=True), "Coefficients"),
+    )
