@@ -174,4 +174,6 @@ def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> l
     if plotted and drawing(values):
         hint = "Click the plot to add a point. Drag a point to move it, or click it to remove it. "
         notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
+    elif drawing(values):
+        notes.append(link("Draw your points", "/data", kind="action"))
     return notes

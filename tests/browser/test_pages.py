@@ -54,11 +54,9 @@ def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):
         and lab.page.locator("thead .dependent").count() == 5
     )
     assert "the same training error" in lab.click("Drop day_Fri").text(".says")
-    assert "244 × 7, of rank 7" in lab.click("log: total_bill", "checkbox").text(".cards")
-    assert "tip on 7 standardised columns" in lab.click("Descend on this model", "link").text(
-        ".dock"
-    )
-    assert "244 × 7, of rank 7" in lab.click("Edit the model", "link").text(".cards")
+    assert "to 7 columns in the model" in lab.click("log: total_bill", "checkbox").text(".cards")
+    assert "tip on 7 standardised columns" in lab.click("Fit it by descent", "link").text(".dock")
+    assert "to 7 columns in the model" in lab.click("Edit the model", "link").text(".cards")
 
 
 def test_actions_during_a_slow_reply_undo_nothing(visit):
@@ -73,9 +71,7 @@ def test_actions_during_a_slow_reply_undo_nothing(visit):
 def test_the_cost_page_measures_on_request(visit):
     lab = visit("/cost#n=200&t=20").click("Measure real times")
     assert lab.plot("times", "plot.marks.filter((mark) => mark.kind === 'dots').length") == 3
-    assert "within 1% of the best loss" in lab.click("What a batch size buys", "radio").text(
-        ".says"
-    )
+    assert "within 1% of the best loss" in lab.click("Choosing a batch size", "radio").text(".says")
 
 
 @pytest.mark.parametrize("page", ["/", "/overfitting"])
@@ -108,6 +104,6 @@ def test_tips_has_the_same_split_after_a_visit_to_other_data(visit):
 
 
 def test_each_view_of_the_cost_page_keeps_its_own_batch_size(visit):
-    lab = visit("/cost#b=5000").click("What a batch size buys", "radio")
-    assert "Batches of 4 come" in lab.type("Batch size b", "4").text(".says")
+    lab = visit("/cost#b=5000").click("Choosing a batch size", "radio")
+    assert "Batches of 4 rows need" in lab.type("Batch size b", "4").text(".says")
     assert lab.click("Three ways to fit", "radio").link()["b"] == "5000"

@@ -82,13 +82,15 @@ def show_batches(values: Values, view: View) -> None:
         size = int(curve.sizes[here])
         overlay = [
             marks.rule("x", size, "muted"),
-            marks.line(curve.sizes, series, "run2", width=3),
+            marks.line(curve.sizes, np.where(series > 0, series, np.nan), "run2", width=3),
             marks.dots(curve.sizes, series, color="run2", size=2.5, hover=texts),
             marks.dots(size, series[here], color="run2", size=6, halo=True, label=words[here]),
         ]
-        if name == "reads" and (best := int(series.argmin())) != here:
-            ring = {"hollow": True, "size": 6, "label": "least work", "under": True}
-            overlay.append(marks.dots(curve.sizes[best], series[best], color="ink", **ring))
+        if name == "reads":
+            best = series.argmin()
+            overlay.append(
+                marks.dots(curve.sizes[best], series[best], color="ink", hollow=True, size=9)
+            )
         view.chart(
             name,
             title,
@@ -115,7 +117,14 @@ def show_batches(values: Values, view: View) -> None:
     )
     caption = f"Steps to {found.goal} and stay there, on average."
     plot("updates", "Steps needed", "steps", curve.updates, caption, absent)
-    plot("reads", "Total work", "rows read", curve.reads, "Rows read = steps × batch size.", absent)
+    plot(
+        "reads",
+        "Total work",
+        "rows read",
+        curve.reads,
+        "Rows read = steps × batch size. The ring marks the lowest point.",
+        absent,
+    )
     view.facts.update(
         updates=curve.updates[here],
         reads=curve.reads[here],
@@ -155,7 +164,7 @@ def _findings(values: Values, found: Batches) -> list[Node]:
         cheapest = el(
             "p",
             f"{scope} is least with batches of {count(int(curve.sizes[reads.argmin()]), 'row')}:"
-            f" {format_number(fewest)} rows are read in all.",
+            f" {format_number(fewest)} rows read in total.",
         )
     return [
         el("p", el("strong", outcome)),

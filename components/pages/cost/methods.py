@@ -17,13 +17,6 @@ from core.cost.operations import METHODS, Job, crossings, measurable, measure
 from core.notation import count, format_number, superscript
 
 SLIDERS = {"rows": s.ROWS, "features": s.FEATURES, "batch": s.BATCH, "steps": s.STEPS}
-NOUNS = {
-    "rows": "more rows",
-    "features": "more features",
-    "batch": "a larger batch",
-    "steps": "more steps",
-}
-LABEL_FROM = {"normal": 50, "batch": 2, "mini": 32}  # places along the 81 points of a line
 SIZES_TIMED = 6
 
 
@@ -66,7 +59,6 @@ def show_methods(values: Values, view: View) -> None:
         *(marks.line(places, curves[m], COLORS[m], width=3) for m in METHODS),
     ]
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
-    overlay += [_label(method, places, curves, now) for method in METHODS]
     symbol, sentences = slider.label[-1], []
     crossed = crossings(job, field, (slider.low, slider.high))
     for method, at in crossed:
@@ -102,9 +94,10 @@ def show_methods(values: Values, view: View) -> None:
     across = charts.axis(slider.label, (slider.low, slider.high), log=True)
     view.chart(
         "counts",
-        f"How the cost grows with {NOUNS[field]}",
+        f"Cost as {symbol} grows",
         (across, up),
         marks=overlay,
+        legend=[marks.key(NAMES[method], COLORS[method]) for method in METHODS],
         summary=crossing,
         caption="Lower is cheaper. Dots mark your settings."
         + " A ring marks where two costs are equal." * bool(crossed),
@@ -141,26 +134,6 @@ def show_methods(values: Values, view: View) -> None:
         ),
     )
     _show_times(values, view, job, field)
-
-
-def _label(method: str, places: Floats, curves: dict[str, Floats], now: float) -> Json:
-    """A line's name, placed where the other lines and the chosen value leave the most room."""
-    heights = {name: np.log(curve) for name, curve in curves.items()}
-    own = heights.pop(method)
-    # The name goes below its line and to the right, so each method gets its own stretch.
-    room = np.min([np.abs(own - other) for other in heights.values()], axis=0)
-    first = LABEL_FROM[method]
-    stretch = np.arange(first, first + 12)
-    before_rule = np.log(now / places[stretch]) / np.log(places[-1] / places[0])
-    at = stretch[np.argmax(room[stretch] - 100 * ((before_rule > -0.03) & (before_rule < 0.22)))]
-    return marks.dots(
-        places[at],
-        curves[method][at],
-        color=COLORS[method],
-        size=0,
-        label=NAMES[method],
-        under=True,
-    )
 
 
 def _plan(job: Job, field: str) -> list[tuple[str, float]]:

@@ -106,5 +106,5 @@ def _chips(dataset: Dataset, model: Model, column: str) -> Node:
             (f"× {name}", with_terms([*model.terms, Term("product", column, name)]))
             for name in partners
         ]
-        chips.append(menu(f"Multiply {column} by", [("× a column…", {}), *entries]))
+        chips.append(menu(f"Multiply {column} by", [("× another…", {}), *entries]))
     return el("div.checks", *chips)

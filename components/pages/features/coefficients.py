@@ -9,19 +9,25 @@ from components.framework.view import View
 from components.pages.features import settings as s
 from components.pages.features.coefficient_text import interpretations
 from components.pages.features.matrix import column_heads
+from components.plotting.coefficient_bars import coefficient_bars
 from components.plotting.equations import UNWRITABLE, equation_text
+from core.arrays import Floats
 from core.features.dependence import another_solution
 from core.features.equation import model_equation
 from core.features.regression import Regression
 from core.notation import format_number
 
 SHORT_FORMULA, MOST_IN_FORMULA = 3, 24  # columns
+UNITS = "Columns can have different units, so a longer bar does not mean a more important column."
 
 
 def show_coefficients(values: Values, view: View, fit: Regression) -> None:
     design, found, digits = fit.design, fit.summary, read_digits(values)
     size = len(design.names)
-    in_words = f"To predict {design.model.target_title}, multiply each column by its coefficient and add up."
+    in_words = (
+        f"To predict {design.model.target_title}, multiply each column by its coefficient, and add "
+        "the results."
+    )
     formula = in_words
     if size <= MOST_IN_FORMULA:
         formula = (
@@ -35,6 +41,8 @@ def show_coefficients(values: Values, view: View, fit: Regression) -> None:
         solutions = {"One solution": found.estimates, "Another": another_solution(fit)}
     for title, solution in solutions.items():
         columns[title] = [format_number(value, digits) for value in solution]
+    if barred := size > SHORT_FORMULA and len(solutions) == 1:
+        columns["Coefficient"] = _bars(design.names, found.estimates, digits)
     if values.read(s.STATISTICS):
         columns["Standard error"] = [
             "none" if np.isnan(error) else format_number(error, digits - 1)
@@ -48,4 +56,12 @@ def show_coefficients(values: Values, view: View, fit: Regression) -> None:
         "Coefficients",
         el("p.formula", formula) if written else el("p.hint", in_words),
         table(head, zip(*columns.values(), meanings, strict=True), "Coefficients"),
+        el("p.hint", UNITS) if barred else None,
     )
+
+
+def _bars(names: tuple[str, ...], coefficients: Floats, digits: int) -> list[Node]:
+    """The bars on one scale, each in a list of its own so that it can sit in a row of the table."""
+    titles = [f"Coefficient of {name}" for name in names]
+    tag, attributes, *bars = coefficient_bars(titles, coefficients, digits)
+    return [[tag, attributes, bar] for bar in bars]

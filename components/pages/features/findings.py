@@ -52,7 +52,10 @@ def show_scores(
     view.facts.update(train=errors[0][0], test=errors[0][1], r_squared=fit.summary.r_squared)
     if errors[0][1] is not None:
         view.shows_test_error((dataset.key, split.family))
-    parts = [table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores")]
+    parts = [
+        _verdict(model, *errors[0]),
+        table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores"),
+    ]
     if held_out := len(fit.design.test):
         fitted = count(len(fit.design.train), "row")
         parts.append(el("p.hint", f"Fitted to {fitted}, with {held_out:,} held out for testing."))
@@ -60,7 +63,8 @@ def show_scores(
         parts.append(
             el(
                 "p.hint",
-                "With “Log of the target”, RMSE is still in the target's own units, but R² is measured on the log.",
+                "With “Log of the target”, RMSE is still in the target's own units, but R² is "
+                "measured on the log.",
             )
         )
     if pinned:
@@ -85,6 +89,14 @@ def show_scores(
         button("Unpin", {s.PINNED.name: None}) if pinned else None,
     )
     view.panel("scores", *parts, actions)
+
+
+def _verdict(model: Model, train: float, test: float | None) -> Node:
+    error, role = (train, "training") if test is None else (test, "test")
+    if not 0 < error < np.inf:
+        return None
+    miss = f"Predictions of {model.target} are typically off by {RMSE.text(error)}"
+    return el("p", el("strong", miss), f" on the {role} rows.")
 
 
 def _comparison(
@@ -118,5 +130,8 @@ def _comparison(
         # A fit to the log minimises another error than the one that is compared here.
         logged = old.log_target or fit.design.model.log_target
         if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
-            text += " More columns can never raise it. To see if they really help, choose test rows under More."
+            text += (
+                " More columns can never raise it. To see if they really help, choose test rows "
+                "under More."
+            )
     return [*parts, el("p", text)]

@@ -47,7 +47,10 @@ def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -
     if not detailed:
         values.hide(s.MATRIX)
     sources = len(tints(design.model))
-    title = f"From {count(sources, 'column')} of data (X) to {count(columns, 'column')} in the model (Φ)"
+    title = (
+        f"From {count(sources, 'column')} of data (X) to {count(columns, 'column')} "
+        "in the model (Φ)"
+    )
     view.card(
         "matrix",
         "ΦᵀΦ, the matrix in the normal equation" if gram else title,
@@ -60,9 +63,8 @@ def _rank_text(fit: Regression) -> str:
     rows, columns = len(fit.design.train), len(fit.design.names)
     text = f"Φ has {count(rows, 'row')}, {count(columns, 'column')} and rank {fit.rank}"
     if len(fit.dependences):
-        return (
-            f"{text}, so {count(columns - fit.rank, 'column')} could go without changing the fit."
-        )
+        spare = count(columns - fit.rank, "column")
+        return f"{text}. The fit would be just as close with {spare} fewer."
     slow = " A number this large makes descent very slow." * (fit.condition >= ILL_CONDITIONED)
     return f"{text}. Its condition number is {format_number(fit.condition)}.{slow}"
 
@@ -109,6 +111,7 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
         "Some rows of the data",
     )
     classes, matrix = _classes(fit), design.matrix_of(some)
+    one_hot = [bool(owner and owner.levels) for owner in design.owners]
     each = [_digits_needed(column, digits) for column in matrix.T]
     right = table(
         ["Row of Φ", *column_heads(fit, "col")],
@@ -116,8 +119,10 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
             [
                 f"{row + 1:,}",
                 *(
-                    el(f"td{kind}{'.zero' * (not value)}", format_number(value, needed))
-                    for kind, value, needed in zip(classes, line.tolist(), each, strict=True)
+                    el(f"td{kind}{'.one' * (value == 1 and coded)}", format_number(value, needed))
+                    for kind, value, needed, coded in zip(
+                        classes, line.tolist(), each, one_hot, strict=True
+                    )
                 ),
             ]
             for row, line in zip(some, matrix, strict=True)

@@ -82,6 +82,7 @@ FEATURES = [
     for settings in (
         "",
         "intercept=1&matrix=gram",
+        "data=drawn&logy=1",
         'data=mpg&terms=[["powers","model_year",10],["onehot","origin"]]&intercept=0',
         'data=mpg&terms=[["powers","weight",3],["onehot","origin"]]&plot=actual',
         'data=mpg&terms=[["x","weight"],["std","weight"],["x","horsepower"]]',

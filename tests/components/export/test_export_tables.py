@@ -25,7 +25,7 @@ CARDS = {
     "/": {"surface", "contour", "fit", "curves"},
     "/overfitting": {"fit", "errors", "path"},
     "/validation": {"fit", "choice", "diagram", "mean", "summary", *METHODS},
-    "/features": {"matrix", "coefficients", "plot"},
+    "/features": {"matrix", "coefficients", "plot", "points"},
 }
 
 
@@ -288,7 +288,7 @@ def number(text):
 
 @pytest.mark.parametrize("address", FEATURES)
 def test_features_exports_its_coefficients_and_scores(address):
-    reply, found = ask(address), table(address)
+    reply, found = ask(f"{address}&stats=1&digits=1"), table(address)
     head, *rows = rows_of(reply["cards"]["coefficients"]["content"])
     shown = dict(zip(head, zip(*rows, strict=True), strict=True))
     assert list(shown["Column"]) == found.column.tolist()
@@ -296,12 +296,14 @@ def test_features_exports_its_coefficients_and_scores(address):
     names = {"Coefficient": "coefficient", "One solution": "coefficient"}
     for title, name in (names | {"Another": "another_solution"}).items():
         if title in shown:
-            assert_allclose(found[name], list(map(number, shown[title])), rtol=1e-4)
+            assert_allclose(
+                found[name], [number(cell.split()[-1]) for cell in shown[title]], rtol=1e-6
+            )
     errors = [
-        "none" if np.isnan(error) else format_number(error, 3) for error in found.standard_error
+        "none" if np.isnan(error) else format_number(error, 6) for error in found.standard_error
     ]
-    assert list(shown["Std. error"]) == errors
-    assert f"of rank {found['rank'][0]}," in reply["cards"]["matrix"]["title"]
+    assert list(shown["Standard error"]) == errors
+    assert f"and rank {found['rank'][0]}." in said(reply)
 
     head, *rows = rows_of(reply["panels"]["scores"])
     assert ("Pinned" in head) == ("pinned_columns" in found)

@@ -17,12 +17,12 @@ def exported(address):
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
-        ("batch=80", "Batches of 80 come within 1% of the best loss in 14 updates."),
-        ("", "Batches of 75 read the fewest rows: 1,050."),
-        ("b=16", "Batches of 16 come"),
-        ("b=16&batch=4", "Batches of 4 come"),
-        ("data=houses&features=raw", "Batches of 1 read the fewest rows: 1.051×10¹⁰"),
-        ("noise=0", "cut the loss to a millionth of the first"),
+        ("batch=80", "Batches of 80 rows need 14 steps to come within 1% of the best loss."),
+        ("", "least with batches of 75 rows: 1,050 rows read"),
+        ("b=16", "Batches of 16 rows need"),
+        ("b=16&batch=4", "Batches of 4 rows need"),
+        ("data=houses&features=raw", "batches of 1 row: 1.051×10¹⁰ rows"),
+        ("noise=0", "cut the loss to a millionth of its first"),
         ("noise=0", "there is no noise"),
         ("noise=100", "already within 1% of the best"),
     ],
@@ -33,7 +33,7 @@ def test_the_trade_off_says_what_it_finds(settings, expected):
 
 def test_no_size_is_the_cheapest_where_none_arrives():
     text = said(ask(f"{BATCHES}&features=raw&{uploaded('huge_error.csv')}"))
-    assert "Every size needs more than" in text and "fewest" not in text and "∞" not in text
+    assert "Every size needs more than" in text and "is least" not in text and "∞" not in text
 
 
 def test_the_trade_off_leaves_the_other_views_batch_size_alone():
@@ -49,7 +49,7 @@ def test_the_table_holds_the_three_curves_and_the_chosen_size():
     assert {33, 75} <= set(frame.sizes)
     for name in ("noise", "updates", "reads"):
         drawn = [column(part) for part in marks(reply, name, kind="line")[0]["at"]]
-        np.testing.assert_array_equal(drawn, frame[["sizes", name]].T)
+        np.testing.assert_array_equal(drawn, frame[["sizes", name]].replace(0, np.nan).T)
 
 
 def test_the_table_holds_every_count_and_timing_that_is_drawn():

@@ -42,7 +42,7 @@ def test_overfitting_draws_the_house_curves_of_the_tutorials_split():
         ("/validation#data=line&size=10&folds=30", "30 folds need at least 30 rows"),
         ("/validation#data=mpg&x=cylinders", "Degrees above 4 are left out"),
         ("/validation#data=mpg&view=stability", "dealt into folds 50 times"),
-        ("/features", "0.092994 0.00924"),
+        ("/features#stats=1", "0.09299 0.00924"),
         ("/features#intercept=1", "intercept = day_Fri + day_Sat + day_Sun + day_Thur"),
         ("/features#terms=[]&intercept=0", "no columns"),
         ("/cost#n=1000&d=50&b=10&t=100&along=steps", "above T = 52.5"),
@@ -95,7 +95,7 @@ def test_both_cures_of_the_trap_work_at_a_click():
     assert len(cures) == 2
     for _, attributes, _ in cures:
         settings = {"intercept": "1"} | attributes["set"]
-        assert "244 × 6, of rank 6" in said(ask("/features", settings=settings))
+        assert "6 columns and rank 6" in said(ask("/features", settings=settings | {"stats": "1"}))
 
 
 def test_descending_on_a_model_opens_the_same_model():
