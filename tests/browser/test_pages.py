@@ -54,9 +54,9 @@ def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):
         and lab.page.locator("thead .dependent").count() == 5
     )
     assert "the same training error" in lab.click("Drop day_Fri").text(".says")
-    assert "to 7 columns in the model" in lab.click("log: total_bill", "checkbox").text(".cards")
+    assert "the model's 7 columns" in lab.click("log: total_bill", "checkbox").text(".cards")
     assert "tip on 7 standardised columns" in lab.click("Fit it by descent", "link").text(".dock")
-    assert "to 7 columns in the model" in lab.click("Edit the model", "link").text(".cards")
+    assert "the model's 7 columns" in lab.click("Edit the model", "link").text(".cards")
 
 
 def test_actions_during_a_slow_reply_undo_nothing(visit):

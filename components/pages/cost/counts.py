@@ -31,4 +31,4 @@ def show_counts(view: View, operations: dict[str, float]) -> None:
         )
 
     entries = (entry(method, cost) for method, cost in operations.items())
-    view.card("here", "Operations at your settings", el("ul.costs", *entries))
+    view.card("here", "Operations needed", el("ul.costs", *entries))

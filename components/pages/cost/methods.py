@@ -56,7 +56,7 @@ def show_methods(values: Values, view: View) -> None:
     curves, now = counts(job, field, places), getattr(job, field)
     overlay = [
         marks.rule("x", now, "muted"),
-        *(marks.line(places, curves[m], COLORS[m], width=3) for m in METHODS),
+        *(marks.line(places, curves[m], COLORS[m], width=3, name=NAMES[m]) for m in METHODS),
     ]
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
     symbol, sentences = slider.label[-1], []

@@ -42,6 +42,7 @@ def show_dependence(view: View, fit: Regression) -> None:
     if len(design.train) < len(design.names):
         heading = "There are more columns than training rows."
     hidden = len(fit.dependences) - MOST_EXPLAINED
+    noticeable = gap > 1e-9 * np.abs(fit.fitted).max()
     view.facts["relation"] = relations[0]
     view.panel(
         "trap",
@@ -52,7 +53,7 @@ def show_dependence(view: View, fit: Regression) -> None:
             "p",
             "So there is no single best answer. The two solutions in the table fit those rows "
             "equally well"
-            + (f", to within rounding ({format_number(gap, 1)})." if gap else ".")
+            + (f", to within rounding ({format_number(gap, 1)})." if noticeable else ".")
             + " They differ on the test rows. The test error is that of the first."
             * differ_on_test_rows(fit),
         ),

@@ -18,6 +18,7 @@ from core.features.regression import Regression
 from core.notation import column_title, count, format_number
 
 ROWS_SHOWN = 6
+MOST_BESIDE = 4  # columns of Φ that leave room for X in a narrow card
 MOST_GRAM = 14  # columns of ΦᵀΦ that are written out
 ILL_CONDITIONED = 1e6  # From here on, the condition number is shown without being asked for.
 
@@ -46,11 +47,7 @@ def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -
     detailed = values.read(s.STATISTICS) or gram or fit.condition >= ILL_CONDITIONED
     if not detailed:
         values.hide(s.MATRIX)
-    sources = len(tints(design.model))
-    title = (
-        f"From {count(sources, 'column')} of data (X) to {count(columns, 'column')} "
-        "in the model (Φ)"
-    )
+    title = f"From the data (X) to the model's {count(columns, 'column')} (Φ)"
     view.card(
         "matrix",
         "ΦᵀΦ, the matrix in the normal equation" if gram else title,
@@ -63,8 +60,7 @@ def _rank_text(fit: Regression) -> str:
     rows, columns = len(fit.design.train), len(fit.design.names)
     text = f"Φ has {count(rows, 'row')}, {count(columns, 'column')} and rank {fit.rank}"
     if len(fit.dependences):
-        spare = count(columns - fit.rank, "column")
-        return f"{text}. The fit would be just as close with {spare} fewer."
+        return f"{text}. It has {count(columns - fit.rank, 'column')} too many."
     slow = " A number this large makes descent very slow." * (fit.condition >= ILL_CONDITIONED)
     return f"{text}. Its condition number is {format_number(fit.condition)}.{slow}"
 
@@ -103,7 +99,7 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
     some = _example_rows(design)
     raw = {name: _data_texts(list(dataset.cells(name, some)), digits) for name in tint}
     left = table(
-        ["Row of X", *(el(f"th.{tint[name]}", shortened(name, 36), scope="col") for name in raw)],
+        ["X row", *(el(f"th.{tint[name]}", shortened(name, 36), scope="col") for name in raw)],
         (
             [f"{row + 1:,}", *(el(f"td.{tint[name]}", raw[name][k]) for name in raw)]
             for k, row in enumerate(some)
@@ -114,7 +110,7 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
     one_hot = [bool(owner and owner.levels) for owner in design.owners]
     each = [_digits_needed(column, digits) for column in matrix.T]
     right = table(
-        ["Row of Φ", *column_heads(fit, "col")],
+        ["Φ row", *column_heads(fit, "col")],
         (
             [
                 f"{row + 1:,}",
@@ -129,7 +125,14 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
         ),
         "The same rows of the design matrix",
     )
-    return [el("div.becomes", left, el("b", "→", **{"aria-hidden": True}), right)]
+    return [
+        el(
+            "div.becomes" + ".wide" * (len(classes) > MOST_BESIDE),
+            left,
+            el("b", "→", **{"aria-hidden": True}),
+            right,
+        )
+    ]
 
 
 def _gram(fit: Regression, digits: int) -> list[Node]:

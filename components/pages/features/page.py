@@ -31,12 +31,12 @@ LAYOUT = workspace(
         control(s.COLUMN),
         panel("kinds"),
     ],
-    more=[group("Plot", row(s.OVER, s.LINES)), data_source.more_data_controls()],
+    more=[control(DIGITS), group("Plot", row(s.OVER, s.LINES)), data_source.more_data_controls()],
     says=[panel("trap", live=True), panel("notes", live=True), panel("scores")],
     cards=[
         card("matrix", control(s.MATRIX, bare=True)),
         card("points"),
-        card("coefficients", *controls(s.STATISTICS, DIGITS)),
+        card("coefficients", control(s.STATISTICS)),
         card("plot", control(s.PLOT, bare=True)),
     ],
 )

@@ -53,7 +53,7 @@ def test_statistics_appear_when_they_matter_or_are_asked_for(settings, shown):
 def test_more_digits_bring_the_long_equation():
     short, long = said(ask("/features")), said(ask("/features#digits=1"))
     assert "0.7458 " in short and "tip ≈" not in short
-    assert "0.745787" in long and "tip ≈" in long
+    assert "0.74578" in long and "tip ≈" in long
 
 
 @pytest.mark.parametrize("page", ["/features#", "/cost#view=batches&"])

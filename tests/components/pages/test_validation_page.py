@@ -104,4 +104,4 @@ def test_adding_a_drawn_point_changes_no_other_points_role(share):
 
 @pytest.mark.parametrize("view", ["/validation#view=stability", "/cost#view=batches"])
 def test_a_view_without_a_data_plot_asks_for_no_clicks_on_it(view):
-    assert "Click the data plot" not in said(ask(f"{view}&data=drawn"))
+    assert "Click the plot" not in said(ask(f"{view}&data=drawn"))

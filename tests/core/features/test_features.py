@@ -56,7 +56,7 @@ def test_log_mpg_on_log_horsepower_is_reproduced_with_its_standard_errors():
     oracle = stats.linregress(np.log(cars.horsepower), np.log(cars.mpg))
     assert_allclose(found.summary.estimates, VALUES["mpg"]["log_mpg_on_log_horsepower"], rtol=1e-10)
     assert_allclose(found.summary.standard_errors, [oracle.intercept_stderr, oracle.stderr])
-    assert interpretations(found)[1] == "1% more horsepower predicts mpg 0.83% lower."
+    assert interpretations(found)[1] == "1% more horsepower predicts 0.83% less mpg."
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -144,12 +144,14 @@ def test_test_rows_reach_neither_the_levels_nor_the_scaling():
     ).design
     assert design.names == ("1", "std x", "kind_b") and len(design.test) == 3
     assert design.encoders[0].mean == x[~held_out].mean()
-    assert "kind has levels that only test rows have, such as new" in note_text(design.notes[0])
+    assert "of kind, such as new, occur only in test rows" in note_text(design.notes[0])
 
 
 def test_hundreds_of_levels_are_merged():
     design = fit("mpg", "mpg", ["onehot", "name"], intercept=False).design
-    assert len(design.names) == 31 and note_text(design.notes[0]).startswith("name has 301 levels")
+    assert len(design.names) == 31 and note_text(design.notes[0]).startswith(
+        "name has 301 different"
+    )
 
 
 @pytest.mark.parametrize(
