@@ -5,6 +5,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from components.framework.glossary import GLOSSARY
 from components.framework.markup import Json, el
 from components.framework.page import Page
 from components.framework.settings import Setting, options
@@ -34,6 +35,7 @@ SETTINGS: tuple[Setting[Any], ...] = (PRESENT, ONLY, FOCUS, HIDE, LOCK, *LESSON_
 CARDS = {path: names_in(page.layout, "Card") for path, page in PAGES.items()}
 # The browser needs these too, and receives them with the layout so that they are written once.
 CONSTANTS: Json = {
+    "glossary": GLOSSARY,
     "mostBytes": MAX_BYTES,
     "version": {"key": VERSION_KEY, "value": LINK_VERSION},
     "lessons": {"key": LESSON.name, "list": LIST_LESSONS, "close": CLOSE_LESSONS},

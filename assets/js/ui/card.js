@@ -1,5 +1,6 @@
 // A card has a heading, then a plot or some text, then a caption.
 
+import { blockWithTerms, withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { set } from "../state/link.js";
 import { render } from "./panel.js";
@@ -47,7 +48,7 @@ export function Card({ name, children }) {
     h(
       "header",
       { className: card.legend?.length ? "with-legend" : undefined },
-      h("h2", null, card.title),
+      h("h2", null, withTerms(card.title)),
       h("ul", { className: "legend" }, card.legend?.map(entry)),
       children,
       h("button", size, icon(focus ? "shrink" : "enlarge")),
@@ -63,8 +64,8 @@ export function Card({ name, children }) {
       : h(
           "div",
           { key: "text", className: "body", tabIndex: 0, role: "group", "aria-label": card.title },
-          render(card.content),
+          ...blockWithTerms([card.content]).map(render),
         ),
-    card.caption && h("p", { className: "caption" }, card.caption),
+    card.caption && h("p", { className: "caption" }, ...blockWithTerms([card.caption]).map(render)),
   );
 }

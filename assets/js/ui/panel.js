@@ -1,5 +1,6 @@
 // Renders the text and tables of components/framework/markup.py. Strings only ever become text nodes.
 
+import { blockWithTerms } from "./glossary.js";
 import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
 import { h, state, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
@@ -62,5 +63,5 @@ export function Panel({ name, live }) {
     "data-panel": name,
     "aria-live": live ? "polite" : undefined,
   };
-  return h("div", props, ...(content ?? []).map(render));
+  return h("div", props, ...blockWithTerms(content ?? []).map(render));
 }
