@@ -64,9 +64,8 @@ GLOSSARY = {
     "Standardised, standardising": "Shifted and scaled to have mean 0 and standard deviation 1.",
     "Orthogonal": "Rebuilt so that no feature overlaps with another, which makes the bowl round.",
     # Overfitting and validation
-    "Training error, train error, training MSE, training RMSE": "The error on the rows that the "
-    "model was fitted to.",
-    "Test error, test MSE, test RMSE": "The error on rows that took no part in fitting the model.",
+    "Training error, train error": "The error on the rows that the model was fitted to.",
+    "Test error": "The error on rows that took no part in fitting the model.",
     "Training set, training row": "The rows that the model is fitted to.",
     "Test set, test row, test share": "Rows that are kept aside, to check the finished model on "
     "data that it has never seen.",
