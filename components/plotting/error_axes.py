@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from components.framework.digits import read_digits
 from components.framework.markup import Json
 from components.framework.settings import Choice, options
 from components.framework.values import Values
@@ -34,13 +35,18 @@ def drawable(errors: ArrayLike) -> Floats:
 class ErrorMetric:
     name: str
     log: bool
+    digits: int = 4
+
+    @property
+    def title(self) -> str:
+        return f"error ({self.name})" if self.name.isupper() else self.name
 
     def __call__(self, mse: ArrayLike) -> Floats:
         mse = np.asarray(mse, float)
         return np.sqrt(np.maximum(mse, 0)) if self.name == "RMSE" else mse
 
     def text(self, mse: float) -> str:
-        return TOO_LARGE if mse == np.inf else format_number(float(self(mse)))
+        return TOO_LARGE if mse == np.inf else format_number(float(self(mse)), self.digits)
 
     def axis(self, mse: ArrayLike, usual: float, from_zero: bool = True) -> Json:
         """An axis for these errors. Any far above `usual` are marked at its edge."""
@@ -50,9 +56,11 @@ class ErrorMetric:
         top = min(found.max(), (1e3 if self.log else 1.5) * usual) or usual
         if self.log:
             bottom = max(found[found > 0].min(initial=top), 1e-7 * top)
-            return charts.axis(self.name, (float(self(bottom)) / 1.2, float(self(top)) * 1.3), True)
+            return charts.axis(
+                self.title, (float(self(bottom)) / 1.2, float(self(top)) * 1.3), True
+            )
         low, high = charts.padded(self([0 if from_zero else min(found.min(), top), top]), 0.1)
-        return charts.axis(self.name, (max(low, 0.0), high))
+        return charts.axis(self.title, (max(low, 0.0), high))
 
     def curve(
         self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True
@@ -73,7 +81,20 @@ class ErrorMetric:
 
 def read_metric(values: Values, log: bool = False, metric: str = "mse") -> ErrorMetric:
     scale = values.read(SCALE, default="log" if log else "linear")
-    return ErrorMetric(values.read(METRIC, default=metric).upper(), scale == "log")
+    return ErrorMetric(
+        values.read(METRIC, default=metric).upper(), scale == "log", read_digits(values)
+    )
+
+
+def above(axis: Json, errors: ArrayLike) -> NDArray[np.bool_]:
+    """Which of the errors are too large for this axis."""
+    top = 10 ** axis["range"][1] if axis.get("type") == "log" else axis["range"][1]
+    return np.asarray(errors) > float(top)
+
+
+def beyond(axis: Json, errors: ArrayLike) -> str:
+    """The caption for errors that are marked at the top edge of this axis, if there are any."""
+    return "▲ marks an error above the chart. " if above(axis, errors).any() else ""
 
 
 def degree_axis(lowest: int, highest: int) -> Json:

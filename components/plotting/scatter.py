@@ -11,15 +11,18 @@ from core.arrays import Floats, Rows
 from core.cache import remember
 from core.data.datasets import Dataset
 from core.data.splits import Sample, thin
+from core.notation import count, format_number
 
 MOST_DRAWN = 800  # This many training points are drawn at most, and a quarter as many test points.
+# A value is far if it lies this many times the range of the middle 80% beyond that range.
+FAR = 10
 
 Points = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """The points that are drawn, and the axes that hold all of them."""
+    """The points that are drawn, and the axes that hold all but the far ones."""
 
     key: Hashable
     names: tuple[str, str]
@@ -53,13 +56,18 @@ class Scatter:
         )
 
     def marks(self) -> list[Json]:
-        if not self.by_hand:
-            return []
-        return [
-            *([marks.dots(*self.unused, color="line", size=6)] if self.unused else []),
-            marks.dots(*self.test, color="test", size=6, hollow=True),
-            marks.dots(*self.train, color="train", size=6),
-        ]
+        """The points that `figure` does not show: those drawn by hand, or those beyond the axes."""
+        found = []
+        for points, color in ((self.unused, "line"), (self.test, "test"), (self.train, "train")):
+            if points and (self.by_hand or self._beyond(points).size):
+                x, y = points if self.by_hand else self._beyond(points)
+                found.append(marks.dots(x, y, color=color, size=6, hollow=color == "test"))
+        return found
+
+    def _beyond(self, points: Points) -> Floats:
+        """(2, n): those of the points that lie outside the axes."""
+        x, y = points
+        return np.array(points)[:, (x != x.clip(*self.x_span)) | (y != y.clip(*self.y_span))]
 
     def legend(self) -> list[Json]:
         test = [marks.key("test", "test", "circle", hollow=True)] if len(self.test[0]) else []
@@ -71,9 +79,27 @@ class Scatter:
         return sum(len(part[0]) for part in (self.train, self.test, self.unused) if part)
 
     def thinning(self) -> str:
-        if self.drawn >= self.total:
-            return ""
-        return f"Showing {self.drawn:,} of {self.total:,} points; the numbers use them all. "
+        """The caption that says which points are not drawn in their places."""
+        text = ""
+        if self.drawn < self.total:
+            text = f"Showing {self.drawn:,} of {self.total:,} points; the numbers use them all. "
+        x, y = np.hstack(
+            [self._beyond(part) for part in (self.train, self.test, self.unused) if part]
+        )
+        if len(x) == 1:
+            place = f"({format_number(x[0])}, {format_number(y[0])})"
+            return f"{text}The triangle at the edge marks a point far outside, at {place}. "
+        if len(x):
+            return f"{text}Triangles at the edge mark {count(len(x), 'point')} far outside. "
+        return text
+
+
+def without_far(values: Floats) -> Floats:
+    """The values that an axis should hold. Far ones are left out if they would flatten the rest."""
+    low, high = np.quantile(values, 0.1, method="higher"), np.quantile(values, 0.9, method="lower")
+    reach = FAR * (high - low)
+    near = values[(low - reach <= values) & (values <= high + reach)]
+    return near if reach > 0 and FAR * np.ptp(near) < np.ptp(values) else values
 
 
 def scatter_of(dataset: Dataset, sample: Sample, unused: Points | None = None) -> Scatter:
@@ -93,7 +119,7 @@ def scatter_of(dataset: Dataset, sample: Sample, unused: Points | None = None) -
             return Scatter(
                 "drawn", sample.names, rows, train, test, total, square, square, True, rest
             )
-        spans = charts.padded(x, 0.03), charts.padded(y, 0.12)
+        spans = charts.padded(without_far(x), 0.03), charts.padded(without_far(y), 0.12)
         return Scatter(
             sample.key, sample.names, rows, train, test, total, *spans, False, rest, sample.dates
         )

@@ -14,6 +14,7 @@ from .fits import fit_polynomials, orthonormal_basis
 
 SAMPLES = 50
 MOST_ROWS = 5000  # in each of them
+KEPT = 3  # samples whose points are kept, to be drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Spread:
     """Many fits of each degree that all the samples determine."""
 
     curves: Floats  # (degrees, SAMPLES, grid)
-    first: tuple[Floats, Floats]  # the points of the first sample
+    points: list[tuple[Floats, Floats]]  # of the first KEPT samples
     variance: Floats  # (degrees,)
     bias_squared: Floats | None = None  # known only where the truth is
     noise: float = 0.0
@@ -63,7 +64,7 @@ def spread_about_truth(truth: Truth, noise: float, size: int, number: int, grid:
     bias_squared = importance @ (mean_fit - truth.function(new_x)[:, None]) ** 2
     variance = noise**2 * np.cumsum(importance @ new_values**2) / size
     bias_squared[bias_squared < 1e-18] = 0.0
-    return Spread(curves, (x, ys[0]), variance, bias_squared, noise**2)
+    return Spread(curves, [(x, y) for y in ys[:KEPT]], variance, bias_squared, noise**2)
 
 
 def rows_of_sample(x: Floats, size: int, number: int) -> Rows:
@@ -94,5 +95,5 @@ def spread_of_rows(sample: Sample, size: int, number: int, grid: Floats) -> Spre
         variance = probed.var(axis=1, ddof=1).mean(axis=1)
     variance = without_rounding(np.where(np.isnan(variance), np.inf, variance), sample.y)
     curves = np.clip(np.nan_to_num(curves), -1e100, 1e100)  # they are only drawn
-    first = sample.x[samples[0]], sample.y[samples[0]]
-    return Spread(curves, first, variance, resampled=2 * size > len(sample.x))
+    points = [(sample.x[rows], sample.y[rows]) for rows in samples[:KEPT]]
+    return Spread(curves, points, variance, resampled=2 * size > len(sample.x))

@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..cache import remember
 from ..data.splits import Sample
 from ..metrics import mean_square, r_squared
+from ..polynomial.by_degree import errors_by_degree
 from ..polynomial.fits import fit_polynomials
 from ..polynomial.ridge_lasso import penalised_for
 
@@ -30,6 +31,15 @@ def refit(sample: Sample, model: Candidate) -> Callable[[Floats], Floats]:
     problem = penalised_for(sample, model.degree)
     coefficients = problem.ridge(np.array([model.strength]))
     return lambda x: problem.predict(x, coefficients)[:, 0]
+
+
+def training_errors(sample: Sample, degree: int, strengths: Floats | None) -> Floats:
+    """The MSE of each refitted candidate on its own rows: by degree, or by λ at this degree."""
+    if strengths is None:
+        errors = errors_by_degree(sample)
+        return np.array([errors.train_at(each) for each in range(degree + 1)])
+    problem = penalised_for(sample, degree)
+    return problem.train_mse(problem.ridge(strengths))
 
 
 def error_on_test_rows(sample: Sample, model: Candidate) -> float:

@@ -15,9 +15,9 @@ def test_clicking_the_error_curve_picks_a_degree(visit):
 def test_the_overfitting_views_show_one_at_a_time(visit):
     lab = visit("/overfitting")
     for view, heading in (
-        ("Many samples", "Error in parts"),
-        ("More data", "Learning curve"),
-        ("Regularisation", "Coefficient path"),
+        ("Many samples", "Parts of the error"),
+        ("More data", "Error at each training size"),
+        ("Regularisation", "Error at each λ"),
     ):
         assert heading in lab.click(view, "radio").text(".cards")
     assert "The lasso keeps" in lab.click("Lasso", "radio").text(".says")

@@ -2,19 +2,25 @@
 
 import numpy as np
 
-from components.framework.markup import Json, Node, el, link
+from components.framework.markup import Json, Node, el
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
 from components.pages.overfitting import settings as s
-from components.pages.overfitting.experiment import FitExperiment, scores, show_curve, undetermined
+from components.pages.overfitting.experiment import (
+    FitExperiment,
+    choose_elsewhere,
+    scores,
+    show_curve,
+    undetermined,
+)
 from components.pages.overfitting.verdicts import TONES, degree_verdict, learning_verdict
 from components.plotting import charts, marks
-from components.plotting.equations import coefficients_instead, equation
-from components.plotting.error_axes import degree_axis
+from components.plotting.equations import least_squares_equation
+from components.plotting.error_axes import beyond, degree_axis
 from core.arrays import Floats
 from core.cache import remember
-from core.notation import count, subscript
+from core.notation import count
 from core.polynomial.by_degree import (
     MAX_DEGREE,
     Errors,
@@ -41,20 +47,10 @@ def show_fit(
         return fits.predict(x)[:, degree]
 
     show_curve(values, view, experiment, f"Degree {degree}", predict)
-    written = equation(
-        sample, predict, fits.in_z(degree), fits.basis.mean, fits.basis.sd
-    ) or coefficients_instead(
-        "polynomials qₖ of degree k that are uncorrelated on the training rows",
-        (f"q{subscript(k)}" for k in range(degree + 1)),
-        fits.weights[: degree + 1],
-    )
+    written, shown = least_squares_equation(sample, degree)
     test = None if errors.test is None else errors.test[degree]
     view.facts.update(degree=degree, rows=experiment.size, equation=written)
-    return (
-        errors,
-        degree,
-        [scores(view, experiment, errors.train[degree], test), el("p.hint", written)],
-    )
+    return errors, degree, [scores(view, experiment, errors.train[degree], test), shown]
 
 
 def show_degrees(values: Values, view: View, experiment: FitExperiment) -> None:
@@ -74,34 +70,22 @@ def show_degrees(values: Values, view: View, experiment: FitExperiment) -> None:
     verdict = degree_verdict(experiment, errors, degree, kind)
     view.chart(
         "errors",
-        "Error: click a degree",
+        "Error at each degree",
         axes,
         marks=overlay,
         legend=legend(best is not None)
         + [marks.key("lowest", "best", "star")] * (best is not None),
         summary=" ".join(verdict),
-        caption="▲ marks an error too large for the axis."
-        if (metric(every) > _top(axes[1])).any()
-        else "",
+        caption=beyond(axes[1], metric(every)) + "Click to choose a degree.",
         pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
-    )
-    spent = el(
-        "p.hint",
-        "Choosing the degree by its test error spends the test set: that error is then too "
-        "hopeful. ",
-        link("Validation chooses without it.", "/validation", data_source.same_data(values)),
     )
     view.panel(
         "findings",
         undetermined(experiment, errors.fits.determined),
         el("p", el(f"strong.{TONES.get(kind, 'plain')}", verdict[0]), f" {verdict[1]}"),
         *numbers,
-        spent if best is not None else None,
+        choose_elsewhere("the degree", data_source.same_data(values)) if best is not None else None,
     )
-
-
-def _top(axis: Json) -> float:
-    return 10 ** axis["range"][1] if axis.get("type") == "log" else axis["range"][1]
 
 
 def _axis_errors(curve: LearningCurve, spread: float) -> Floats:
@@ -125,25 +109,30 @@ def show_learning(values: Values, view: View, experiment: FitExperiment) -> None
         overlay.append(
             marks.rule("y", float(metric(experiment.dataset.noise**2)), "muted", "noise")
         )
-    sizes = charts.axis("training size", (1.8, 1.12 * len(whole.x)), log=True)
-    axes = sizes, metric.axis(_axis_errors(curve, whole.y.var()), whole.y.var())
+    sizes = charts.axis("training size (rows)", (1.8, 1.12 * len(whole.x)), log=True)
+    # On a log axis, the errors of the wildest fits would take most of the height.
+    usual = whole.y.var() / (30 if metric.log else 1)
+    axes = sizes, metric.axis(_axis_errors(curve, whole.y.var()), usual)
     trend = trend_of(curve, degree)
-    sentence = learning_verdict(experiment, curve, trend)
+    verdict = learning_verdict(experiment, curve, trend)
     if trend:
         view.facts.update(test_few=test[trend.first], test_many=test[trend.last])
-    each = f"the median of {curve.repeats} samples" if curve.repeats > 1 else "one sample"
-    tested = "" if len(whole.x_test) else ", tested on the rows left over"
+    each = f"is the median of {curve.repeats} samples" if curve.repeats > 1 else "is one sample"
+    tested = "" if len(whole.x_test) else ", tested on the other rows"
     view.chart(
         "errors",
-        "Learning curve: click a size",
+        "Error at each training size",
         axes,
         marks=overlay,
         legend=legend(not np.isnan(test).all()),
-        summary=sentence,
-        caption=f"Each point is {each}{tested}. Degree {degree} needs at least "
-        f"{degree + 1} distinct x.",
+        summary=" ".join(verdict),
+        caption=f"Each dot {each}{tested}. Degree {degree} needs at least "
+        f"{count(degree + 1, 'row')}. {beyond(axes[1], metric(test))}Click to choose a size.",
         pointer={"mode": "pick", "setting": s.ROWS.name, "low": 2, "high": len(whole.x)},
     )
     view.panel(
-        "findings", undetermined(experiment, errors.fits.determined), el("p", sentence), *numbers
+        "findings",
+        undetermined(experiment, errors.fits.determined),
+        el("p", el("strong", verdict[0]), f" {verdict[1]}"),
+        *numbers,
     )

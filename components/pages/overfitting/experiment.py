@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components.framework.markup import Json, Node, button, el, figures
+from components.framework.markup import Changes, Json, Node, button, el, figures, link
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
@@ -66,8 +66,7 @@ def new_sample_button(values: Values, experiment: FitExperiment) -> Node:
     elif experiment.split.kind == "shares":
         setting = data_source.SEED
     else:
-        why = "Every row is in use. Lower the training size to draw samples."
-        return button("New sample", {}, "quiet", disabled=True, title=why)
+        return None
     return button(
         "New sample", {setting.name: str((values.read(setting) + step) % setting.high)}, "quiet"
     )
@@ -79,7 +78,7 @@ def truth_marks(experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
         return [], []
     grid = experiment.scatter.grid()
     line = marks.line(grid, experiment.dataset.truth.function(grid), "best", dash=True, width=1.6)
-    return [line], [marks.key("truth", "best", dash=True)]
+    return [line], [marks.key("true curve", "best", dash=True)]
 
 
 def show_curve(
@@ -135,19 +134,28 @@ def scores(view: View, experiment: FitExperiment, train: float, test: float | No
     return figures(pairs)
 
 
+def choose_elsewhere(what: str, changes: Changes) -> Node:
+    """The warning against choosing `what` by its test error, with a link to Validation."""
+    return el(
+        "p.hint",
+        f"Choosing {what} by test error tends to make that error look too good. ",
+        link("Use validation.", "/validation", changes),
+    )
+
+
 def undetermined(experiment: FitExperiment, determined: int) -> Node:
     """Say so where the degree asks for more than the training x can determine."""
     if experiment.degree <= determined:
         return None
-    distinct = len(np.unique(experiment.sample.x))
+    distinct, name = len(np.unique(experiment.sample.x)), experiment.sample.names[0]
     cause = (
-        f"{count(distinct, 'distinct value')} of {experiment.sample.names[0]} can fix"
+        f"The training rows have only {count(distinct, 'different value')} of {name}."
         if distinct == determined + 1
-        else f"These values of {experiment.sample.names[0]} lie so close together that they fix"
+        else f"The values of {name} lie too close together."
     )
     return el(
         "p",
-        el("strong.caution", f"Degree {experiment.degree} is not determined."),
-        f" {cause} a polynomial only up to degree {determined}. Above that, endlessly many curves "
-        f"fit equally well, so degree {determined} is shown.",
+        el("strong.caution", f"Degree {experiment.degree} is too high for these rows."),
+        f" {cause} Above degree {determined}, many curves fit equally well, so degree "
+        f"{determined} is shown.",
     )

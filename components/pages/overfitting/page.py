@@ -1,5 +1,7 @@
 """The Overfitting page's layout, and which view it shows."""
 
+from components.framework import digits
+from components.framework.markup import el
 from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
@@ -20,6 +22,24 @@ VIEWS = {
     "more": show_learning,
     "penalty": show_penalty,
 }
+INTROS = {
+    "fit": (
+        "A curve can fit its own points too well.",
+        "Raise the degree, and compare the two errors.",
+    ),
+    "samples": (
+        "Each new sample of points gives a different curve.",
+        "Raise the degree, and see how much they differ.",
+    ),
+    "more": (
+        "Does more data help?",
+        "Change the training size, and watch the gap between the two errors.",
+    ),
+    "penalty": (
+        "A penalty on large coefficients makes a curve smoother.",
+        "Choose Ridge or Lasso, and move λ.",
+    ),
+}
 
 LAYOUT = workspace(
     main=[
@@ -27,7 +47,7 @@ LAYOUT = workspace(
         *controls(s.DEGREE, s.PENALTY, s.STRENGTH),
         control(s.ROWS, panel("new")),
     ],
-    more=[data_source.more_data_controls()],
+    more=[data_source.more_data_controls(), control(digits.DIGITS)],
     says=[panel("findings", live=True), panel("objective"), panel("notes")],
     above=bar(s.VIEW, error_axes.METRIC, error_axes.SCALE),
     cards=[card("fit", control(s.RESIDUALS)), card("errors"), card("path")],
@@ -36,10 +56,12 @@ LAYOUT = workspace(
 
 def render(values: Values, view: View) -> None:
     experiment = read_experiment(values)
+    lead, hint = INTROS[experiment.view]
+    view.intro(el("strong", lead), f" {hint}")
     view.panel("new", new_sample_button(values, experiment))
     VIEWS[experiment.view](values, view, experiment)
     view.panel("notes", *data_source.data_notes(values, experiment.whole))
 
 
-SETTINGS = declared_in(data_source, corrections, error_axes, s)
+SETTINGS = declared_in(data_source, corrections, digits, error_axes, s)
 PAGE = Page("/overfitting", "Overfitting", SETTINGS, LAYOUT, render, export.table, export.script)

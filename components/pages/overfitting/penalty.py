@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from components.framework.markup import Json, el, link
+from components.framework.markup import Json, el
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
 from components.pages.overfitting import settings as s
 from components.pages.overfitting.degrees import legend, show_degrees
-from components.pages.overfitting.experiment import FitExperiment, scores, show_curve
+from components.pages.overfitting.experiment import (
+    FitExperiment,
+    choose_elsewhere,
+    scores,
+    show_curve,
+)
 from components.plotting import charts, marks
-from components.plotting.equations import coefficients_instead, equation
+from components.plotting.coefficient_bars import on_request
+from components.plotting.equations import penalised_equation
 from core.arrays import Floats
 from core.cache import remember
 from core.metrics import about_mean, is_constant
@@ -60,11 +66,11 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
     chosen = read_penalty(values, experiment)
     if chosen is None:
         show_degrees(values, view, experiment)
-        why = "Degree 0 has only an intercept, which is never penalised."
-        view.panel(
-            "objective",
-            el("p.hint", why if experiment.degree == 0 else "Minimising the MSE alone."),
-        )
+        why = "There is no penalty: the fit makes only the training MSE small."
+        if experiment.degree == 0:
+            values.hide(s.PENALTY)
+            why = "Degree 0 has only an intercept, which has no penalty. Raise the degree."
+        view.panel("objective", el("p.hint", why))
         return
     penalty, problem, path, strength = chosen
     here = penalty_path(experiment.sample, experiment.degree, penalty, np.array([strength]))
@@ -77,47 +83,32 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
     show_curve(values, view, experiment, title, predict if converged else None)
     _show_charts(view, experiment, path, strength)
     objective = (
-        f"Minimising {OBJECTIVES[penalty]}, where β are the coefficients of the standardised "
-        "powers of x. The intercept is not penalised."
+        f"The fit makes {OBJECTIVES[penalty]} as small as it can. Each β multiplies one "
+        "standardised power of x, so it need not match the number in the written equation. The "
+        "intercept has no penalty."
     )
-    view.panel("objective", el("p.hint", objective))
+    explained = on_request("How the penalty works", el("p.hint", objective))
+    view.panel("objective", explained)
     if not converged:
-        text = " The solver did not reach the minimum at this λ, so no fit is drawn. Raise λ."
+        text = " It did not reach the lowest point at this λ, so no fit is drawn. Raise λ."
         view.panel("findings", el("p", el("strong.danger", "The lasso has not converged."), text))
         return
 
-    kept, columns = int(np.count_nonzero(coefficients)), problem.columns
+    kept = int(np.count_nonzero(coefficients))
     sentences, advice = [_effect(experiment, penalty, kept, here.train[0])], None
     if path.test is not None and here.test is not None:
         sentences.append(
             _against_lowest(experiment, path.strengths, path.test, strength, here.test[0])
         )
-        advice = el(
-            "p.hint",
-            "Choosing λ by its test error spends the test set. ",
-            link(
-                "Validation tunes ridge without it.",
-                "/validation",
-                data_source.same_data(values) | {"tune": "ridge"},
-            ),
-        )
-    weights = np.append(problem.intercept, coefficients)
-    written = equation(
-        experiment.sample, predict, columns.to_z @ weights, columns.mean, columns.sd, always_z=True
-    )
-    if written:
-        lead = "Multiplying out changes the coefficients: " if kept else ""
-    else:
-        names = ["intercept", *(f"β{subscript(k + 1)}" for k in range(experiment.degree))]
-        lead, written = "", coefficients_instead("the standardised powers", names, weights)
+        advice = choose_elsewhere("λ", data_source.same_data(values) | {"tune": "ridge"})
+    written, shown = penalised_equation(experiment.sample, problem, coefficients)
     view.facts.update(kept=kept, strength=strength, degree=experiment.degree, equation=written)
     view.panel(
         "findings",
         el("p", " ".join(sentences)),
         scores(view, experiment, here.train[0], None if here.test is None else here.test[0]),
-        advice,
     )
-    view.panel("objective", el("p.hint", objective), el("p.hint", lead + written))
+    view.panel("objective", shown, advice, explained)
 
 
 def _effect(experiment: FitExperiment, penalty: str, kept: int, train: float) -> str:
@@ -128,9 +119,11 @@ def _effect(experiment: FitExperiment, penalty: str, kept: int, train: float) ->
             f"{experiment.sample.names[1]} is the same in every training row, so every β is zero."
         )
     every = "its one coefficient" if degree == 1 else f"all {degree} coefficients"
-    name, size = {"ridge": ("Ridge", "Σβ²"), "lasso": ("The lasso", "Σ|β|")}[penalty]
+    name = {"ridge": "Ridge", "lasso": "The lasso"}[penalty]
     if kept == degree:
-        effect = f"{name} keeps {every} at this λ, but makes {size} smaller."
+        effect = (
+            f"{name} keeps {every}, but shrinks {'it' if degree == 1 else 'their overall size'}."
+        )
     elif kept:
         effect = f"{name} keeps {kept} of {degree} coefficients, and sets {degree - kept} to zero."
     else:
@@ -175,12 +168,13 @@ def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, stren
     axes = across, metric.axis(np.append(every, 1.5 * usual), usual)
     view.chart(
         "errors",
-        "Error: click a λ",
+        "Error at each λ",
         axes,
         marks=overlay,
         legend=legend(path.test is not None)
         + [marks.key("lowest", "best", "star")] * (path.test is not None),
-        caption="Gaps are where the lasso has not converged." if np.isnan(path.train).any() else "",
+        caption="Gaps are where the lasso has not converged. " * bool(np.isnan(path.train).any())
+        + "Click to choose λ.",
         summary=f"As λ grows, the training error goes from {first} to {last}.",
         pointer=pointer,
     )
@@ -193,7 +187,10 @@ def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, stren
     ticks = np.concatenate([-ticks, [0], ticks])
     labels = [charts.tick_label(tick) for tick in ticks]
     up = charts.axis(
-        "β", (-reach, reach), tickvals=np.arcsinh(ticks / unit).tolist(), ticktext=labels
+        "coefficient β",
+        (-reach, reach),
+        tickvals=np.arcsinh(ticks / unit).tolist(),
+        ticktext=labels,
     )
     sizes = np.abs(path.coefficients[:, ~np.isnan(path.train)]).max(axis=0)
     named = min(len(heights), 5)
@@ -201,11 +198,11 @@ def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, stren
     lines += [marks.line(strengths, heights[k], f"run{k + 2}", width=2) for k in range(named)]
     view.chart(
         "path",
-        "Coefficient path",
+        "Coefficients",
         (across, up),
         marks=[now, *lines],
         legend=[marks.key(f"β{subscript(k + 1)}", f"run{k + 2}") for k in range(named)]
-        + [marks.key("higher", "muted", width=1)] * (len(heights) > named),
+        + [marks.key("others", "muted", width=1)] * (len(heights) > named),
         summary=f"As λ grows, the largest |β| goes from {format_number(sizes[0], 3)} to "
         f"{format_number(sizes[-1], 3)}.",
         pointer=pointer,

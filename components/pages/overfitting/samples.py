@@ -4,22 +4,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from components.framework.markup import el, figures
+from components.framework.markup import Json, el, figures
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.overfitting import settings as s
 from components.pages.overfitting.experiment import FitExperiment, truth_marks
-from components.plotting import marks
-from components.plotting.error_axes import METRIC, ErrorMetric, degree_axis, drawable
+from components.plotting import charts, marks
+from components.plotting.error_axes import METRIC, ErrorMetric, beyond, degree_axis, drawable
+from core.arrays import Floats
 from core.cache import remember
 from core.data.splits import thin
 from core.metrics import NEGLIGIBLE
 from core.notation import count
 from core.polynomial.bias_variance import SAMPLES, Spread, spread_about_truth, spread_of_rows
 from core.polynomial.by_degree import MAX_DEGREE
+from core.polynomial.fits import fit_polynomials
 
 GRID = 97
-SQUARED = ErrorMetric("squared error", log=False)
+MOST_POINTS = 300
+# When a larger share than this of the curves lies outside the plot, all fifty are only a tangle.
+MOST_OUTSIDE = 0.15
+MOST_DECADES = 12  # by which the variance's axis rises above the variance of y
 
 
 def spread_of(experiment: FitExperiment) -> Spread:
@@ -43,46 +48,81 @@ def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
     spread, scatter = spread_of(experiment), experiment.scatter
     degree = min(experiment.degree, len(spread.variance) - 1)
     grid, curves = scatter.grid(GRID), spread.curves[degree]
-    truth, legend = truth_marks(experiment)
-    some = thin(*spread.first, 300)
-    overlay = [
-        marks.lines(grid, curves, "model", width=1, alpha=0.2),
-        marks.dots(*(column[some] for column in spread.first), color="train", size=3.2, alpha=0.8),
-        marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
-        *truth,
-    ]
+    metric = replace(experiment.metric, name="squared error")
+    truth, truth_key = truth_marks(experiment)
+    tangled = np.mean(curves != curves.clip(*scatter.y_span)) > MOST_OUTSIDE
+    overlay, legend = (
+        _few_fits(spread, scatter.grid(401), degree) if tangled else _all_fits(spread, grid, curves)
+    )
     if experiment.dataset.truth:
-        how = "The x values are fixed and evenly spaced; each sample redraws only the noise."
+        how = "Every sample has the same evenly spaced x values, and new noise."
     else:
-        replacement = " with replacement" if spread.resampled else ""
-        how = f"Each sample draws {count(experiment.size, 'training row')}{replacement}."
+        twice = " A row can be picked more than once." * spread.resampled
+        how = f"Each sample is {count(experiment.size, 'training row')}, picked at random.{twice}"
+    if experiment.size > MOST_POINTS:
+        how += f" Only {MOST_POINTS} points of a sample are drawn."
+    some = f"{len(spread.points)} of " if tangled else ""
     view.plot(
         "fit",
-        f"{SAMPLES} fits of degree {degree}",
+        f"{some}{SAMPLES} fits of degree {degree}",
         (scatter.names, scatter.x_span, scatter.y_span),
         scatter.frame,
-        marks=overlay,
-        legend=[marks.key("one sample", "train", "circle"), marks.key("mean fit", "run2"), *legend],
-        caption=how + (" 300 points of one are drawn." if len(some) < experiment.size else ""),
-        summary=f"The variance of such fits is {SQUARED.text(spread.variance[degree])}.",
+        marks=[*overlay, *truth],
+        legend=[*legend, *truth_key],
+        caption=how + " A curve is faint beyond its own points." * bool(tangled),
+        summary=f"The variance of such fits is {metric.text(spread.variance[degree])}.",
     )
-    _show_parts(view, experiment, spread, degree)
+    _show_parts(view, experiment, spread, degree, metric)
 
 
-def _show_parts(view: View, experiment: FitExperiment, spread: Spread, degree: int) -> None:
+def _points(spread: Spread, sample: int, color: str, **style: float) -> Json:
+    x, y = spread.points[sample]
+    some = thin(x, y, MOST_POINTS)
+    return marks.dots(x[some], y[some], color=color, size=4.5 if len(x) <= 12 else 3.2, **style)
+
+
+def _all_fits(spread: Spread, grid: Floats, curves: Floats) -> tuple[list[Json], list[Json]]:
+    """The marks and legend of every fit, drawn faintly, and their mean."""
+    return [
+        marks.lines(grid, curves, "model", width=1, alpha=0.2),
+        _points(spread, 0, "train", alpha=0.8),
+        marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
+    ], [
+        marks.key("one sample", "train", "circle"),
+        marks.key("fits", "model", width=1),
+        marks.key("mean fit", "run2"),
+    ]
+
+
+def _few_fits(spread: Spread, grid: Floats, degree: int) -> tuple[list[Json], list[Json]]:
+    """The marks and legend of a few fits, each in the colour of its own points."""
+    overlay, legend = [], []
+    for sample, (x, y) in enumerate(spread.points):
+        color, fits = f"run{sample + 1}", fit_polynomials(x, y, degree)
+        among = np.linspace(x.min(), x.max(), 201)
+        with np.errstate(all="ignore"):
+            overlay += [
+                marks.line(grid, fits.predict(grid)[:, -1], color, width=1.5, alpha=0.3),
+                marks.line(among, fits.predict(among)[:, -1], color),
+                _points(spread, sample, color, halo=True),
+            ]
+        legend.append(marks.key(f"sample {sample + 1}", color))
+    return overlay, legend
+
+
+def _show_parts(
+    view: View, experiment: FitExperiment, spread: Spread, degree: int, metric: ErrorMetric
+) -> None:
     degrees, variance = np.arange(len(spread.variance)), spread.variance
     parts = [("variance", variance, "model", False)]
     if spread.bias_squared is None:
+        lead = "Variance measures how much the fits disagree."
         sentence = (
-            f"From sample to sample, the variance of degree {degree}'s predictions is "
-            f"{SQUARED.text(variance[degree])}. Any other error is bias² and noise. These samples "
-            "cannot tell those two apart: both are measured from the true function, which is "
-            "unknown."
+            f"At degree {degree}, the variance of the predictions is "
+            f"{metric.text(variance[degree])}. The rest of the error is bias² and noise. To "
+            "separate those two we would need the true curve, which is unknown."
         )
-        caption = (
-            f"The variance of the {SAMPLES} fits' predictions, averaged over x values that are "
-            "spread as the data's are."
-        )
+        caption = f"The variance of the {SAMPLES} predictions, averaged over the data's x values."
     else:
         parts = [
             ("bias²", spread.bias_squared, "run2", False),
@@ -92,50 +132,52 @@ def _show_parts(view: View, experiment: FitExperiment, spread: Spread, degree: i
         ]
         best, bias = int(spread.expected_error.argmin()), spread.bias_squared[degree]
         if max(bias, variance[degree]) <= NEGLIGIBLE * experiment.whole.y.var():
-            larger = "The fits lie on the truth: bias² and variance are both next to nothing."
+            lead, why = "The fits lie on the true curve.", "Bias² and variance are both almost 0."
         elif bias > variance[degree]:
-            larger = (
-                "Bias outweighs variance: on average, the mean fit is further from the truth "
-                "than the fits are from their mean."
-            )
+            lead = "Bias² is larger than variance."
+            why = "The fits are closer to their mean than their mean is to the true curve."
         else:
-            larger = (
-                "Variance outweighs bias: on average, the fits are further from their mean "
-                "than it is from the truth."
-            )
-        sentence = f"{larger} The expected error is lowest at degree {best}."
-        caption = "Computed exactly for these x, not estimated from the samples. The parts add up."
+            lead = "Variance is larger than bias²."
+            why = "The mean fit is closer to the true curve than the fits are to their mean."
+        sentence = f"{why} The expected error is lowest at degree {best}."
+        caption = (
+            "Expected error = bias² + variance + noise. These values are exact, not estimates."
+        )
         view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
     view.facts.update(variance=variance[degree], degree=degree)
 
     overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
     for name, series, color, dash in parts:
-        texts = [f"Degree {k}: {name} {SQUARED.text(value)}" for k, value in enumerate(series)]
+        texts = [f"Degree {k}: {name} {metric.text(value)}" for k, value in enumerate(series)]
         overlay.append(marks.line(degrees, drawable(series), color, dash=dash))
         if name != "noise":
             overlay.append(marks.dots(degrees, drawable(series), color=color, size=3, hover=texts))
     usual = experiment.whole.y.var()
     shown = np.concatenate([series for _, series, _, _ in parts])
-    metric = replace(SQUARED, log=experiment.metric.log)
-    axes = degree_axis(0, MAX_DEGREE), metric.axis(np.maximum(shown, variance[0] / 20), usual)
+    up = metric.axis(np.maximum(shown, variance[0] / 20), usual)
+    if metric.log and spread.bias_squared is None and variance.min() > 0:
+        # Alone on the chart, the variance has no small parts to flatten, so it may rise far.
+        top = min(variance.max(), max(usual, variance.min()) * 10.0**MOST_DECADES)
+        up = charts.axis("variance", (variance.min() / 2, top * 2), log=True)
+    axes = degree_axis(0, max(int(degrees[-1]), 1)), up
     view.chart(
         "errors",
-        "Variance" if spread.bias_squared is None else "Error in parts",
+        "Variance at each degree" if spread.bias_squared is None else "Parts of the error",
         axes,
         marks=overlay,
         legend=[marks.key(name, color, dash=dash) for name, _, color, dash in parts],
-        caption=caption,
-        summary=sentence,
+        caption=beyond(up, shown) + caption,
+        summary=f"{lead} {sentence}",
         pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
     )
     capped = el(
         "p",
-        el("strong.caution", f"Degree {experiment.degree} is not determined."),
-        f" The x values of some samples fix no more than degree {degree}, which is shown.",
+        el("strong.caution", f"Degree {experiment.degree} is too high for these samples."),
+        f" Some have too few different x values, so degree {degree} is shown.",
     )
     view.panel(
         "findings",
         capped if degree < experiment.degree else None,
-        el("p", sentence),
-        figures((name.capitalize(), SQUARED.text(series[degree])) for name, series, _, _ in parts),
+        el("p", el("strong", lead), f" {sentence}"),
+        figures((name.capitalize(), metric.text(series[degree])) for name, series, _, _ in parts),
     )

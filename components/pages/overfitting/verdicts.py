@@ -8,12 +8,11 @@ from core.polynomial.diagnosis import Trend, remedy
 TONES = {"fits": "good", "close": "good"} | dict.fromkeys(
     ("underfits", "overfits", "poor", "behind"), "caution"
 )
-ENDINGS = {
+TRENDS = {
     "falls": "the test error is still falling.",
     "rises": "the test error rises.",
     "level": "the test error changes little.",
-    "settled": "the test error changes little, and it ends near or below the training error. More "
-    "rows would do little at this degree.",
+    "settled": "the test error changes little. More rows would not help much.",
 }
 
 
@@ -32,16 +31,16 @@ def degree_verdict(
     if test is None or best is None:
         return (
             "No test rows.",
-            "Training error never rises with the degree, so it cannot reveal overfitting. "
-            "Hold some rows out, or lower the training size.",
+            "The training error never rises with the degree, so it cannot show overfitting. "
+            "Keep some rows for testing, or lower the training size.",
         )
     this, rows = f"Degree {degree}", count(len(sample.x_test), "test row")
     if kind == "underfits" and (higher := remedy(sample, degree)):
         return (
             f"{this} underfits.",
-            f"It is too stiff for the pattern. Its training error is {text(train[degree])} against "
-            f"degree {higher}’s {text(train[higher])}, and its test error is {text(test[degree])} "
-            f"against {text(test[higher])}.",
+            f"It is too simple for the pattern. Degree {higher} lowers the training error from "
+            f"{text(train[degree])} to {text(train[higher])}, and the test error from "
+            f"{text(test[degree])} to {text(test[higher])}.",
         )
     standing = (
         "No degree has a lower test error."
@@ -53,36 +52,42 @@ def degree_verdict(
     return {
         "overfits": (
             f"{this} overfits.",
-            f"{exact}Its training error is {text(train[degree])} against degree {best}’s "
-            f"{text(train[best])}, but its test error is {text(test[degree])}, up from "
-            f"{text(test[best])}.",
+            f"{exact}From degree {best} to {degree}, the training error goes from "
+            f"{text(train[best])} to {text(train[degree])}, but the test error rises from "
+            f"{text(test[best])} to {text(test[degree])}.",
         ),
         "few": (f"Only {rows}: too few to judge degree {degree}.", exact + standing),
         "poor": (
-            f"{this} does not explain the test rows.",
-            f"A flat line at their own mean would do at least as well: the test R² is "
+            f"{this} predicts the test rows badly.",
+            f"A flat line at their mean would do at least as well: the test R² is "
             f"{r_squared_text(test[degree], sample.y_test)}. {standing}",
         ),
         "behind": (
             f"Degree {best} does better on the test rows.",
-            f"Its test error is {text(test[best])}, against {text(test[degree])} at degree "
-            f"{degree}. The training rows do not confirm that it is better.",
+            f"Its test error is {text(test[best])}, and degree {degree} has "
+            f"{text(test[degree])}. The training rows do not clearly agree.",
         ),
         "unconfirmed": (
-            f"The evidence for degree {degree} is mixed.",
-            f"{standing} The training rows alone do not bear this degree out.",
+            f"It is not clear that degree {degree} is right.",
+            f"{standing} But the training rows alone do not support this degree.",
         ),
         "fits": (f"{this} is a good choice.", standing),
-        "close": (f"{this} is a fair choice.", f"{standing} With {rows}, that gap may be luck."),
+        "close": (
+            f"{this} is a reasonable choice.",
+            f"{standing} With {rows}, the difference may be luck.",
+        ),
     }[kind]
 
 
-def learning_verdict(experiment: FitExperiment, curve: LearningCurve, trend: Trend | None) -> str:
+def learning_verdict(
+    experiment: FitExperiment, curve: LearningCurve, trend: Trend | None
+) -> tuple[str, str]:
+    """A headline, and the figures behind it."""
     degree, metric = experiment.degree, experiment.metric
     if trend is None:
         return (
-            f"This data has too few rows, or too few distinct x, for a curve of test errors at "
-            f"degree {degree}."
+            f"There is no curve of test errors for degree {degree}.",
+            "The data has too few rows, or too few different values of x.",
         )
     few, half, many = (f"{curve.sizes[k]:,}" for k in (trend.first, trend.half, trend.last))
     test, train = (
@@ -90,7 +95,7 @@ def learning_verdict(experiment: FitExperiment, curve: LearningCurve, trend: Tre
         for errors in (curve.test, curve.train)
     )
     return (
+        f"From {half} to {many} rows, {TRENDS[trend.kind]}",
         f"At degree {degree}, the test {metric.name} is {test[0]} with {few} rows and {test[1]} "
-        f"with {many}. The training {metric.name} goes from {train[0]} to {train[1]}. From {half} "
-        f"to {many} rows, {ENDINGS[trend.kind]}"
+        f"with {many}. The training {metric.name} goes from {train[0]} to {train[1]}.",
     )

@@ -17,7 +17,7 @@ from core.errors import InputError
 from core.notation import count, format_number, rounded
 from core.polynomial.ridge_lasso import RIDGE_SPAN
 from core.validation.cross_validation import CrossValidation, Scheme, validate
-from core.validation.final_model import Candidate
+from core.validation.final_model import Candidate, training_errors
 from core.validation.fold_downdates import Folds
 
 # These run from the strongest penalty to the weakest, so that the simplest candidate is first.
@@ -59,6 +59,14 @@ class ValidationExperiment:
         return STRENGTHS if self.ridge else np.arange(self.degree + 1, dtype=float)
 
     @property
+    def train(self) -> Floats:
+        """Each candidate's training error, when it is fitted to all the rows."""
+        return remember(
+            ("training errors", self.sample.key, self.degree, self.ridge),
+            lambda: training_errors(self.sample, self.degree, STRENGTHS if self.ridge else None),
+        )
+
+    @property
     def key(self) -> tuple[object, ...]:
         return (self.sample.key, self.scheme, self.fixed is None)
 
@@ -98,8 +106,8 @@ def read_experiment(values: Values) -> ValidationExperiment:
     if ridge and scheme.method == "loo" and len(sample.x) > MOST_RIDGE_ROWS:
         scheme = replace(scheme, method="kfold", folds=s.FOLDS.high)
         limits.append(
-            f"Leave-one-out with ridge refits for every row, and stops at {MOST_RIDGE_ROWS:,} "
-            f"rows. This is {scheme.folds}-fold instead."
+            f"Leave-one-out with ridge needs one fit for every row, so its limit is "
+            f"{MOST_RIDGE_ROWS:,} rows. This is {scheme.folds}-fold instead."
         )
     result = remember(
         ("validation", sample.key, degree, ridge, scheme, fixed is None),
@@ -110,7 +118,7 @@ def read_experiment(values: Values) -> ValidationExperiment:
     first = 0 if ridge else min(1, last)
     if last < 0:
         raise InputError(
-            f"At degree {degree}, some fold's error is too large to compute. Lower the degree."
+            f"At degree {degree}, one fold's error is too large to compute. Lower the degree."
         )
     if last + 1 < len(result.mse):
         limits.append(_left_out(result, last, sample.names[0], ridge, view))
@@ -146,17 +154,16 @@ def _left_out(result: CrossValidation, last: int, x: str, ridge: bool, view: str
     """Why the candidates after `last` are not on offer."""
     if ridge:
         return (
-            f"Below λ = {format_number(STRENGTHS[last])}, some fold's error is too large to"
-            " compute."
+            f"Below λ = {format_number(STRENGTHS[last])}, one fold's error is too large to compute."
         )
-    reason = f"At degree {last + 1}, some fold's error is too large to compute."
+    reason = f"At degree {last + 1}, one fold's error is too large to compute."
     if np.isnan(result.mse[last + 1]):
         reason = (
-            f"Degree {last + 1} needs {last + 2} distinct values of {x}, and the training rows of "
-            "some fold have fewer."
+            f"Degree {last + 1} needs {last + 2} different values of {x}. With one of the folds "
+            "held out, too few are left."
         )
     if view == "stability":
-        return f"{reason} Each method picks among the degrees that all its folds can score."
+        return f"{reason} Each method picks among the degrees that work on all its folds."
     return f"{reason} Degrees above {last} are left out."
 
 
@@ -184,8 +191,8 @@ def _read_scheme(
         if held_out > max(1, rows - 2):
             held_out = rows // 2
             limits.append(
-                "These shares leave too few rows to train on, so half of the rows outside the "
-                "test set are held out instead."
+                "That would leave too few rows to train on. Half of the rows outside the test "
+                "set are held out instead."
             )
         untouched = not every and not shuffle and values.given(s.SHARE) is None
         if split.kind == "tutorial" and dataset.roles is not None and untouched:

@@ -11,7 +11,7 @@ from components.framework.values import Values
 from components.pages.validation import scripts
 from components.pages.validation.choice import MOST_FAINT
 from components.pages.validation.experiment import ValidationExperiment, read_experiment
-from components.pages.validation.final import final_model
+from components.pages.validation.final import final_equation, final_model
 from components.pages.validation.player import MOST_FRAMES
 from components.pages.validation.settings import METHODS
 from components.pages.validation.stability import RESHUFFLES, picks
@@ -58,7 +58,7 @@ def _folds(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
     columns = {
         **({"lambda": experiment.places[offered]} if experiment.ridge else {}),
         "degree": experiment.degree if experiment.ridge else offered,
-        **error_columns(metric, validation=mse),
+        **error_columns(metric, validation=mse, train=experiment.train[offered]),
         "standard_error": error,
         **error_columns(metric, band_low=np.maximum(mse - error, 0), band_high=mse + error),
         "shown": offered == experiment.candidate,
@@ -117,6 +117,8 @@ def _final(values: Values, experiment: ValidationExperiment) -> dict[str, Any]:
         }
     best, tuned = result.best(experiment.first), "lambda" if experiment.ridge else "degree"
     return columns | {
+        "shown_equation": final_equation(sample, model)[0],
+        "rows": len(sample.x),
         f"picked_{tuned}": experiment.places[best],
         **error_columns(experiment.metric, picked_validation=result.mse[best]),
         f"simplest_{tuned}": experiment.places[result.one_standard_error(experiment.first)],

@@ -1,4 +1,6 @@
-"""The final model, and its summary as R prints it."""
+"""The final model, with R's summary of it on request."""
+
+from functools import partial
 
 import numpy as np
 
@@ -9,17 +11,29 @@ from components.inputs import data_source
 from components.pages.validation.experiment import ValidationExperiment, model_name
 from components.pages.validation.test_set import read_commitment
 from components.plotting import marks
+from components.plotting.coefficient_bars import on_request
+from components.plotting.equations import least_squares_equation, penalised_equation
 from components.plotting.scatter import Scatter
 from core.cache import remember
 from core.data.splits import Sample
 from core.features.inference import polynomial_summary
 from core.notation import format_number, power_name
+from core.polynomial.ridge_lasso import penalised_for
 from core.validation.final_model import Candidate, refit, ridge_summary
+
+QUANTILES = ("Lowest", "Lower quartile", "Median", "Upper quartile", "Highest")
 
 
 def final_model(values: Values, experiment: ValidationExperiment) -> Candidate:
     """The model that Final model shows: the committed one, or until then the one on the slider."""
     return read_commitment(values, experiment) or experiment.model(experiment.candidate)
+
+
+def final_equation(sample: Sample, model: Candidate) -> tuple[str, Node]:
+    if not model.strength:
+        return least_squares_equation(sample, model.degree)
+    betas = ridge_summary(sample, model).coefficients
+    return penalised_equation(sample, penalised_for(sample, model.degree), betas)
 
 
 def show_final(
@@ -29,7 +43,7 @@ def show_final(
     grid = scatter.grid(301)
     with np.errstate(all="ignore"):
         curve = refit(sample, model)(grid)
-    status = "Committed" if read_commitment(values, experiment) else "Not committed"
+    status = "Committed" if read_commitment(values, experiment) else "Not yet committed"
     view.plot(
         "fit",
         f"{status}: {model_name(model)}",
@@ -42,74 +56,81 @@ def show_final(
         "to every row but the test rows.",
         pointer=data_source.drawing(values),
     )
-    content = (
-        _ridge_summary(sample, model) if model.strength else _summary(view, sample, model.degree)
+    summary = _ridge_summary if model.strength else _summary
+    r_squared, detail = summary(sample, model, experiment.metric.digits)
+    view.facts["r_squared"] = r_squared
+    scores = [
+        ("R²", format_number(r_squared, experiment.metric.digits)),
+        ("Rows used", f"{len(sample.x):,}"),
+    ]
+    meaning = (
+        f"R² says how well the curve fits these rows: 1 is perfect, and 0 is no better than a flat "
+        f"line at the mean of {sample.names[1]}."
     )
-    view.card("summary", "Summary", *content)
+    shown = remember(("final equation", sample.key, model), lambda: final_equation(sample, model))[
+        1
+    ]
+    view.card("summary", "The model", shown, figures(scores), el("p.hint", meaning), detail)
 
 
 def p_value(p: float) -> str:
     return "< 2×10⁻¹⁶" if p < 2e-16 else format_number(p, 3)
 
 
-def _summary(view: View, sample: Sample, degree: int) -> list[Node]:
+def _summary(sample: Sample, model: Candidate, digits: int) -> tuple[float, Node]:
+    """R², and the rest of the summary."""
+    degree, number = model.degree, partial(format_number, digits=digits)
     found = remember(
         ("summary", sample.key, degree), lambda: polynomial_summary(sample.x, sample.y, degree)
     )
     names = ["(Intercept)", *(f"poly {k}" for k in range(1, len(found.estimates)))]
     rows = (
-        [name, format_number(estimate, 5), format_number(error), format_number(t, 5), p_value(p)]
+        [name, number(estimate), number(error), number(t), p_value(p)]
         for name, estimate, error, t, p in zip(
             names, found.estimates, found.standard_errors, found.t, found.p, strict=True
         )
     )
-    freedom = f"{found.degrees_of_freedom:,}"
-    view.facts["r_squared"] = found.r_squared
-    quantiles = [["Residuals", *map(format_number, found.residual_quantiles)]]
     terms = f"poly({sample.names[0]}, {degree})" if degree else "1"
-    test = [
-        (f"F, {degree} and {freedom} df", format_number(found.f)),
-        ("p of F", p_value(found.f_p)),
+    test = [("F statistic", number(found.f)), ("p-value of F", p_value(found.f_p))]
+    overall = [
+        ("Residual std. error", number(found.residual_standard_error)),
+        ("Degrees of freedom", f"{found.degrees_of_freedom:,}"),
+        ("Adjusted R²", number(found.adjusted_r_squared)),
+        *(test if degree else []),
     ]
-    return [
-        el("p.formula", f"lm({sample.names[1]} ~ {terms})"),
-        table(["Quantile", "Min", "1Q", "Median", "3Q", "Max"], quantiles, "Residual quantiles"),
-        table(["Term", "Estimate", "Std. error", "t value", "Pr(>|t|)"], rows, "Coefficients"),
-        figures(
-            [
-                (f"Residual SE, {freedom} df", format_number(found.residual_standard_error)),
-                ("R²", format_number(found.r_squared)),
-                ("Adjusted R²", format_number(found.adjusted_r_squared)),
-                *(test if degree else []),
-            ]
+    return found.r_squared, on_request(
+        "Standard errors and tests",
+        el("p.formula", f"In R: lm({sample.names[1]} ~ {terms})"),
+        el(
+            "div.tests",
+            table(["Term", "Estimate", "Std. error", "t value", "p-value"], rows, "Coefficients"),
         ),
         el(
             "p.hint",
-            "The columns are orthogonal polynomials of length 1, as R's poly makes them. The p "
-            "values assume a degree fixed in advance; after choosing it from the data they tend "
-            "to be too small.",
+            "The poly terms are orthogonal polynomials, so these estimates differ from the numbers "
+            "in the equation. If the degree was chosen from this data, the p-values tend to be too "
+            "small.",
         ),
-    ]
+        figures(overall),
+        el("h3", "Residuals"),
+        figures(zip(QUANTILES, map(number, found.residual_quantiles), strict=True)),
+    )
 
 
-def _ridge_summary(sample: Sample, model: Candidate) -> list[Node]:
+def _ridge_summary(sample: Sample, model: Candidate, digits: int) -> tuple[float, Node]:
     found = ridge_summary(sample, model)
-    rows = [["(Intercept)", format_number(found.intercept, 5)]]
+    rows = [["(Intercept)", format_number(found.intercept, digits)]]
     rows += [
-        [f"standardised {power_name('z', k + 1)}", format_number(value, 5)]
+        [f"standardised {power_name('z', k + 1)}", format_number(value, digits)]
         for k, value in enumerate(found.coefficients)
     ]
-    return [
-        el(
-            "p.formula",
-            f"Minimising MSE + {format_number(model.strength)}·Σβ², where z is {sample.names[0]} "
-            "standardised",
-        ),
+    return found.r_squared, on_request(
+        "Table of coefficients",
         table(["Term", "Estimate"], rows, "Coefficients"),
-        figures([("R²", format_number(found.r_squared))]),
         el(
             "p.hint",
-            "Ridge biases its estimates on purpose, so the usual standard errors and tests do "
-            "not apply.",
+            f"z is {sample.names[0]}, standardised. The fit makes MSE + "
+            f"{format_number(model.strength)}·Σβ² as small as it can. Ridge shrinks coefficients "
+            "on purpose, so the usual standard errors and tests do not apply.",
         ),
-    ]
+    )

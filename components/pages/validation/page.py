@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from components.framework import digits
 from components.framework.markup import Node, button, el
 from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
-from components.framework.widgets import bar, card, controls, panel, workspace
+from components.framework.widgets import bar, card, control, controls, panel, workspace
 from components.inputs import corrections, data_source
 from components.pages.validation import export
 from components.pages.validation import settings as s
@@ -15,7 +16,7 @@ from components.pages.validation.choice import recommendation, show_choice
 from components.pages.validation.experiment import ValidationExperiment, read_experiment
 from components.pages.validation.final import show_final
 from components.pages.validation.player import show_folds
-from components.pages.validation.stability import show_stability
+from components.pages.validation.stability import RESHUFFLES, show_stability
 from components.pages.validation.test_set import read_commitment, show_test_set
 from components.plotting import error_axes, transport
 from components.plotting.scatter import scatter_of
@@ -26,15 +27,23 @@ LAYOUT = workspace(
         *controls(s.METHOD, s.FOLDS, s.REPEATS, s.SHARE, s.DEGREE, s.STRENGTH),
         panel("reshuffle"),
     ],
-    more=[*controls(s.HIGHEST), data_source.more_data_controls()],
+    more=[
+        *controls(s.HIGHEST, error_axes.SCALE),
+        data_source.more_data_controls(),
+        control(digits.DIGITS),
+    ],
     says=[
         panel("limits"),
         panel("findings", live=True),
         panel("test-set", live=True),
         panel("notes"),
     ],
-    above=bar(s.VIEW, s.TUNE, error_axes.METRIC, error_axes.SCALE),
-    cards=[card(name) for name in ("fit", "choice", "diagram", "mean", "summary", *s.METHODS)],
+    above=bar(s.VIEW, s.TUNE, error_axes.METRIC),
+    cards=[
+        card("fit"),
+        card("choice", control(s.SPREAD)),
+        *map(card, ("diagram", "mean", "summary", *s.METHODS)),
+    ],
     below=transport.transport(),
 )
 
@@ -51,7 +60,9 @@ def _reshuffle_buttons(values: Values, experiment: ValidationExperiment) -> Node
             }
             buttons.append(
                 button(
-                    f"{80 - share}/{share}/20", changes, title="Train, validation and test shares"
+                    f"{80 - share}/{share}/20",
+                    changes,
+                    title=f"{80 - share}% to train, {share}% to validate and 20% to test",
                 )
             )
     if experiment.scheme.method != "loo":
@@ -63,9 +74,29 @@ def _reshuffle_buttons(values: Values, experiment: ValidationExperiment) -> Node
     return el("div.actions", *buttons) if buttons else None
 
 
+def _intro(values: Values, experiment: ValidationExperiment) -> tuple[str, str]:
+    """What the view shows, and what to try."""
+    if experiment.view == "stability":
+        return (
+            f"Each method picks a degree {RESHUFFLES} times, with the rows shuffled each time.",
+            "One tall bar means a stable choice.",
+        )
+    if experiment.view == "final":
+        sealed = len(experiment.sample.x_test) and not read_commitment(values, experiment)
+        hint = "Commit to it to see its test error." if sealed else ""
+        return "The chosen model, fitted to all but the test rows.", hint
+    what = "λ" if experiment.ridge else "degree"
+    hint = "Press Play to hold out each fold in turn."
+    if experiment.scheme.method == "holdout":
+        hint = "Press Reshuffle: does the choice change?"
+    return f"Which {what} best predicts rows that the fit has not seen?", hint
+
+
 def render(values: Values, view: View) -> None:
     experiment = read_experiment(values)
     sample = experiment.sample
+    lead, hint = _intro(values, experiment)
+    view.intro(el("strong", lead), f" {hint}")
     view.panel("reshuffle", _reshuffle_buttons(values, experiment))
     view.panel("limits", *(el("p.caution", text) for text in experiment.limits))
     view.panel("notes", *data_source.data_notes(values, sample, experiment.view != "stability"))
@@ -89,11 +120,11 @@ def render(values: Values, view: View) -> None:
             scatter_of(experiment.dataset, sample if committed else visible),
         )
     else:
-        show_choice(view, experiment)
+        show_choice(values, view, experiment)
         show_folds(
             values, view, experiment, scatter_of(experiment.dataset, visible), committed is None
         )
 
 
-SETTINGS = declared_in(data_source, corrections, error_axes, transport, s)
+SETTINGS = declared_in(data_source, corrections, digits, error_axes, transport, s)
 PAGE = Page("/validation", "Validation", SETTINGS, LAYOUT, render, export.table, export.script)

@@ -1,5 +1,7 @@
 """The folds, played one by one: the rows held out, the fit, and the running mean of the errors."""
 
+from collections.abc import Callable, Hashable
+
 import numpy as np
 
 from components.framework.markup import Json
@@ -12,7 +14,9 @@ from components.plotting.charts import paint
 from components.plotting.scatter import Scatter
 from core.arrays import Rows, spaced
 from core.cache import remember
+from core.data.splits import Sample
 from core.notation import count
+from core.polynomial.fits import Basis
 
 MOST_FRAMES = 120
 COLUMNS = 240  # of the diagram
@@ -36,9 +40,69 @@ def show_folds(
     scatter: Scatter,
     test_hidden: bool,
 ) -> None:
+    held_out = held_out_rows(experiment)
+    if len(held_out) > 1:
+        _play_folds(values, view, experiment, scatter, held_out, test_hidden)
+        return
+    [rows], sample, only = held_out, experiment.sample, np.array([1])
+    weights = remember(
+        ("held-out fit", experiment.key, experiment.degree, experiment.ridge, experiment.candidate),
+        lambda: experiment.folds.weights([rows], experiment.candidate)[0],
+    )
+    grid, drawn = scatter.grid(201), np.intersect1d(rows, scatter.rows) if len(rows) > 1 else rows
+    with np.errstate(all="ignore"):
+        curve = _basis(experiment).at(grid) @ weights
+    overlay = [_held_out_dots(sample, drawn, len(drawn)), marks.line(grid, curve, "model", width=3)]
+    _show_fit(values, view, experiment, scatter, scatter.key, scatter.figure, overlay)
+    _show_diagram(view, experiment, held_out, only, only[:0], test_hidden)
+
+
+def _basis(experiment: ValidationExperiment) -> Basis:
+    key = ("fold basis", experiment.sample.key, experiment.degree)
+    return remember(key, lambda: experiment.folds.basis)
+
+
+def _held_out_dots(sample: Sample, rows: Rows, at_once: float, **style: Json) -> Json:
+    size = 6.5 if at_once <= 10 else 4 if at_once <= 100 else 3
+    return marks.dots(
+        sample.x[rows], sample.y[rows], color="validation", size=size, halo=True, **style
+    )
+
+
+def _show_fit(
+    values: Values,
+    view: View,
+    experiment: ValidationExperiment,
+    scatter: Scatter,
+    key: Hashable,
+    figure: Callable[[], Json],
+    overlay: list[Json],
+) -> None:
+    x, y = experiment.sample.names
+    view.plot(
+        "fit",
+        "Data and fit",
+        key,
+        figure,
+        marks=[*scatter.marks(), *overlay],
+        legend=[*scatter.legend(), marks.key("held out", "validation", "circle")],
+        caption=scatter.thinning()
+        + "No fit uses the hollow test points." * bool(len(scatter.test[0])),
+        summary=f"{y} against {x}, fitted without the held-out rows.",
+        pointer=data_source.drawing(values),
+    )
+
+
+def _play_folds(
+    values: Values,
+    view: View,
+    experiment: ValidationExperiment,
+    scatter: Scatter,
+    held_out: list[Rows] | Rows,
+    test_hidden: bool,
+) -> None:
     """The clock's time t shows fold t, counted from 1. Time 0 shows the fit to all the rows."""
-    held_out, sample = held_out_rows(experiment), experiment.sample
-    basis = remember(("fold basis", sample.key, experiment.degree), lambda: experiment.folds.basis)
+    sample, basis = experiment.sample, _basis(experiment)
     total = len(held_out)
     regular = spaced(1, total, MOST_FRAMES)
     paused_at = transport.read_playhead(values, total)
@@ -86,15 +150,7 @@ def show_folds(
             rows[drawn[rows]] if len(rows) > 1 else rows for rows in (held_out[t - 1] for t in some)
         ]
         rows, when = np.concatenate(each), np.repeat(some, list(map(len, each)))
-        size = 6.5 if len(rows) <= 10 * len(some) else 4
-        return marks.dots(
-            sample.x[rows],
-            sample.y[rows],
-            color="validation",
-            size=size,
-            halo=True,
-            when=pack(when, "f4"),
-        )
+        return _held_out_dots(sample, rows, len(rows) / len(some), when=pack(when, "f4"))
 
     def figure() -> Json:
         grid = scatter.grid(201)
@@ -102,25 +158,10 @@ def show_folds(
             model = {"x": pack(grid), "basis": pack(basis.at(grid))}
         return scatter.figure() | {"model": model, "marks": [highlighted(regular)]}
 
-    view.plot(
-        "fit",
-        "Each fold's fit",
-        (experiment.key, basis.degree),
-        figure,
-        marks=[
-            *scatter.marks(),
-            *([highlighted(extra)] if len(extra) else []),
-            marks.fit(0, stepwise=True, width=3),
-        ],
-        legend=[*scatter.legend(), marks.key("held out", "validation", "circle")],
-        caption=scatter.thinning()
-        + "No fit uses the hollow test points." * bool(len(scatter.test[0])),
-        summary=f"{sample.names[1]} against {sample.names[0]}, fitted without the held-out rows.",
-        pointer=data_source.drawing(values),
-    )
+    overlay = [*([highlighted(extra)] if len(extra) else []), marks.fit(0, stepwise=True, width=3)]
+    _show_fit(values, view, experiment, scatter, (experiment.key, basis.degree), figure, overlay)
     _show_diagram(view, experiment, held_out, regular, times, test_hidden)
-    if total > 1:
-        _show_running_mean(view, experiment, times)
+    _show_running_mean(view, experiment, times)
 
 
 def _show_diagram(
@@ -163,17 +204,20 @@ def _show_diagram(
             "ygap": 2 * (total <= 25),
         }
         across = charts.axis("rows", (0, rows + tests), showgrid=False)
-        return charts.figure(across, _fold_axis(total, downwards=True), trace)
+        return charts.figure(
+            across, _fold_axis(total, downwards=True) | {"visible": total > 1}, trace
+        )
 
     edges, twice = np.concatenate([times - 0.5, times + 0.5]), np.tile(times, 2)
     # Within a round the first folds are the largest, by one row at most.
     sizes = " or ".join(f"{size:,}" for size in sorted({len(held_out[0]), len(held_out[-1])}))
     view.plot(
         "diagram",
-        "Who is held out",
+        "Which rows are held out",
         experiment.key,
         lambda: remember(("diagram", experiment.key), figure),
-        marks=[marks.segments(0, edges, rows, edges, "ink", width=1.6, when=pack(twice, "f4"))],
+        marks=[marks.segments(0, edges, rows, edges, "ink", width=1.6, when=pack(twice, "f4"))]
+        * (total > 1),
         legend=[
             marks.key("train", "line", "square"),
             marks.key("held out", "validation", "square"),
@@ -183,7 +227,7 @@ def _show_diagram(
                 else []
             ),
         ],
-        caption=f"Playing {len(regular)} of {total:,} folds; step to see any."
+        caption=f"Playing {len(regular)} of {total:,} folds. Use the arrows to see any other."
         if total > len(regular)
         else "",
         summary=f"{count(total, 'fold')}, holding out {sizes} of {count(rows, 'row')} at a time.",
@@ -200,10 +244,11 @@ def _show_running_mean(view: View, experiment: ValidationExperiment, times: Rows
     mean = experiment.result.mse[experiment.candidate]
     usual = max(float(mean), float(np.quantile(errors, 0.9)))
     axes = _fold_axis(len(errors)), metric.axis(np.append(errors, mean), usual)
+    axes[1]["title"]["text"] = metric.name  # The card is too low for the full title.
     found = metric(errors[times - 1])
     view.chart(
         "mean",
-        "Fold by fold",
+        "Error of each fold",
         axes,
         marks=[
             marks.dots(
@@ -212,9 +257,9 @@ def _show_running_mean(view: View, experiment: ValidationExperiment, times: Rows
             marks.trail(0, "time", "mean", stepwise=True),
         ],
         legend=[
-            marks.key("fold's error", "validation", "circle"),
+            marks.key("one fold", "validation", "circle"),
             marks.key("mean so far", "model"),
         ],
-        caption="The mean is of the folds' MSEs, and its root is drawn." * (metric.name == "RMSE"),
+        caption="The line is the square root of the mean MSE." * (metric.name == "RMSE"),
         summary=f"Over all the folds, the {metric.name} is {metric.text(mean)}.",
     )

@@ -45,10 +45,14 @@ _ERROR_OF_FOLDS = """\
 k = {k}
 error = np.sqrt(folds.groupby(folds.index // k).var().mean() / k)"""
 
-_FOLDS_TABLE = """table = pd.DataFrame(
+_FOLDS_TABLE = """\
+# The training error is that of each candidate when it is fitted to all the rows.
+fitted = {{name: each.fit(X, y).predict(X) for name, each in models.items()}}
+training = pd.Series({{name: mean_square(y - each, y) for name, each in fitted.items()}})
+table = pd.DataFrame(
     {{
         {places},
-        **named(validation=validation),
+        **named(validation=validation, train=training),
         "standard_error": error,
         **named(band_low=np.maximum(validation - error, 0), band_high=validation + error),
         "shown": validation.index == {shown!r},
@@ -135,7 +139,7 @@ def final(values: Values, experiment: ValidationExperiment) -> Script:
     summary = _RIDGE_SUMMARY if model.strength else _SUMMARY
     code = f"""{summary.format(degree=model.degree, strength=model.strength)}
 figures |= {{"picked_{tuned}": best, **named(picked_validation=validation[best])}}
-figures["simplest_{tuned}"] = simplest
+figures |= {{"simplest_{tuned}": simplest, "rows": len(train)}}
 {snippets.PRINT_TABLE}"""
     about = f"Fit {model_name(model)} to every row but the test rows, and summarise it."
     cells = [_validation(experiment), (about, code)]

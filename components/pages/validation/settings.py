@@ -1,6 +1,6 @@
 """The Validation page's own settings."""
 
-from components.framework.settings import Choice, Integer, Number, Text, options
+from components.framework.settings import Choice, Integer, Number, Switch, Text, options
 from components.inputs import data_source
 from core.polynomial.by_degree import MAX_DEGREE
 from core.polynomial.ridge_lasso import RIDGE_SPAN
@@ -19,7 +19,7 @@ METHODS = {
     "repeated": "Repeated k-fold",
 }
 METHOD = Choice("method", "Method", "kfold", options=options(**METHODS))
-FOLDS = Integer("folds", "Folds k", 10, low=2, high=100, log=True)
+FOLDS = Integer("folds", "Number of folds k", 10, low=2, high=100, log=True)
 REPEATS = Integer("repeats", "Repeats", 5, low=1, high=10)
 SHARE = Integer("validation", "Validation share (%)", 20, low=5, high=60)
 SHUFFLE = Integer("shuffle", "Shuffle", 0, low=0, high=10**9)
@@ -30,6 +30,7 @@ TUNE = Choice(
     options=options(degree="Choose degree", ridge="Choose λ"),
     widget="segments",
 )
+SPREAD = Switch("spread", "Spread", False)
 HIGHEST = Integer("highest", "Highest degree tried", 13, low=1, high=MAX_DEGREE)
 DEGREE = Integer(
     "degree",
@@ -41,7 +42,7 @@ DEGREE = Integer(
 )
 STRENGTH = Number(
     "lambda",
-    "Ridge λ",
+    "Penalty strength λ",
     1.0,
     low=RIDGE_SPAN[0],
     high=RIDGE_SPAN[1],

@@ -87,7 +87,7 @@ def show_stability(view: View, experiment: ValidationExperiment) -> None:
         view.plot(method, name, (first, *tally.tolist()), figure, summary=f"It {sentence}")
     view.facts["reshuffles"] = len(done)
     note = (
-        f"The same rows, dealt into folds {count(len(done), 'time')}. A method that always "
-        "agrees with itself may still pick another degree on other data."
+        f"The same rows were shuffled and split {count(len(done), 'time')}. A method that always "
+        "picks the same degree here may still pick another on new data."
     )
     view.panel("findings", *lines, el("p.hint", note))

@@ -28,7 +28,7 @@ def read_commitment(values: Values, experiment: ValidationExperiment) -> Candida
             return model
     except InputError:
         pass
-    values.reject(s.COMMIT, "it names no model that these rows detershown")
+    values.reject(s.COMMIT, "that model cannot be fitted to these rows")
     return None
 
 
@@ -37,7 +37,7 @@ def show_test_set(
 ) -> None:
     sample, current = experiment.sample, experiment.model(experiment.candidate)
     if not len(sample.x_test):
-        hold_out = button("Hold some out", {data_source.SPLIT.name: "shares"}, "quiet")
+        hold_out = button("Keep some for testing", {data_source.SPLIT.name: "shares"}, "quiet")
         offered = hold_out if experiment.split.kind == "none" else None
         view.panel("test-set", el("p.hint", "There are no test rows for a final check. ", offered))
         return
@@ -54,7 +54,7 @@ def show_test_set(
         unseen = el(
             "p",
             el("strong", "The test set is sealed."),
-            f" Commit to a model to score it on the {rows}.",
+            f" Make your final choice, and then see its error on the {rows}.",
         )
         parts = [None if seen else unseen, commit]
     else:
@@ -68,24 +68,23 @@ def show_test_set(
             el(
                 "p",
                 result,
-                f" for {model_name(committed)}, refitted to all {len(sample.x):,} other rows.",
+                f" for {model_name(committed)}, fitted to all {len(sample.x):,} other rows.",
             )
         ]
         if committed != current:
             name = model_name(current)
-            text = f"The test set has been seen, so it is no longer a fair judge of {name}."
+            text = f"The test set has been seen, so it is no longer a fair test of {name}."
             parts += [el("p.caution", text), commit]
     if "page" in seen:
         text = (
-            "Another page has already shown this split's test error, so the test set has been "
-            "seen. "
+            "Another page has shown the error on these test rows, so the test set has been seen. "
         )
     elif seen:
-        text = "This test set has been seen before, so any choice made now may lean on it. "
+        text = "This test set has been seen before, and that can affect your choice. "
     if seen:
         fresh = {
             data_source.SPLIT.name: "shares",
             data_source.SEED.name: str((experiment.split.seed + 1) % 2**32),
         }
-        parts.append(el("p.caution", text, button("Draw another split", fresh, "quiet")))
+        parts.append(el("p.caution", text, button("Pick new test rows", fresh, "quiet")))
     view.panel("test-set", *parts)

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from components.framework.settings import Choice
 from components.pages.catalogue import PAGES
+from components.pages.validation.final import QUANTILES
 from components.pages.validation.settings import METHODS
 from core.notation import format_number
 from tests.components.export.exports import (
@@ -209,16 +210,20 @@ def check_folds(reply, found):
     metric, across = chosen(reply, "metric"), found.columns[0]
     errors = f"validation_{metric}"
     assert found.filter(like="validation").columns[0] == errors
-    assert_drawn(*marks(reply, "choice", kind="line"), found[across], found[errors])
-    [band] = marks(reply, "choice", kind="band")
-    for edge in ("low", "high"):
-        assert_allclose(found[f"band_{edge}_{metric}"], np.maximum(column(band[edge]), 0))
+    for role in ("validation", "train"):
+        [line] = marks(reply, "choice", kind="line", color=role)
+        assert_drawn(line, found[across], found[f"{role}_{metric}"])
+    [bars] = marks(reply, "choice", kind="segments")
+    for edge, end in (("low", "at"), ("high", "to")):
+        assert_allclose(found[f"band_{edge}_{metric}"], column(bars[end][1]))
     assert_allclose(found.band_high_mse, found.validation_mse + found.standard_error)
     best, shown = only(found, "starred"), only(found, "shown")
     assert_drawn(*marks(reply, "choice", shape="star"), *best[[across, errors]])
     simplest = only(found, "simplest_within_one_se")
     [mark] = marks(reply, "choice", shape="star" if simplest.starred else "diamond")
     assert_drawn(mark, *simplest[[across, errors]])
+    margins = [rule["value"] for rule in marks(reply, "choice", kind="rule", axis="y")]
+    assert_allclose(margins, [best[f"band_high_{metric}"]] * (not simplest.starred))
     assert marks(reply, "choice", kind="rule")[0]["value"] == shown[across]
     assert f"picks {model_name(best.degree, best.get('lambda'))}." in said(reply)
     assert f"validation {metric.upper()} is {format_number(best[errors])}" in said(reply)
@@ -239,7 +244,7 @@ def check_stability(reply, found):
         bars = column(card["figure"]["data"][0]["y"])
         assert picks.tolist() == bars[found.degree].tolist() and picks.sum() == bars.sum()
         assert f"degree {found.degree[picks.idxmax()]}" in card["summary"]
-        assert f"dealt into folds {picks.sum()} times" in said(reply)
+        assert f"shuffled and split {picks.sum()} times" in said(reply)
 
 
 def check_final(reply, found):
@@ -247,22 +252,24 @@ def check_final(reply, found):
     assert reply["cards"]["fit"]["title"].endswith(model_name(row.degree, row.get("lambda")))
     rows = rows_of(reply["cards"]["summary"]["content"])
     terms = rows[-len(found) :]
-    assert [term[1] for term in terms] == [format_number(value, 5) for value in found.estimate]
+    assert [term[1] for term in terms] == [format_number(value) for value in found.estimate]
     assert figures["R²"] == format_number(row.r_squared)
+    assert row.shown_equation in said(reply) and figures["Rows used"] == f"{row.rows:,}"
     if "lambda" not in found:
         for term, each in zip(terms, found.itertuples(), strict=True):
             p = format_number(each.p, 3) if each.p >= 2e-16 else "< 2×10⁻¹⁶"
             assert [term[0], *term[2:]] == [
                 each.term,
                 format_number(each.standard_error),
-                format_number(each.t, 5),
+                format_number(each.t),
                 p,
             ]
-        assert rows[1][1:] == list(map(format_number, row["residual_min":"residual_max"]))
-        freedom = f"{row.degrees_of_freedom:,} df"
-        assert figures[f"Residual SE, {freedom}"] == format_number(row.residual_standard_error)
+        quantiles = map(format_number, row["residual_min":"residual_max"])
+        assert [figures[name] for name in QUANTILES] == list(quantiles)
+        assert figures["Degrees of freedom"] == f"{row.degrees_of_freedom:,}"
+        assert figures["Residual std. error"] == format_number(row.residual_standard_error)
         assert figures["Adjusted R²"] == format_number(row.adjusted_r_squared)
-        assert figures.get(f"F, {row.degree} and {freedom}", "undefined") == format_number(row.f)
+        assert figures.get("F statistic", "undefined") == format_number(row.f)
     picked = (
         f"λ = {format_number(row.picked_lambda)}"
         if "picked_lambda" in row
@@ -275,7 +282,7 @@ def check_final(reply, found):
 
 @pytest.mark.parametrize("address", VALIDATION)
 def test_validation_exports_its_view(address):
-    reply = ask(address)
+    reply = ask(f"{address}&spread=1")
     checks = {"folds": check_folds, "stability": check_stability, "final": check_final}
     checks[chosen(reply, "view")](reply, table(address))
 
@@ -340,5 +347,5 @@ def test_released_columns_keep_their_names_and_meaning(address, released):
 def test_a_flat_line_that_does_as_well_as_any_degree_is_exported():
     address = f"/validation#highest=3&{uploaded('no_pattern.csv')}"
     found, names = table(address), run_notebook(address)
-    check_folds(ask(address), found)
+    check_folds(ask(f"{address}&spread=1"), found)
     assert names["figures"]["flat_line_rmse"] == pytest.approx(found.flat_line_rmse[0])

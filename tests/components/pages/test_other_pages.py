@@ -27,11 +27,11 @@ def test_overfitting_draws_the_house_curves_of_the_tutorials_split():
         ("/overfitting#degree=7", "is a good choice"),
         ("/overfitting#degree=20", "overfits"),
         ("/overfitting#data=mpg&rows=6&degree=5", "passes through every training point"),
-        ("/overfitting#data=mpg&x=cylinders&degree=9", "5 distinct values of cylinders"),
+        ("/overfitting#data=mpg&x=cylinders&degree=9", "5 different values of cylinders"),
         ("/overfitting#data=mpg&split=none", "No test rows"),
         ("/overfitting#data=houses-all", "of 21,613 points"),
-        ("/overfitting#data=mpg&view=samples", "cannot tell those two apart"),
-        ("/overfitting#view=samples&degree=1", "Bias outweighs variance"),
+        ("/overfitting#data=mpg&view=samples", "we would need the true curve"),
+        ("/overfitting#view=samples&degree=1", "Bias² is larger than variance"),
         (
             "/overfitting#data=mpg&view=penalty&penalty=lasso&lambda=1e-14&degree=20",
             "has not converged",
@@ -41,8 +41,8 @@ def test_overfitting_draws_the_house_curves_of_the_tutorials_split():
         ("/validation#view=final&degree=10", "401.4"),
         ("/validation#data=line&size=10&folds=30", "30 folds need at least 30 rows"),
         ("/validation#data=mpg&x=cylinders", "Degrees above 4 are left out"),
-        ("/validation#data=mpg&view=stability", "dealt into folds 50 times"),
         ("/features#stats=1", "0.09299 0.00924"),
+        ("/validation#data=mpg&view=stability", "shuffled and split 50 times"),
         ("/features#intercept=1", "intercept = day_Fri + day_Sat + day_Sun + day_Thur"),
         ("/features#terms=[]&intercept=0", "no columns"),
         ("/cost#n=1000&d=50&b=10&t=100&along=steps", "above T = 52.5"),
@@ -79,7 +79,7 @@ def test_a_test_set_that_has_been_seen_is_called_so():
 def test_the_played_folds_average_to_the_charted_error():
     reply = ask("/validation#data=mpg&degree=2&metric=mse")
     errors, means = (column(reply["tracks"][0]["columns"][name])[1:] for name in ("error", "mean"))
-    charted = column(marks(reply, "choice", kind="line")[0]["at"][1])[1]
+    charted = column(marks(reply, "choice", kind="line", color="validation")[0]["at"][1])[1]
     assert len(errors) == 10 and errors.mean() == pytest.approx(charted) == means[-1]
 
 

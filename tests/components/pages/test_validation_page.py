@@ -31,11 +31,11 @@ def test_final_model_shows_the_model_whose_test_error_is_beside_it(later):
     [
         ("constant_y", "view=final&tune=ridge", "R² undefined", "R² 0"),
         ("constant_y", "view=final", "R² undefined", "R² 1"),
-        ("no_pattern", "", "A flat line (degree 0) does at least as well", "Nothing simpler"),
-        ("growth", "method=holdout&validation=5", "rests on one held-out row", "within one"),
+        ("no_pattern", "", "A flat line (degree 0) does at least as well", "A simpler model"),
+        ("growth", "method=holdout&validation=5", "from only one held-out row", "within one"),
         ("growth", "view=stability&folds=2", "Each method picks among", "are left out"),
         ("huge_error", "test=60&commit=20", "Test RMSE too large to compute", "10¹⁵⁰"),
-        ("huge_error", "highest=20&split=none", "too large to compute", "distinct values"),
+        ("huge_error", "highest=20&split=none", "too large to compute", "different values"),
         ("huge_error", "tune=ridge&degree=20&split=none", "Lower the degree", "∞"),
     ],
 )
@@ -73,8 +73,8 @@ def test_the_recommendation_agrees_with_refitting_every_fold(seed):
     best = 1 + mse[1:].argmin()
     simple = 1 + np.argmax(mse[1:] <= mse[best] + sem(errors[:, best]))
     assert f"picks degree {best}." in text
-    assert (f"one standard error is degree {simple}." in text) == (simple < best)
-    assert ("Nothing simpler" in text) == (1 < simple == best)
+    assert (f"A simpler model, degree {simple}, is about as good" in text) == (simple < best)
+    assert ("A simpler model" in text) == (simple < best)
     assert ("A flat line" in text) == (mse[0] <= mse[best])
 
 
