@@ -106,8 +106,7 @@ def show_batches(values: Values, view: View) -> None:
         "Gradient noise",
         "typical error",
         curve.noise,
-        "How far a batch's gradient is from the gradient of all rows, at the optimum. With all "
-        "rows it is 0.",
+        "How far a batch's gradient is from that of all rows, at the optimum.",
         "At the optimum, every batch's gradient is 0, so there is no noise.",
     )
     absent = (
@@ -115,7 +114,7 @@ def show_batches(values: Values, view: View) -> None:
         if curve.updates.any()
         else "The starting line is already good enough, so no steps are needed."
     )
-    caption = f"Steps to {found.goal} and stay there, on average."
+    caption = f"To {found.goal} on average, and stay there."
     plot("updates", "Steps needed", "steps", curve.updates, caption, absent)
     plot(
         "reads",

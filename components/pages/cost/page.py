@@ -23,7 +23,7 @@ LAYOUT = workspace(
     says=[panel("findings", live=True)],
     above=bar(s.VIEW),
     cards=[
-        card(name) for name in ("counts", "here", "times", "points", "updates", "reads", "noise")
+        card(name) for name in ("counts", "here", "times", "points", "reads", "updates", "noise")
     ],
 )
 

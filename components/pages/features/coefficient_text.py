@@ -34,7 +34,8 @@ def interpretations(fit: Regression) -> list[str]:
         elif owner.levels:
             level = owner.levels[owner.kept[index - owners.index(owner)]]
             if owner.dropped is None:
-                found.append(f"{level}'s own intercept: the {_baseline(design)}")
+                meaning = f": the {_baseline(design)}" if index == owners.index(owner) else "."
+                found.append(f"{level}'s own intercept{meaning}")
             else:
                 found.append(
                     f"Compared with {owner.dropped}, {level} predicts {_change(design, value)}."

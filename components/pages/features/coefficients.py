@@ -24,10 +24,7 @@ UNITS = "Columns can have different units, so a longer bar does not mean a more 
 def show_coefficients(values: Values, view: View, fit: Regression) -> None:
     design, found, digits = fit.design, fit.summary, read_digits(values)
     size = len(design.names)
-    in_words = (
-        f"To predict {design.model.target_title}, multiply each column by its coefficient, and add "
-        "the results."
-    )
+    in_words = f"Predicted {design.model.target_title} = the sum of each column × its coefficient."
     formula = in_words
     if size <= MOST_IN_FORMULA:
         formula = (
