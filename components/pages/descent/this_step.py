@@ -17,7 +17,7 @@ from core.descent.run import is_noisy
 from core.notation import count, exact, format_number, subscript, superscript
 
 MOST_COEFFICIENTS = 12  # The table lists at most this many coefficients.
-TABLE_WIDTH = 34  # The side has room for this many characters, at its narrowest.
+TABLE_WIDTH = 30  # The side has room for this many characters, at its narrowest.
 
 
 def read_lead(values: Values, problem: Problem, comparison: Comparison) -> int:
