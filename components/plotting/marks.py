@@ -1,7 +1,8 @@
 """Marks are drawn on a canvas above a plot, so that they can change without a Plotly redraw.
 
 Colours name the custom properties in assets/css/theme.css. Every mark also takes `alpha`.
-A NaN breaks a line. assets/js/plot/marks.js paints them.
+A NaN breaks a line. A line, trail, dots or segments may have a `name`, which is written beside it
+clear of other text, and a `halo` in the card's colour. assets/js/plot/marks.js paints them.
 """
 
 from typing import Any
@@ -51,13 +52,21 @@ def dots(*columns: ArrayLike, color: str, **style: Any) -> Json:
     return {"kind": "dots", "at": _columns(*columns), "color": color, **style}
 
 
+def levels(x: ArrayLike, y: ArrayLike, texts: list[str]) -> Json:
+    """Numbers on contours."""
+    return {"kind": "levels", "at": _columns(x, y), "texts": texts}
+
+
 def rule(axis: str, value: float, color: str, label: str = "", **style: Any) -> Json:
     """A line across the plot where `axis`, "x" or "y", has this value."""
     return {"kind": "rule", "axis": axis, "value": value, "color": color, "label": label, **style}
 
 
 def trail(track: int, *columns: str, **style: Any) -> Json:
-    """A track's path up to the playhead. Takes `dash`, `width`, `head` and `ahead`."""
+    """A track's path up to the playhead. Takes `dash`, `width` and `head`.
+
+    `ahead` shows the rest of the path faintly, and `beads` marks its first steps.
+    """
     return {"kind": "trail", "track": track, "columns": columns, **style}
 
 

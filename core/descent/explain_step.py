@@ -28,17 +28,6 @@ class ExplainedStep:
     state: State
     rows: Rows | None = None  # of the mini-batch
     fan: Floats | None = None  # (FAN, d): gradients of other batches of this size
-    row_spread: Floats | None = None  # (d,): standard deviation of single rows' gradients
-
-    def gradient_size(self, axes: Floats, widths: Floats) -> float:
-        """The typical length of a gradient along a plane's `axes`, in units of their `widths`.
-
-        It does not depend on the batch size, so gradients of different batches can be compared.
-        """
-        size = float(np.linalg.norm(axes @ self.full_gradient / widths))
-        if self.row_spread is None:
-            return size
-        return max(size, float(np.linalg.norm(np.sqrt(axes**2 @ self.row_spread**2) / widths)) / 2)
 
 
 def explain_step(problem: Problem, method: Method, run: Run, number: int) -> ExplainedStep:
@@ -61,6 +50,4 @@ def explain_step(problem: Problem, method: Method, run: Run, number: int) -> Exp
     rows = rows[rows != batches.UNUSED]
     others = batches.draw(data.size, method.batch_size, FAN, "fresh", method.seed + 1)
     fan = np.array([gradient_on(other) for block in others for other in block])
-    some = data.rows[:: max(1, data.size // 2000)]
-    single = 2 * data.weight * (some[:, :-1] @ theta - some[:, -1])[:, None] * some[:, :-1]
-    return replace(step, gradient=gradient_on(rows), rows=rows, fan=fan, row_spread=single.std(0))
+    return replace(step, gradient=gradient_on(rows), rows=rows, fan=fan)

@@ -22,6 +22,10 @@ class Plane:
             return theta[..., list(self.coefficients)]
         return (theta - self.anchor) @ self.axes.T + self.origin
 
+    def theta_at(self, places: Floats) -> Floats:
+        """The points of the plane that have these coordinates."""
+        return self.anchor + (places - self.origin) @ self.axes
+
     def move(self, theta: Floats, place: Floats) -> Floats:
         """θ moved within the plane, until it projects to `place`."""
         moved = theta + (place - self.project(theta)) @ self.axes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Rows
+from ..arrays import Floats
 from ..least_squares import SquaredError
 from .landscapes import Landscape
 from .plane import Plane
@@ -31,13 +31,6 @@ class Mesh:
     loss: Floats
     shade: Floats
 
-    def triangles(self) -> Rows:
-        """(count, 3): the corners of each triangle on which the loss has a value, row by row."""
-        index = np.arange(self.loss.size).reshape(self.loss.shape)
-        a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
-        corners = np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3)
-        return corners[np.isfinite(self.loss.ravel()[corners]).all(axis=1)]
-
 
 @dataclass(frozen=True, eq=False)
 class Bowl:
@@ -59,12 +52,16 @@ class Bowl:
         """The loss on those contours."""
         return self.window.floor + (self.radius * radii) ** 2
 
+    @property
+    def is_round(self) -> bool:
+        """Whether the bowl is equally steep in every direction of the plane."""
+        return bool(np.linalg.cond(self.ellipse) < 1.001)
+
     def mesh(self) -> Mesh:
         # A mesh of rings follows a thin valley exactly, where a square grid would step across it.
-        radii = np.linspace(0, 1, RINGS + 1)
-        places = self.rings(radii, 49)
-        theta = self.plane.anchor + (places - self.plane.origin) @ self.plane.axes
-        loss = self.objective.loss(theta)
+        radii = np.linspace(0, 1, 2 * RINGS + 1)
+        places = self.rings(radii, 65)
+        loss = self.objective.loss(self.plane.theta_at(places))
         return Mesh(places, loss, np.broadcast_to(radii[:, None], loss.shape))
 
 

@@ -1,18 +1,30 @@
 // Upright labels for a 3D box, on whichever edges face the camera.
 
+import { overlap } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
 
 /** Write text pushed `gap` pixels from a point in a direction, unless it would hit other text. */
-function write({ context, box }, taken, text, [x, y], [dx, dy], gap) {
+function write({ context, box, taken }, text, [x, y], [dx, dy], gap) {
   const half = [context.measureText(text).width / 2 + 2, 7 * look.scale];
   const reach = gap + Math.abs(dx) * half[0] + Math.abs(dy) * half[1];
   const within = (value, k, size) => Math.max(half[k], Math.min(size - half[k], value));
   const centre = [within(x + dx * reach, 0, box.width), within(y + dy * reach, 1, box.height)];
-  const overlaps = (other) =>
-    [0, 1].every((k) => Math.abs(other.centre[k] - centre[k]) < other.half[k] + half[k]);
-  if (taken.some(overlaps)) return;
+  if (taken.some((other) => overlap(other, { centre, half }))) return;
   taken.push({ centre, half });
   context.fillText(text, ...centre);
+}
+
+/** Small numbers on contours. One that would hit other text is left out. */
+export function paintLevels(canvas, { at, texts }) {
+  const { context } = canvas;
+  context.save();
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", globalAlpha: 0.8 });
+  Object.assign(context, { font: font(11, 500), fillStyle: color("ink") });
+  canvas.places(at).forEach((place, k) => {
+    if (place.every((share) => share > 0.05 && share < 0.95))
+      write(canvas, texts[k], canvas.pixel(place), [0, 0], 0);
+  });
+  context.restore();
 }
 
 export function paintAxes(canvas, { titles, ticks, texts }) {
@@ -35,7 +47,10 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     return [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
   };
   const onCard = ([x, y]) => x >= 0 && x <= box.width && y >= 0 && y <= box.height;
-  const taken = [];
+  const upright = [0, 1].map((share) => [leftmost[0], leftmost[1], share]);
+  canvas.stroke([upright], { color: "muted", width: 1, alpha: 0.6 });
+  const notches = ticks[2].map((value) => [leftmost[0], leftmost[1], canvas.unit[2](value)]);
+  canvas.symbols(notches, { color: "muted", size: 1.6 });
   context.save();
   Object.assign(context, {
     textAlign: "center",
@@ -51,14 +66,14 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
   titles.forEach((title, axis) => {
     const [dx, dy] = outward(axis);
     const gap = 9 + Math.abs(dx) * widths[axis] + Math.abs(dy) * 14 * look.scale;
-    if (axis === 2) write(canvas, taken, title, along(2, 1), [0, -1], 10);
-    else write(canvas, taken, title, along(axis, 0.5), [dx, dy], gap);
+    if (axis === 2) write(canvas, title, along(2, 1), [0, -1], 10);
+    else write(canvas, title, along(axis, 0.5), [dx, dy], gap);
   });
   context.font = font(12.5, 400);
   ticks.forEach((values, axis) =>
     values.forEach((value, k) => {
       const at = along(axis, canvas.unit[axis](value));
-      if (onCard(at)) write(canvas, taken, texts[axis][k], at, outward(axis), 3);
+      if (onCard(at)) write(canvas, texts[axis][k], at, outward(axis), 4);
     }),
   );
   context.restore();

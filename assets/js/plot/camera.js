@@ -18,11 +18,10 @@ export class Camera {
   }
 
   /** The camera for the next redraw. */
-  next(usual, aspect) {
+  next(usual) {
     const live = cameraOf(this.graph);
     if (live && !this.pending && this.hasMoved(live)) return live;
-    const away = Math.max(1, 1.45 / aspect); // A narrow card needs a farther camera for its labels.
-    this.applied = this.chosen ?? numbersOf(usual).map((item, k) => (k < 3 ? item * away : item));
+    this.applied = this.chosen ?? numbersOf(usual);
     this.pending = false;
     const point = ([x, y, z]) => ({ x, y, z });
     return { eye: point(this.applied), center: point(this.applied.slice(3)) };

@@ -4,6 +4,12 @@ import { color, font, look } from "../ui/theme.js";
 
 const CORNERS = { diamond: 4, triangle: 3, pentagon: 5, hexagon: 6, square: 4, star: 10 };
 
+const FAINT = 0.3; // What is behind a surface is drawn with this share of its opacity.
+
+/** Whether two boxes, each with a `centre` and `half` its size, overlap. */
+export const overlap = (a, b) =>
+  [0, 1].every((k) => Math.abs(a.centre[k] - b.centre[k]) < a.half[k] + b.half[k]);
+
 /** Add a symbol to the current path. `turn` points it, clockwise from straight up. */
 export function outline(context, shape, x, y, size, turn = 0) {
   const corners = CORNERS[shape];
@@ -31,7 +37,7 @@ export function setStyle(context, { color: name, width = 2.4, dash = false, alph
 /** Fill or ring the current path of symbols. */
 export function finishSymbols(context, style) {
   if (style.halo) {
-    setStyle(context, { color: "card", width: 3 });
+    setStyle(context, { color: "card", width: style.hollow ? 5 : 3, alpha: style.alpha });
     context.stroke();
   }
   setStyle(context, { ...style, dash: false, width: style.size > 5 ? 2 : 1.4 });
@@ -57,8 +63,9 @@ function clipped(a, b, low, high) {
 
 /** A canvas together with a plot's projection. A "place" is a point scaled to the unit box. */
 export class PlotCanvas {
-  constructor(context, projection) {
-    Object.assign(this, { context, ...projection });
+  constructor(context, projection, terrain = null) {
+    Object.assign(this, { context, ...projection, terrain, taken: [] }); // Text takes up boxes.
+    terrain?.lookFrom(projection);
     // A path may rise a little out of a 3D box, so that it is seen leaving the bowl.
     [this.low, this.high] = this.unit.length === 3 ? [-0.2, 1.3] : [-1e-6, 1 + 1e-6];
   }
@@ -95,16 +102,77 @@ export class PlotCanvas {
     return last;
   }
 
-  stroke(polylines, style) {
-    this.context.beginPath();
+  /** The part of a polyline that is inside, as places a few pixels apart. */
+  along(places) {
+    return this.pieces(places).flat();
+  }
+
+  /** The same places, in a list for each segment. */
+  pieces(places) {
+    return places.slice(1).flatMap((b, k) => {
+      const a = places[k];
+      const part = clipped(a, b, this.low, this.high);
+      if (!part) return [];
+      const at = (share) => a.map((from, axis) => from + share * (b[axis] - from));
+      const [from, to] = part.map((share) => this.pixel(at(share)));
+      const count = Math.min(60, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 5) || 1);
+      const step = (part[1] - part[0]) / count;
+      return [Array.from({ length: count + 1 }, (_, index) => at(part[0] + index * step))];
+    });
+  }
+
+  /** A polyline's stretches in view, and its stretches behind the surface. */
+  split(places) {
+    const stretches = [[], []];
+    let [current, hidden] = [null, null];
+    for (const piece of this.pieces(places)) {
+      if (current?.[current.length - 1].some((share, k) => Math.abs(share - piece[0][k]) > 1e-9))
+        hidden = null;
+      for (let k = 1; k < piece.length; k++) {
+        if (hidden !== (hidden = this.terrain.hides(piece[k])))
+          stretches[Number(hidden)].push((current = [piece[k - 1]]));
+        current.push(piece[k]);
+      }
+    }
+    return stretches;
+  }
+
+  /** Polylines, with a `halo` in the card's colour. Returns the pixels where they were last seen. */
+  strokeAll(polylines, style) {
+    const { context } = this;
+    context.beginPath();
     const ends = polylines.map((places) => this.trace(places));
-    setStyle(this.context, style);
-    this.context.stroke();
+    if (style.halo) {
+      setStyle(context, { color: "card", width: (style.width ?? 2.4) + 2, alpha: 0.9 });
+      context.stroke();
+    }
+    setStyle(context, style);
+    context.stroke();
     return ends;
   }
 
-  /** Symbols. One that lies outside becomes an arrowhead on the edge, at `exit` if that is given. */
+  /** The same, but where a surface hides them their opacity is multiplied by `behind`. */
+  stroke(polylines, style) {
+    if (!this.terrain) return this.strokeAll(polylines, style);
+    const { alpha = 1, behind = FAINT } = style;
+    return polylines.map((places) => {
+      const [seen, hidden] = this.split(places);
+      if (behind) this.strokeAll(hidden, { ...style, halo: false, alpha: alpha * behind });
+      this.strokeAll(seen, style);
+      return this.inside(places[places.length - 1]) ? null : this.trace(places);
+    });
+  }
+
   symbols(places, style, exit = null) {
+    const { alpha = 1, behind = FAINT } = style;
+    const hidden = (place) => this.inside(place) && this.terrain?.hides(place);
+    if (this.terrain && behind)
+      this.symbolsAll(places.filter(hidden), { ...style, alpha: alpha * behind });
+    this.symbolsAll(this.terrain ? places.filter((place) => !hidden(place)) : places, style, exit);
+  }
+
+  /** Symbols. One that lies outside becomes an arrowhead on the edge, at `exit` if that is given. */
+  symbolsAll(places, style, exit = null) {
     const { context } = this;
     const size = (style.size ?? 4) * look.scale;
     context.beginPath();
@@ -134,6 +202,8 @@ export class PlotCanvas {
       x + 6 + width > box.left + box.width ? x - 6 - width : x + 6,
     );
     const top = Math.max(box.top + 13 * look.scale, y);
+    const half = [width / 2, 7 * look.scale];
+    this.taken.push({ centre: [left + half[0], top - 4 * look.scale], half });
     setStyle(context, { color: "card", width: 4 });
     context.strokeText(text, left, top);
     context.fillStyle = color(name);

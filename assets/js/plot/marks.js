@@ -1,6 +1,7 @@
 // A painter for each kind of mark in components/plotting/marks.py.
 
-import { paintAxes } from "./axes.js";
+import { paintAxes, paintLevels } from "./axes.js";
+import { paintNames } from "./names.js";
 import { between, frameAt, thetaOf } from "../player/columns.js";
 import { outline, setStyle } from "./canvas.js";
 import { look } from "../ui/theme.js";
@@ -20,8 +21,20 @@ function combine(basis, theta) {
   return values;
 }
 
+const onFloor = ([u, v]) => [u, v, 0];
+const columnsOf = (mark, tracks) => mark.columns.map((name) => tracks[mark.track].columns[name]);
+
+/** Under a surface, the shadows of some points, with a plumb line down to each. */
+function dropToFloor(canvas, places, style) {
+  const shown = places.filter((place) => canvas.inside(place));
+  const lines = shown.map((place) => [place, onFloor(place)]);
+  canvas.stroke(lines, { color: style.color, width: 1, dash: true, alpha: 0.5, behind: 0 });
+  canvas.symbols(shown.map(onFloor), { ...style, size: 0.6 * style.size, halo: false, behind: 0 });
+}
+
 const PAINTERS = {
   axes: paintAxes,
+  levels: paintLevels,
 
   line(canvas, mark) {
     canvas.stroke([canvas.places(mark.at)], mark);
@@ -69,6 +82,7 @@ const PAINTERS = {
 
   dots(canvas, mark, { whole }) {
     const places = due(mark, mark.at[0].length, whole).map((row) => canvas.place(mark.at, row));
+    if (canvas.terrain) dropToFloor(canvas, places, mark);
     canvas.symbols(places, { halo: mark.shape === "star", ...mark });
     if (mark.label && canvas.inside(places[0])) {
       const [x, y] = canvas.pixel(places[0]);
@@ -99,7 +113,7 @@ const PAINTERS = {
 
   trail(canvas, mark, { tracks, time }) {
     const track = tracks[mark.track];
-    const columns = mark.columns.map((name) => track.columns[name]);
+    const columns = columnsOf(mark, tracks);
     const now = frameAt(track.columns.time, mark.stepwise ? Math.floor(time) : time);
     const all = canvas.places(
       columns,
@@ -108,16 +122,22 @@ const PAINTERS = {
     const [from, to] = [all[now.frame], all[now.frame + 1]];
     const head = now.part ? from.map((share, k) => share + now.part * (to[k] - share)) : from;
     const style = { color: track.color, shape: track.shape, width: 2.2, ...mark };
-    if (mark.ahead) canvas.stroke([all.slice(now.frame)], { ...style, width: 1, alpha: 0.4 });
     const past = all.slice(0, now.frame + 1);
+    if (canvas.terrain) {
+      const shadow = { color: style.color, width: 1.5, alpha: 0.75, behind: 0 };
+      canvas.stroke([[...past, head].map(onFloor)], shadow);
+      dropToFloor(canvas, [head], { ...style, size: 5 });
+    }
+    const faint = { ...style, width: 1, alpha: 0.45, halo: false };
+    if (mark.ahead) canvas.stroke([all.slice(now.frame)], faint);
     const [exit] = canvas.stroke([[...past, head]], style);
-    if (mark.ahead)
+    if (mark.beads)
       canvas.symbols(
         past.slice(1, 25).filter((place) => canvas.inside(place)),
-        { color: style.color, size: 2.4 },
+        { color: style.color, size: 2.5 },
       );
     if (mark.head !== false)
-      canvas.symbols([head], { ...style, size: mark.ahead ? 5.5 : 4, halo: true }, exit);
+      canvas.symbols([head], { ...style, size: mark.beads ? 5.5 : 4, halo: true }, exit);
   },
 
   fit(canvas, mark, { tracks, time, model, placing }) {
@@ -153,9 +173,25 @@ const PAINTERS = {
   },
 };
 
+/** Everywhere that a mark goes, which names keep clear of. */
+function courseOf(canvas, mark, tracks) {
+  const track = tracks[mark.track];
+  const style = track ? { color: track.color, shape: track.shape } : { color: mark.color };
+  const course = { name: mark.name, style, places: [], spots: [] };
+  if (mark.kind === "trail" && track) course.places = canvas.places(columnsOf(mark, tracks));
+  else if (mark.kind === "line") course.places = canvas.places(mark.at);
+  else if (mark.name && mark.at) {
+    course.places = canvas.places(mark.to ?? mark.at);
+    course.spots = course.places.filter((place) => canvas.inside(place));
+    if (!course.spots.length && !mark.to) return [];
+  }
+  return course.places.length ? [course] : [];
+}
+
 export const moves = (mark) => "track" in mark || "when" in mark;
 
-/** `scene` holds the tracks, the time, the figure's model, and whether a start is being placed. */
+/** `scene` holds the tracks, the time, the figure's model, whether a start is being placed, and
+ * `named`, an object in which the names' places are kept from frame to frame. */
 export function paintMarks(canvas, marks, scene) {
   const [first] = scene.tracks;
   const whole = first ? first.columns.time[frameAt(first.columns.time, scene.time).frame] : 0;
@@ -163,4 +199,7 @@ export function paintMarks(canvas, marks, scene) {
     if (!("track" in mark) || scene.tracks[mark.track])
       PAINTERS[mark.kind](canvas, mark, { ...scene, whole });
   }
+  if (!marks.some((mark) => mark.name)) return;
+  const courses = () => [...marks].reverse().flatMap((mark) => courseOf(canvas, mark, scene.tracks));
+  paintNames(canvas, courses, scene.named);
 }

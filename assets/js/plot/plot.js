@@ -2,10 +2,12 @@
 
 import { Camera } from "./camera.js";
 import { unpack } from "../player/columns.js";
+import { framed } from "./framing.js";
 import { moves, paintMarks } from "./marks.js";
 import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
 import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
+import { Terrain } from "./terrain.js";
 import { color, look, themed } from "../ui/theme.js";
 
 const CONFIG = {
@@ -51,11 +53,13 @@ export class Plot {
         key,
         // Often only the marks or the model are new, and Plotly has nothing to do.
         still: this.stillFor(figure),
+        terrain: figure.terrain && new Terrain(unpack(figure.terrain)),
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
       });
     Object.assign(this, {
       marks: [...this.ownMarks, ...unpack(marks)],
+      named: {},
       pointer,
       stale: true,
     });
@@ -64,9 +68,9 @@ export class Plot {
   }
 
   /** A number that changes when the part of the figure that Plotly draws does. */
-  stillFor({ data, layout }) {
+  stillFor({ data, layout, terrain }) {
     const before = this.source;
-    this.source = JSON.stringify([data, layout]);
+    this.source = JSON.stringify([data, layout, terrain]);
     return (this.still ?? 0) + (this.source !== before);
   }
 
@@ -94,11 +98,16 @@ export class Plot {
     const clear = "rgba(0,0,0,0)";
     const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
     Object.assign(layout, { width, height, font: type, showlegend: false, separators: "." });
-    if (solid) layout.scene.camera = this.camera.next(layout.scene.camera, width / height);
+    let data = themed(this.figure.data);
+    if (solid) {
+      const usual = framed(layout.scene, this.terrain.outline(), width, height);
+      layout.scene.camera = this.camera.next(usual);
+      data = this.terrain.traces(data, layout.scene);
+    }
     this.drawn = wanted;
     const first = !this.graph.on;
     try {
-      await window.Plotly.react(this.graph, themed(this.figure.data), layout, {
+      await window.Plotly.react(this.graph, data, layout, {
         ...CONFIG,
         staticPlot: !solid,
       });
@@ -134,8 +143,9 @@ export class Plot {
       time: player.time,
       model: this.model,
       placing: Plot.placing,
+      named: this.named,
     };
-    paintMarks(new PlotCanvas(context, this.projection), this.marks, scene);
+    paintMarks(new PlotCanvas(context, this.projection, this.terrain), this.marks, scene);
   }
 
   paint() {

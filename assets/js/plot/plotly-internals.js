@@ -1,6 +1,7 @@
 // The only file that reads private parts of plotly.js. Browser tests hold it to within 2 px.
 //
 // A projection takes data to the unit box (`unit`), and the unit box to pixels (`pixel`).
+// Its `signature` changes whenever it does.
 
 function toUnit(axis) {
   const [low, high] = axis.range;
@@ -17,6 +18,7 @@ function flat({ xaxis: x, yaxis: y }) {
   };
   return {
     box,
+    signature: String([Object.values(box), x.range, y.range]),
     ranges: [x.range, y.range],
     unit: [toUnit(x), toUnit(y)],
     pixel: ([u, v]) => [box.left + u * box.width, box.top + (1 - v) * box.height],
@@ -53,7 +55,9 @@ function solid(layout) {
   ].map((corner) => clip(corner).map((item, k) => item - origin[k]));
   return {
     box: { left, top, width, height },
+    signature: String([width, height, ...[origin, a, b, c].flat().map((item) => item.toFixed(4))]),
     unit: axes.map(toUnit),
+    depth: ([u, v, w]) => origin[3] + u * a[3] + v * b[3] + w * c[3],
     pixel([u, v, w]) {
       const at = (k) => origin[k] + u * a[k] + v * b[k] + w * c[k];
       const depth = 2 * Math.max(at(3), 1e-2);

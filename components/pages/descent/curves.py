@@ -12,6 +12,7 @@ from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
+from components.pages.descent.tracks import short_name
 from components.plotting import charts, marks
 from core.arrays import Floats
 from core.cache import remember
@@ -55,11 +56,11 @@ def _show_errors(
     overlay, ends = list(floor), []
     for index, shown in reversed(list(enumerate(comparison.runs))):
         if tested:
-            overlay.append(marks.trail(index, "time", "test", dash=True, head=False, width=1.6))
-        overlay.append(marks.trail(index, "time", "train"))
+            overlay.append(marks.trail(index, "time", "test", dash=True, head=False, width=1.3))
+        overlay.append(marks.trail(index, "time", "train", ahead=True, name=short_name(shown)))
         ends.append(f"{shown.name} ends at {format_number(shown.run.loss[-1])}")
         if shown.capped:
-            label = f"capped at {shown.method.steps:,} updates"
+            label = f"stopped at the limit of {shown.method.steps:,} updates"
             overlay.append(marks.rule("x", shown.times[-1], shown.color, label, row=index))
     legend = [marks.key("train", "ink"), marks.key("test", "ink", dash=True)] if tested else []
     if tested:
@@ -110,15 +111,15 @@ def _show_sweep(
     for each in sweeps:
         shown, losses = each.shown, np.minimum(each.losses, 1e300)
         if each.steps < shown.method.steps:
-            shortened.append(f"{shown.name} is swept over its first {each.steps:,} updates. ")
-        overlay.append(marks.line(rates, losses, shown.color))
+            shortened.append(f"{shown.name} is tried for only {each.steps:,} updates at each rate. ")
+        overlay.append(marks.line(rates, losses, shown.color, name=short_name(shown)))
         best.append(f"{shown.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}")
     if comparison.limit:
         overlay.append(
-            marks.rule("x", comparison.limit, "danger", "stable limit", dash=True, row=1)
+            marks.rule("x", comparison.limit, "danger", "diverges above this", dash=True, row=1)
         )
     overlay.append(
-        marks.rule("x", comparison.rate, "ink", f"α = {format_number(comparison.rate, 3)}")
+        marks.rule("x", comparison.rate, "ink", f"rate {format_number(comparison.rate, 3)}")
     )
     rate_axis = charts.axis("learning rate", comparison.span, log=True)
     view.chart(

@@ -4,87 +4,79 @@ import numpy as np
 
 from components.framework.markup import Json
 from components.framework.view import pack
-from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView
-from components.plotting import charts
+from components.plotting import charts, marks
 from components.plotting.charts import paint
 from core.arrays import Floats
 from core.descent.surface import RINGS, Bowl
+from core.descent.viewpoint import PROPORTIONS
 from core.least_squares import SquaredError
 from core.notation import rounded
 
 TICKS = 5
 
-SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]  # The last is for the outside.
+# Each palette runs from the lowest loss to the rim.
+SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]
+TONES = [paint(f"tone{band}") for band in range(RINGS + 1)]
+LIGHTING = {"ambient": 0.74, "diffuse": 0.32, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
+UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 
 
-def _banded_scale() -> list[tuple[float, str]]:
+def _mesh_trace(colors: list[str], line: str, **style: Json) -> Json:
     """A colour for each band between contours, with a thin line where two meet."""
     stops = []
-    for band, shade in enumerate(SHADES[:RINGS]):
-        line, end = (band + 0.94) / RINGS, (band + 1) / RINGS
-        stops += [(band / RINGS, shade), (line, shade), (line, paint("ring")), (end, paint("ring"))]
-    return stops
+    for band, color in enumerate(colors[:RINGS]):
+        edge, end = (band + 0.95) / RINGS, (band + 1) / RINGS
+        stops += [(band / RINGS, color), (edge, color), (edge, line), (end, line)]
+    # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
+    trace = {"type": "mesh3d", "colorscale": stops, "cmin": 0, "cmax": 1}
+    return trace | {"showscale": False, "hoverinfo": "skip", **style}
+
+
+def _ticks(surface: SurfaceView) -> list[list[float]]:
+    """The loss axis has no ticks in the gap between the surface and the floor."""
+    window = surface.window
+    spans = (*window.ranges, (window.floor - 0.03 * (window.top - window.floor), window.top))
+    return [charts.even_ticks(span, TICKS) for span in spans]
 
 
 def surface_labels(surface: SurfaceView) -> Json:
     """Plotly's own 3D labels are slanted and run off the card, so the canvas draws them."""
-    ticks = [charts.even_ticks(span, TICKS) for span in surface.box]
+    ticks = _ticks(surface)
     titles = [charts.shortened(title, 28) for title in (*surface.titles, surface.setup.loss_name)]
     texts = [[charts.tick_label(tick) for tick in axis] for axis in ticks]
     return {"kind": "axes", "titles": titles, "ticks": ticks, "texts": texts}
 
 
-def _camera_position(setup: Setup) -> Json:
-    """Look into the bowl from the side opposite the usual start, whatever the sliders say."""
-    if setup.dataset is None:
-        return {"x": 0.35, "y": -1.3, "z": 1.55}  # This matches the contour plot's orientation.
-    side = -1 if setup.dataset.start and setup.dataset.start[0] > 0 else 1
-    return {"x": 1.42 * side, "y": 0.28 * side, "z": 1.25}
-
-
 def surface_figure(surface: SurfaceView) -> Json:
-    # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
+    """The grid is sent once, as shares of the box. The browser joins it into both traces."""
     mesh = surface.shape.mesh()
-    x, y, z, shade = (
-        np.nan_to_num(part).ravel()
-        for part in (mesh.places[..., 0], mesh.places[..., 1], mesh.loss, mesh.shade)
-    )
-    trace = {
-        "type": "mesh3d",
-        **{name: pack(column) for name, column in zip("xyz", (x, y, z), strict=True)},
-        **{
-            name: pack(corner, "u2") for name, corner in zip("ijk", mesh.triangles().T, strict=True)
-        },
-        "intensity": pack(np.minimum(shade, 1.0) * 0.99, "f4"),
-        "colorscale": _banded_scale(),
-        "cmin": 0,
-        "cmax": 1,
-        "showscale": False,
-        "hoverinfo": "skip",
-        "lighting": {"ambient": 0.9, "diffuse": 0.16, "specular": 0, "fresnel": 0},
+    points = surface.in_box(mesh)
+    terrain = {
+        "at": [pack(column, "f4") for column in points.T],
+        "shade": pack(np.minimum(np.nan_to_num(mesh.shade), 1.0) * 0.99, "f4"),
+        "columns": mesh.loss.shape[1],
     }
+    bare = dict.fromkeys(("showspikes", "showgrid", "showticklabels", "zeroline"), False)
     scene: Json = {
-        f"{name}axis": {
-            "title": {"text": ""},
-            "range": list(span),
-            "tickvals": (ticks := charts.even_ticks(span, TICKS)),
-            "ticktext": [""] * len(ticks),
-            "showspikes": False,
-            "showbackground": False,
-            "zeroline": False,
-            "gridcolor": paint("line"),
-        }
+        f"{name}axis": {"title": {"text": ""}, "range": list(span), **bare}
         for name, span in zip("xyz", surface.box, strict=True)
     }
+    scene["zaxis"] |= {"showbackground": True, "backgroundcolor": paint("floor")}
     scene |= {
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.58},
-        "camera": {"eye": _camera_position(surface.setup), "center": {"x": 0, "y": 0, "z": -0.17}},
+        "aspectratio": dict(zip("xyz", PROPORTIONS.tolist(), strict=True)),
+        "camera": {"eye": dict(zip("xyz", surface.eye(points).tolist(), strict=True))},
         "dragmode": "turntable",
         "hovermode": False,
     }
-    return {"data": [trace], "layout": {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}}
+    light = {"x": -3e4, "y": 1e5, "z": 0}
+    traces = [
+        _mesh_trace(SHADES, paint("ridge"), lighting=LIGHTING, lightposition=light),
+        _mesh_trace(TONES, paint("ring"), lighting=UNLIT),
+    ]
+    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
+    return {"data": traces, "layout": layout, "terrain": terrain}
 
 
 def contour_figure(surface: SurfaceView, equal: bool) -> Json:
@@ -96,16 +88,15 @@ def contour_figure(surface: SurfaceView, equal: bool) -> Json:
         y |= {"scaleanchor": "x", "constrain": "domain"}
         x |= {"constrain": "domain"}
     if isinstance(surface.shape, Bowl):
-        return charts.figure(
-            x, y, *_ellipses(surface.shape, surface.setup.problem.start), plot_bgcolor=SHADES[-1]
-        )
+        figure = charts.figure(x, y, *_ellipses(surface.shape), plot_bgcolor=paint("floor"))
+        return figure | {"marks": _levels(surface.shape, surface.setup.problem.start)}
     mesh = surface.shape.mesh(81)
     trace = {
         "type": "contour",
         "x": mesh.places[0, :, 0].copy(),
         "y": mesh.places[:, 0, 1].copy(),
         "z": mesh.shade.round(4),
-        "colorscale": [(0, SHADES[0]), (1, SHADES[-1])],
+        "colorscale": [(band / RINGS, tone) for band, tone in enumerate(TONES)],
         "contours": {"start": 1 / RINGS, "end": 1, "size": 1 / RINGS},
         "line": {"color": paint("ring"), "width": 1},
         "connectgaps": False,
@@ -114,30 +105,33 @@ def contour_figure(surface: SurfaceView, equal: bool) -> Json:
     return charts.figure(x, y, trace)
 
 
-def _ellipses(shape: Bowl, start: Floats) -> list[Json]:
+def _ellipses(shape: Bowl) -> list[Json]:
     radii = np.arange(RINGS + 2, 0, -1) / RINGS
     rings = shape.rings(radii, 73)
-    traces: list[Json] = [
+    return [
         {
             "type": "scatter",
             "mode": "lines",
             "x": ring[:, 0].copy(),
             "y": ring[:, 1].copy(),
             "fill": "toself",
-            "fillcolor": SHADES[min(round(radius * RINGS) - 1, RINGS)],
+            "fillcolor": TONES[round(radius * RINGS) - 1] if radius <= 1 else paint("floor"),
             "line": {"color": paint("ring"), "width": 1, "simplify": False},
         }
         for radius, ring in zip(radii, rings, strict=True)
     ]
+
+
+def _levels(shape: Bowl, start: Floats) -> list[Json]:
+    """The loss on every third contour, on the side of the bowl that the usual paths keep off."""
     if len(shape.objective.flat_directions):
-        return traces
-    labelled = slice(3, None, 3)
-    # The labels go to the side of the bowl that the usual paths keep away from.
+        return []
+    radii = np.arange(2, RINGS, 3) / RINGS
+    rings = shape.rings(radii, 73)
     above = shape.plane.project(start)[1] > shape.plane.origin[1]
-    tops = rings[labelled, (rings[0, :, 1] * (-1 if above else 1)).argmax()]
-    text = [charts.tick_label(rounded(level, 3)) for level in shape.level(radii[labelled])]
-    labels = {"type": "scatter", "mode": "text", "x": tops[:, 0].copy(), "y": tops[:, 1].copy()}
-    return [*traces, labels | {"text": text, "textfont": {"color": paint("ink")}}]
+    tops = rings[:, (rings[0, :, 1] * (-1 if above else 1)).argmax()]
+    texts = [charts.tick_label(rounded(level, 3)) for level in shape.level(radii)]
+    return [marks.levels(tops[:, 0], tops[:, 1], texts)]
 
 
 def curve_figure(surface: SurfaceView) -> Json:
@@ -145,7 +139,7 @@ def curve_figure(surface: SurfaceView) -> Json:
     theta = np.linspace(*window.ranges[0], 241)
     loss = objective.loss(theta[:, None])
     top = loss.max() if isinstance(objective, SquaredError) else window.top
-    line = {"color": SHADES[0], "width": 3}
+    line = {"color": SHADES[-3], "width": 3}
     return charts.figure(
         charts.axis(surface.titles[0], window.ranges[0]),
         charts.axis(surface.setup.loss_name, charts.padded([window.floor, top])),

@@ -59,7 +59,7 @@ def show_fit(
         )
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
-        caption += f"Residuals are drawn for {MOST_RESIDUALS} of them. "
+        caption += f"Residuals are drawn for {MOST_RESIDUALS} rows. "
     view.facts["equation"] = best
     view.panel(
         "equation",
@@ -107,7 +107,7 @@ def _show_predictions(
         setup.problem.key,
         figure,
         marks=overlay,
-        legend=[marks.key("perfect", "muted", dash=True)],
+        legend=[marks.key("perfect prediction", "muted", dash=True)],
         caption=f"Showing {len(some)} of {data.size:,} training rows."
         if len(some) < data.size
         else "",

@@ -15,10 +15,11 @@ from components.pages.descent.figures import (
 )
 from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView
-from components.pages.descent.tracks import place_columns
+from components.pages.descent.tracks import place_columns, short_name
 from components.plotting import marks
 from core.arrays import Floats
 from core.descent.landscapes import Landscape
+from core.descent.surface import Bowl
 from core.notation import format_number
 
 
@@ -41,16 +42,19 @@ def show_paths(
 
         height = ["train"] if with_height else []
         trails = [
-            marks.trail(i, *columns, *height, ahead=True) for i in range(len(comparison.runs))
+            marks.trail(
+                index, *columns, *height, ahead=True, beads=True, halo=True, name=short_name(shown)
+            )
+            for index, shown in enumerate(comparison.runs)
         ]
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
-        best = marks.dots(*at(minima), color="best", shape="star", size=8, hover=texts)
-        first = marks.dots(*at(np.unique(starts, axis=0)), color="ink", hollow=True, size=7)
+        best = marks.dots(*at(minima), color="best", shape="star", size=11, hover=texts)
+        places = at(np.unique(starts, axis=0))
+        first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7)
+        if with_height:  # The contour is smaller, and is read beside the surface.
+            best["name"], first["name"] = "best fit" if problem.data else "minimum", "start"
         return [best, first, *reversed(trails)]
 
-    legend = [marks.key("start", "ink", "circle", hollow=True)]
-    if len(minima):
-        legend.append(marks.key("optimum" if problem.data else "minimum", "best", "star"))
     outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.runs)
     lowest = " and ".join(_describe(surface.setup, theta) for theta in minima)
     summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
@@ -61,17 +65,15 @@ def show_paths(
         ]
         view.plot(
             "contour",
-            "Loss and its tangent: drag the start",
+            "Loss and its slope: drag the start",
             ("curve", surface.key),
             lambda: curve_figure(surface),
             marks=tangents + overlay(True),
-            legend=legend,
             summary=summary,
             pointer=pointer,
         )
         return
 
-    sliced = problem.dimension > 2
     camera = values.read(s.CAMERA)
     view.plot(
         "surface",
@@ -79,12 +81,11 @@ def show_paths(
         surface.key,
         lambda: surface_figure(surface),
         marks=[surface_labels(surface), *overlay(True)],
-        legend=legend,
         summary=summary,
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
-        caption=_surface_caption(surface.setup),
+        caption=_surface_caption(surface),
     )
-    equal = values.read(s.EQUAL)
+    equal = values.read(s.EQUAL, default=surface.suits_equal_axes)
     view.plot(
         "contour",
         "Contour: drag the start",
@@ -93,20 +94,26 @@ def show_paths(
         marks=overlay(False) + arrows,
         summary=summary,
         pointer=pointer,
-        caption="The same plane from above, with the paths projected onto it." if sliced else "",
+        caption="" if equal else "The axes have different scales, so right angles look slanted.",
     )
 
 
-def _surface_caption(setup: Setup) -> str:
-    problem = setup.problem
+def _surface_caption(surface: SurfaceView) -> str:
+    setup, problem = surface.setup, surface.setup.problem
     if isinstance(problem.objective, Landscape):
-        return f"L = {problem.objective.text}"
-    if problem.dimension == 2:
-        return ""
-    return (
-        f"A plane through the optimum, in {problem.dimension} dimensions. Paths are projected, at "
-        "their true loss."
-    )
+        return f"Loss = {problem.objective.text}"
+    sentences = []
+    if problem.dimension > 2:
+        sentences.append(
+            f"A slice through the best fit, showing 2 of {problem.dimension} directions. "
+            "Paths are drawn at their true loss."
+        )
+    if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
+        sentences.append(
+            f"The bowl is round because the {setup.scaling} features are unrelated and equal "
+            "in size."
+        )
+    return " ".join(sentences)
 
 
 def _describe(setup: Setup, theta: Floats) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from components.framework.values import Values
 from components.pages.descent import settings as s
 from components.pages.descent.setup import Setup
@@ -10,7 +12,14 @@ from components.plotting import charts
 from core.arrays import Floats
 from core.descent.landscapes import Landscape
 from core.descent.plane import Plane
-from core.descent.surface import Bowl, Relief, Window, bowl, relief
+from core.descent.problem import remembered_run
+from core.descent.rates import good_rate, good_steps
+from core.descent.run import Method
+from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
+from core.descent.viewpoint import best_eye
+
+GAP = 0.55  # The floor lies this many times the surface's height below it, so that it can be seen.
+LONGEST_EQUAL = 2.6  # Equal axes fit a card if neither is more than this many times the other.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +41,41 @@ class SurfaceView:
     @property
     def box(self) -> tuple[charts.Span, ...]:
         floor, top = self.window.floor, self.window.top
-        return (*self.window.ranges, (floor - 0.02 * (top - floor), top + 0.01 * (top - floor)))
+        return (*self.window.ranges, (floor - GAP * (top - floor), top + 0.01 * (top - floor)))
+
+    @property
+    def suits_equal_axes(self) -> bool:
+        widths = np.ptp(self.window.ranges, axis=1)
+        return bool(widths.max() <= LONGEST_EQUAL * widths.min())
+
+    def in_box(self, mesh: Mesh) -> Floats:
+        """(points, 3): a mesh's points, as shares of the box's sides."""
+        points = np.column_stack([mesh.places.reshape(-1, 2), mesh.loss.ravel()])
+        return (points - np.array(self.box)[:, 0]) / np.ptp(self.box, axis=1)
+
+    def eye(self, points: Floats) -> Floats:
+        """A view of the usual way down and the minima. It ignores the sliders, so it holds still."""
+        problem = self.setup.problem
+        low, size = np.array(self.box)[:, 0], np.ptp(self.box, axis=1)
+
+        def height(shares: Floats) -> Floats:
+            theta = self.plane.theta_at(low[:2] + shares * size[:2])
+            return (problem.objective.loss(theta) - low[2]) / size[2]
+
+        rate = good_rate(problem, Method(0, 1))
+        path = remembered_run(problem, problem.start, Method(rate, good_steps(problem, rate))).theta
+        some = path[np.unique(np.geomspace(1, len(path), 10).astype(int)) - 1]
+        with np.errstate(all="ignore"):
+            places = self.plane.project(np.vstack([some, problem.minima]))
+            outline = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)][::5]
+            return best_eye(height, (places - low[:2]) / size[:2], outline)
 
     @property
     def titles(self) -> list[str]:
         if self.plane.coefficients:
             return [self.setup.problem.label(index) for index in self.plane.coefficients]
         flat = isinstance(self.shape, Bowl) and len(self.shape.objective.flat_directions)
-        return ["start → optimum", "along the flat valley" if flat else "steepest other way"]
+        return ["towards the best fit", "along the flat valley" if flat else "sideways"]
 
 
 def read_surface_view(values: Values, setup: Setup, plane: Plane, start: Floats) -> SurfaceView:

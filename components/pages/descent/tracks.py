@@ -7,6 +7,7 @@ from components.framework.view import pack
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
+from components.plotting.charts import shortened
 from core.arrays import Rows
 from core.descent.plane import Plane
 
@@ -25,6 +26,11 @@ def frames(steps: int, most: int) -> Rows:
 def place_columns(plane: Plane) -> list[str]:
     """The track columns that hold a run's place in the plane."""
     return [f"theta{index}" for index in plane.coefficients] or ["across", "up"]
+
+
+def short_name(shown: ShownRun) -> str:
+    """A run's name as it is written beside its path."""
+    return shortened(shown.name if shown.pin is not None else shown.name.split(", α")[0], 26)
 
 
 def track(

@@ -1,0 +1,76 @@
+"""Where to stand so that no wall of a surface hides the path down it.
+
+Points are in the unit box that holds the surface. The surface is a function that gives its height
+over places (..., 2), and it is cut off at the box's sides and top.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Floats
+
+Height = Callable[[Floats], Floats]
+
+PROPORTIONS = np.array([1.3, 1.3, 0.66])  # The box is drawn with these sides, around the origin.
+DISTANCE = 2.4  # The eye is about this far from the box's centre.
+TURNS = np.radians(np.arange(-165, 181, 15))  # 0 matches the contour plot.
+TILTS = np.radians([24, 29, 34, 39, 45, 52, 62, 74, 86])
+SPARE = np.radians(4)  # The view must be clear from this much lower, as distances vary by card.
+ALONG = np.linspace(0, 1, 13)[1:] ** 2  # A line of sight is sampled most finely near its start.
+CARD = 1.3  # A usual card is this many times as wide as it is high.
+LIFT = 0.01  # A point on the surface is raised by this much, so that it does not hide itself.
+
+
+def eye_at(turn: Floats, tilt: Floats | float) -> Floats:
+    level = np.cos(tilt)
+    parts = np.broadcast_arrays(level * np.sin(turn), -level * np.cos(turn), np.sin(tilt))
+    return DISTANCE * np.stack(parts, axis=-1)
+
+
+def sight_lines(points: Floats, eyes: Floats) -> Floats:
+    """(eyes, points, samples, 3): the way from each point towards each eye, up to the box's top."""
+    way = (eyes / PROPORTIONS + 0.5)[:, None] - points
+    way *= ((1 - points[:, 2]) / way[..., 2])[..., None]
+    return points[:, None] + way[:, :, None] * ALONG[:, None]
+
+
+def clearance(height: Height, points: Floats, eyes: Floats) -> Floats:
+    """How far each sample of each line of sight is above the surface. NaN outside the box."""
+    lines = sight_lines(points, eyes)
+    within = (np.abs(lines[..., :2] - 0.5) <= 0.5).all(axis=-1)
+    return np.where(within, lines[..., 2] - height(lines[..., :2]), np.nan)
+
+
+def filled(outline: Floats, tilt: float) -> Floats:
+    """For each turn, the share of a card that the outline spans when the floor has to fit too."""
+    floor = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]]
+    points = np.vstack([floor, outline]) * PROPORTIONS
+    directions = eye_at(TURNS + np.pi / 2, 0.0), eye_at(TURNS, tilt + np.pi / 2)
+    across, up = (points @ direction.T for direction in directions)
+    card = np.maximum(np.ptp(across, axis=0) / CARD, np.ptp(up, axis=0))
+    return np.ptp(across[4:], axis=0) * np.ptp(up[4:], axis=0) / (CARD * card**2)
+
+
+def best_eye(height: Height, places: Floats, outline: Floats) -> Floats:
+    """The eye that sees the surface at these places, and most of their shadows on the floor.
+
+    `outline` holds points all over the surface, which should look large. A low eye shows its shape
+    best, and one that is not turned matches the contour plot.
+    """
+    points = np.column_stack([places, height(places) + LIFT])
+    points = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)]
+    if not (len(points) and len(outline)):
+        return eye_at(np.array(0.35), TILTS[3])
+    best, lowest = np.zeros(3), np.inf
+    for tilt in TILTS:
+        if tilt >= lowest:  # The other costs are never negative, so no higher eye can win.
+            break
+        eyes = eye_at(TURNS, tilt)
+        hidden = (clearance(height, points, eye_at(TURNS, tilt - SPARE)) < 0).any(axis=-1)
+        covered = (clearance(height, points * [1, 1, 0], eyes) > 0).any(axis=-1)
+        costs = tilt + 50 * hidden.mean(axis=1) + 0.15 * covered.mean(axis=1)
+        costs += 1.2 * (1 - filled(outline, tilt)) + 0.04 * np.abs(TURNS)
+        if costs.min() < lowest:
+            best, lowest = eyes[costs.argmin()], costs.min()
+    return best
