@@ -12,25 +12,27 @@ from ..arrays import Floats
 
 Height = Callable[[Floats], Floats]
 
-PROPORTIONS = np.array([1.3, 1.3, 0.66])  # The box is drawn with these sides, around the origin.
-DISTANCE = 2.4  # The eye is about this far from the box's centre.
+PROPORTIONS = np.array([1.3, 1.3, 0.66])  # The box is drawn with these sides.
+DISTANCES = (1.6, 4.0)  # The eye is between these distances from the focus, depending on the card.
+GAP = 0.5  # The floor lies this many times the surface's height below it, so that it can be seen.
+FOCUS = np.array([0.5, 0.5, GAP / (1 + GAP)])  # Directions are measured from the surface's base.
 TURNS = np.radians(np.arange(-165, 181, 15))  # 0 matches the contour plot.
-TILTS = np.radians([24, 29, 34, 39, 45, 52, 62, 74, 86])
-SPARE = np.radians(4)  # The view must be clear from this much lower, as distances vary by card.
+TILTS = np.radians([28, 34, 39, 44, 49, 55, 63, 74, 86])
+SPARE = np.radians(7)  # The view must be clear from this much lower, to show ground round a point.
 ALONG = np.linspace(0, 1, 13)[1:] ** 2  # A line of sight is sampled most finely near its start.
 CARD = 1.3  # A usual card is this many times as wide as it is high.
 LIFT = 0.01  # A point on the surface is raised by this much, so that it does not hide itself.
 
 
-def eye_at(turn: Floats, tilt: Floats | float) -> Floats:
+def direction(turn: Floats, tilt: Floats | float) -> Floats:
     level = np.cos(tilt)
     parts = np.broadcast_arrays(level * np.sin(turn), -level * np.cos(turn), np.sin(tilt))
-    return DISTANCE * np.stack(parts, axis=-1)
+    return np.stack(parts, axis=-1)
 
 
 def sight_lines(points: Floats, eyes: Floats) -> Floats:
     """(eyes, points, samples, 3): the way from each point towards each eye, up to the box's top."""
-    way = (eyes / PROPORTIONS + 0.5)[:, None] - points
+    way = (FOCUS + eyes / PROPORTIONS)[:, None] - points
     way *= ((1 - points[:, 2]) / way[..., 2])[..., None]
     return points[:, None] + way[:, :, None] * ALONG[:, None]
 
@@ -46,14 +48,14 @@ def filled(outline: Floats, tilt: float) -> Floats:
     """For each turn, the share of a card that the outline spans when the floor has to fit too."""
     floor = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]]
     points = np.vstack([floor, outline]) * PROPORTIONS
-    directions = eye_at(TURNS + np.pi / 2, 0.0), eye_at(TURNS, tilt + np.pi / 2)
-    across, up = (points @ direction.T for direction in directions)
+    right, upright = direction(TURNS + np.pi / 2, 0.0), direction(TURNS, tilt + np.pi / 2)
+    across, up = points @ right.T, points @ upright.T
     card = np.maximum(np.ptp(across, axis=0) / CARD, np.ptp(up, axis=0))
     return np.ptp(across[4:], axis=0) * np.ptp(up[4:], axis=0) / (CARD * card**2)
 
 
-def best_eye(height: Height, places: Floats, outline: Floats) -> Floats:
-    """The eye that sees the surface at these places, and most of their shadows on the floor.
+def best_direction(height: Height, places: Floats, outline: Floats) -> Floats:
+    """The direction to an eye that sees these places on the surface, and most of their shadows.
 
     `outline` holds points all over the surface, which should look large. A low eye shows its shape
     best, and one that is not turned matches the contour plot.
@@ -61,14 +63,15 @@ def best_eye(height: Height, places: Floats, outline: Floats) -> Floats:
     points = np.column_stack([places, height(places) + LIFT])
     points = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)]
     if not (len(points) and len(outline)):
-        return eye_at(np.array(0.35), TILTS[3])
+        return direction(np.array(0.35), TILTS[3])
     best, lowest = np.zeros(3), np.inf
     for tilt in TILTS:
         if tilt >= lowest:  # The other costs are never negative, so no higher eye can win.
             break
-        eyes = eye_at(TURNS, tilt)
-        hidden = (clearance(height, points, eye_at(TURNS, tilt - SPARE)) < 0).any(axis=-1)
-        covered = (clearance(height, points * [1, 1, 0], eyes) > 0).any(axis=-1)
+        eyes, lower = direction(TURNS, tilt), direction(TURNS, tilt - SPARE)
+        gaps = [clearance(height, points, distance * lower) for distance in DISTANCES]
+        hidden = (np.array(gaps) < 0).any(axis=(0, -1))
+        covered = (clearance(height, points * [1, 1, 0], DISTANCES[1] * eyes) > 0).any(axis=-1)
         costs = tilt + 50 * hidden.mean(axis=1) + 0.15 * covered.mean(axis=1)
         costs += 1.2 * (1 - filled(outline, tilt)) + 0.04 * np.abs(TURNS)
         if costs.min() < lowest:

@@ -1,6 +1,6 @@
 // Upright labels for a 3D box, on whichever edges face the camera.
 
-import { overlap } from "./canvas.js";
+import { overlap, setStyle } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
 
 /** Write text pushed `gap` pixels from a point in a direction, unless it would hit other text. */
@@ -11,6 +11,7 @@ function write({ context, box, taken }, text, [x, y], [dx, dy], gap) {
   const centre = [within(x + dx * reach, 0, box.width), within(y + dy * reach, 1, box.height)];
   if (taken.some((other) => overlap(other, { centre, half }))) return;
   taken.push({ centre, half });
+  if (gap) context.strokeText(text, ...centre);
   context.fillText(text, ...centre);
 }
 
@@ -29,7 +30,9 @@ export function paintLevels(canvas, { at, texts }) {
 
 export function paintAxes(canvas, { titles, ticks, texts }) {
   const { context, box } = canvas;
-  const nearer = (a, b) => (canvas.pixel(a)[1] >= canvas.pixel(b)[1] ? a : b);
+  // Of two edges about equally near, the right one is labelled, as the loss axis is on the left.
+  const rank = (place) => canvas.pixel(place)[1] + 0.25 * canvas.pixel(place)[0];
+  const nearer = (a, b) => (rank(a) >= rank(b) ? a : b);
   const corners = [
     [0, 0, 0.5],
     [0, 1, 0.5],
@@ -52,6 +55,7 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
   const notches = ticks[2].map((value) => [leftmost[0], leftmost[1], canvas.unit[2](value)]);
   canvas.symbols(notches, { color: "muted", size: 1.6 });
   context.save();
+  setStyle(context, { color: "card", width: 3 });
   Object.assign(context, {
     textAlign: "center",
     textBaseline: "middle",

@@ -1,4 +1,4 @@
-// Moves a 3D camera along and across its line of sight, until the picture fills its card.
+// Moves and aims a 3D camera, so that the picture fills its card.
 
 import { look } from "../ui/theme.js";
 
@@ -8,16 +8,15 @@ const HALF_VIEW = Math.tan(Math.PI / 8); // Plotly's camera sees 45° from top t
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const normalised = (vector) => vector.map((item) => item / Math.hypot(...vector));
 
-/** The nearest camera that looks the same way as the scene's, and sees all of these places. */
-export function framed({ camera: { eye }, aspectratio }, places, width, height) {
-  const back = normalised([eye.x, eye.y, eye.z]);
+/** The nearest camera that looks along −`back`, and sees all of these places. */
+function nearest(back, aspectratio, places, width, height) {
   const right = normalised([-back[1], back[0], 0]);
   const up = [-back[2] * right[1], back[2] * right[0], back[0] * right[1] - back[1] * right[0]];
   const sides = [aspectratio.x, aspectratio.y, aspectratio.z];
   const points = places.map((place) => place.map((share, k) => (share - 0.5) * sides[k]));
   // The loss axis stands on the leftmost corner of the floor, with its title above it.
   const corner = [0, 1].map((k) => (-Math.sign(right[k]) * sides[k]) / 2);
-  points.push([...corner, 0.66 * sides[2]]);
+  points.push([...corner, 0.7 * sides[2]]);
 
   // A point is inside an edge of the picture if ±(its offset − shift) ≤ slope·(distance − its
   // nearness). Two opposite edges give the least distance, and the shift that goes with it.
@@ -34,11 +33,24 @@ export function framed({ camera: { eye }, aspectratio }, places, width, height) 
   const across = between(right, width, [MARGIN.left, MARGIN.right]);
   const upright = between(up, height, [MARGIN.bottom, MARGIN.top]);
   const distance = Math.max(across.distance, upright.distance, 1);
-  const at = (reach) => {
-    const [x, y, z] = back.map(
+  const at = (reach) =>
+    back.map(
       (item, k) => reach * item + across.shift(distance) * right[k] + upright.shift(distance) * up[k],
     );
-    return { x, y, z };
-  };
-  return { eye: at(distance), center: at(0) };
+  return [at(distance), at(0)];
+}
+
+/** A camera that shows all these places. The server chose the direction from the scene's centre to
+ * its eye for a clear view, so the camera is turned until it stands in that direction again. */
+export function framed({ camera: { eye, center }, aspectratio }, places, width, height) {
+  const fromCentre = ([x, y, z]) => normalised([x - center.x, y - center.y, z - center.z]);
+  const wanted = fromCentre([eye.x, eye.y, eye.z]);
+  let [back, found] = [wanted, null];
+  for (let round = 0; round < 4; round++) {
+    found = nearest(back, aspectratio, places, width, height);
+    const actual = fromCentre(found[0]);
+    back = normalised(back.map((item, k) => item + wanted[k] - actual[k]));
+  }
+  const [from, to] = found.map(([x, y, z]) => ({ x, y, z }));
+  return { eye: from, center: to };
 }

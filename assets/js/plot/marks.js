@@ -3,7 +3,7 @@
 import { paintAxes, paintLevels } from "./axes.js";
 import { paintNames } from "./names.js";
 import { between, frameAt, thetaOf } from "../player/columns.js";
-import { outline, setStyle } from "./canvas.js";
+import { onFloor, outline, setStyle } from "./canvas.js";
 import { look } from "../ui/theme.js";
 
 /** The rows of a mark that show at this time. */
@@ -21,7 +21,6 @@ function combine(basis, theta) {
   return values;
 }
 
-const onFloor = ([u, v]) => [u, v, 0];
 const columnsOf = (mark, tracks) => mark.columns.map((name) => tracks[mark.track].columns[name]);
 
 /** Under a surface, the shadows of some points, with a plumb line down to each. */
@@ -200,6 +199,6 @@ export function paintMarks(canvas, marks, scene) {
       PAINTERS[mark.kind](canvas, mark, { ...scene, whole });
   }
   if (!marks.some((mark) => mark.name)) return;
-  const courses = () => [...marks].reverse().flatMap((mark) => courseOf(canvas, mark, scene.tracks));
+  const courses = () => marks.flatMap((mark) => courseOf(canvas, mark, scene.tracks));
   paintNames(canvas, courses, scene.named);
 }

@@ -4,7 +4,7 @@
 // that covers the least ink, and points to where its path is furthest from the others.
 
 import { color, font, look } from "../ui/theme.js";
-import { finishSymbols, outline, overlap, setStyle } from "./canvas.js";
+import { finishSymbols, onFloor, outline, overlap, setStyle } from "./canvas.js";
 
 const CELL = 6; // Ink is counted in squares of this many pixels.
 const ANCHORS = 14;
@@ -17,15 +17,15 @@ const cellOf = (x, y) => Math.floor(y / CELL) * 4096 + Math.floor(x / CELL);
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const some = (items, most) => items.filter((_, k) => k % Math.ceil(items.length / most) === 0);
 
-function inkUnder({ centre: [x, y], half: [across, down] }, ink) {
+function inkUnder({ centre: [x, y], half: [across, down] }, inkAt) {
   let count = 0;
   for (let row = y - down; row < y + down + CELL; row += CELL)
     for (let column = x - across; column < x + across + CELL; column += CELL)
-      count += ink.has(cellOf(column, row));
+      count += inkAt(column, row);
   return count;
 }
 
-function bestPlace({ box, taken }, half, anchors, others, ink) {
+function bestPlace({ box, taken }, half, anchors, others, inkAt) {
   const within = (value, k, from, size) =>
     Math.max(from + half[k] + 1, Math.min(from + size - half[k] - 1, value));
   let best = { cost: Infinity };
@@ -41,7 +41,7 @@ function bestPlace({ box, taken }, half, anchors, others, ink) {
         const place = { centre, half, anchor, cost: crowding + 0.5 * gap + 0.05 * reach };
         if (place.cost >= best.cost) continue;
         place.cost += 1e4 * taken.filter((other) => overlap(place, other)).length;
-        if (place.cost < best.cost) place.cost += 8 * inkUnder(place, ink);
+        if (place.cost < best.cost) place.cost += 8 * inkUnder(place, inkAt);
         if (place.cost < best.cost) best = place;
       }
     }
@@ -51,7 +51,11 @@ function bestPlace({ box, taken }, half, anchors, others, ink) {
 
 function arrange(canvas, courses) {
   const pixels = courses.map(({ places }) => canvas.along(places).map(canvas.pixel));
-  const ink = new Set(pixels.flat().map((at) => cellOf(...at)));
+  const shadows = canvas.terrain
+    ? courses.flatMap(({ places }) => canvas.along(places.map(onFloor)).map(canvas.pixel))
+    : [];
+  const ink = new Set([...pixels.flat(), ...shadows].map((at) => cellOf(...at)));
+  const inkAt = (x, y) => ink.has(cellOf(x, y)) + (canvas.terrain?.covers(x, y) ? 0.06 : 0);
   const size = 10 * look.scale;
   for (const { spots } of courses)
     for (const spot of spots) canvas.taken.push({ centre: canvas.pixel(spot), half: [size, size] });
@@ -63,7 +67,7 @@ function arrange(canvas, courses) {
     const others = pixels.flatMap((each, k) => (k === index ? [] : some(each, 120)));
     const width = canvas.context.measureText(name).width + (style.shape ? 24 : 12) * look.scale;
     const half = [width / 2, size];
-    const place = bestPlace(canvas, half, own.length ? own : [edge], others, ink);
+    const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkAt);
     canvas.taken.push(place);
     return [{ ...place, name, style, spot: spots.length > 0 }];
   });

@@ -72,11 +72,19 @@ export class Terrain {
     Object.assign(this, { signature, pixel, depth, width, nearest, underside });
   }
 
+  /** Whether the surface is drawn at a pixel. */
+  covers(x, y) {
+    return this.nearest[this.cellAt(x, y)] < Infinity;
+  }
+
+  cellAt(x, y) {
+    const column = Math.round(x / CELL);
+    return column < 0 || column >= this.width ? -1 : Math.round(y / CELL) * this.width + column;
+  }
+
   /** Whether the surface is in front of a place. Paths lie on top, so an underside hides its own. */
   hides(place) {
-    const [x, y] = this.pixel(place);
-    const cell = Math.round(y / CELL) * this.width + Math.round(x / CELL);
-    if (x < 0 || x > CELL * (this.width - 1)) return false;
+    const cell = this.cellAt(...this.pixel(place));
     return this.depth(place) - this.nearest[cell] > (this.underside[cell] ? -0.04 : 0.12);
   }
 }

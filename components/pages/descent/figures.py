@@ -9,25 +9,26 @@ from components.plotting import charts, marks
 from components.plotting.charts import paint
 from core.arrays import Floats
 from core.descent.surface import RINGS, Bowl
-from core.descent.viewpoint import PROPORTIONS
+from core.descent.viewpoint import FOCUS, PROPORTIONS
 from core.least_squares import SquaredError
 from core.notation import rounded
 
 TICKS = 5
+BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its lines equally thick.
 
 # Each palette runs from the lowest loss to the rim.
 SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]
 TONES = [paint(f"tone{band}") for band in range(RINGS + 1)]
-LIGHTING = {"ambient": 0.74, "diffuse": 0.32, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
+LIGHTING = {"ambient": 0.77, "diffuse": 0.3, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
 UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 
 
 def _mesh_trace(colors: list[str], line: str, **style: Json) -> Json:
     """A colour for each band between contours, with a thin line where two meet."""
-    stops = []
-    for band, color in enumerate(colors[:RINGS]):
-        edge, end = (band + 0.95) / RINGS, (band + 1) / RINGS
-        stops += [(band / RINGS, color), (edge, color), (edge, line), (end, line)]
+    entries = [each for color in colors[:RINGS] for each in (color, color, line)]
+    places = [BAND * band + offset for band in range(RINGS) for offset in (0, BAND - 2, BAND - 1)]
+    stops = [(place / 255, color) for place, color in zip(places, entries, strict=True)]
+    stops.append((1, line))
     # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
     trace = {"type": "mesh3d", "colorscale": stops, "cmin": 0, "cmax": 1}
     return trace | {"showscale": False, "hoverinfo": "skip", **style}
@@ -48,15 +49,20 @@ def surface_labels(surface: SurfaceView) -> Json:
     return {"kind": "axes", "titles": titles, "ticks": ticks, "texts": texts}
 
 
+def _xyz(vector: Floats) -> Json:
+    return dict(zip("xyz", vector.tolist(), strict=True))
+
+
 def surface_figure(surface: SurfaceView) -> Json:
     """The grid is sent once, as shares of the box. The browser joins it into both traces."""
     mesh = surface.shape.mesh()
     points = surface.in_box(mesh)
     terrain = {
         "at": [pack(column, "f4") for column in points.T],
-        "shade": pack(np.minimum(np.nan_to_num(mesh.shade), 1.0) * 0.99, "f4"),
+        "shade": pack(np.minimum(np.nan_to_num(mesh.shade), 0.99) * RINGS * BAND / 255, "f4"),
         "columns": mesh.loss.shape[1],
     }
+    focus = (FOCUS - 0.5) * PROPORTIONS
     bare = dict.fromkeys(("showspikes", "showgrid", "showticklabels", "zeroline"), False)
     scene: Json = {
         f"{name}axis": {"title": {"text": ""}, "range": list(span), **bare}
@@ -65,8 +71,8 @@ def surface_figure(surface: SurfaceView) -> Json:
     scene["zaxis"] |= {"showbackground": True, "backgroundcolor": paint("floor")}
     scene |= {
         "aspectmode": "manual",
-        "aspectratio": dict(zip("xyz", PROPORTIONS.tolist(), strict=True)),
-        "camera": {"eye": dict(zip("xyz", surface.eye(points).tolist(), strict=True))},
+        "aspectratio": _xyz(PROPORTIONS),
+        "camera": {"eye": _xyz(focus + surface.viewpoint(points)), "center": _xyz(focus)},
         "dragmode": "turntable",
         "hovermode": False,
     }

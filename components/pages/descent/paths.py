@@ -105,13 +105,11 @@ def _surface_caption(surface: SurfaceView) -> str:
     sentences = []
     if problem.dimension > 2:
         sentences.append(
-            f"A slice through the best fit, showing 2 of {problem.dimension} directions. "
-            "Paths are drawn at their true loss."
+            f"A slice through {problem.dimension} dimensions, with paths at their true loss."
         )
     if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
         sentences.append(
-            f"The bowl is round because the {setup.scaling} features are unrelated and equal "
-            "in size."
+            f"The bowl is round because {setup.scaling} features make all directions equally steep."
         )
     return " ".join(sentences)
 

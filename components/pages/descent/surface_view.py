@@ -16,9 +16,8 @@ from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
 from core.descent.run import Method
 from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
-from core.descent.viewpoint import best_eye
+from core.descent.viewpoint import GAP, best_direction
 
-GAP = 0.55  # The floor lies this many times the surface's height below it, so that it can be seen.
 LONGEST_EQUAL = 2.6  # Equal axes fit a card if neither is more than this many times the other.
 
 
@@ -53,7 +52,7 @@ class SurfaceView:
         points = np.column_stack([mesh.places.reshape(-1, 2), mesh.loss.ravel()])
         return (points - np.array(self.box)[:, 0]) / np.ptp(self.box, axis=1)
 
-    def eye(self, points: Floats) -> Floats:
+    def viewpoint(self, points: Floats) -> Floats:
         """A view of the usual way down and the minima. It ignores the sliders, so it holds still."""
         problem = self.setup.problem
         low, size = np.array(self.box)[:, 0], np.ptp(self.box, axis=1)
@@ -68,7 +67,7 @@ class SurfaceView:
         with np.errstate(all="ignore"):
             places = self.plane.project(np.vstack([some, problem.minima]))
             outline = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)][::5]
-            return best_eye(height, (places - low[:2]) / size[:2], outline)
+            return best_direction(height, (places - low[:2]) / size[:2], outline)
 
     @property
     def titles(self) -> list[str]:
