@@ -12,13 +12,13 @@ from ..arrays import Floats
 
 Height = Callable[[Floats], Floats]
 
-PROPORTIONS = np.array([1.3, 1.3, 0.66])  # The box is drawn with these sides.
+PROPORTIONS = np.array([1.3, 1.3, 0.74])  # The box is drawn with these sides.
 DISTANCES = (1.6, 4.0)  # The eye is between these distances from the focus, depending on the card.
-GAP = 0.5  # The floor lies this many times the surface's height below it, so that it can be seen.
+GAP = 0.9  # The floor lies this many times the surface's height below it, so that it can be seen.
 FOCUS = np.array([0.5, 0.5, GAP / (1 + GAP)])  # Directions are measured from the surface's base.
 TURNS = np.radians(np.arange(-165, 181, 15))  # 0 matches the contour plot.
-TILTS = np.radians([28, 34, 39, 44, 49, 55, 63, 74, 86])
-SPARE = np.radians(7)  # The view must be clear from this much lower, to show ground round a point.
+TILTS = np.radians([26, 31, 35, 39, 43, 48, 55, 63, 74, 86])
+SPARE = np.radians(4)  # The view must be clear from this much lower, to show ground round a point.
 ALONG = np.linspace(0, 1, 13)[1:] ** 2  # A line of sight is sampled most finely near its start.
 CARD = 1.3  # A usual card is this many times as wide as it is high.
 LIFT = 0.01  # A point on the surface is raised by this much, so that it does not hide itself.
@@ -72,7 +72,7 @@ def best_direction(height: Height, places: Floats, outline: Floats) -> Floats:
         gaps = [clearance(height, points, distance * lower) for distance in DISTANCES]
         hidden = (np.array(gaps) < 0).any(axis=(0, -1))
         covered = (clearance(height, points * [1, 1, 0], DISTANCES[1] * eyes) > 0).any(axis=-1)
-        costs = tilt + 50 * hidden.mean(axis=1) + 0.15 * covered.mean(axis=1)
+        costs = tilt + 50 * hidden.mean(axis=1) + 0.25 * covered.mean(axis=1)
         costs += 1.2 * (1 - filled(outline, tilt)) + 0.04 * np.abs(TURNS)
         if costs.min() < lowest:
             best, lowest = eyes[costs.argmin()], costs.min()

@@ -49,6 +49,12 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
     return [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
   };
+  const covered = (axis, share) =>
+    [0, 14].some((gap) =>
+      canvas.terrain.covers(...along(axis, share).map((at, k) => at + gap * outward(axis)[k])),
+    );
+  const clearShare = (axis) =>
+    [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95].find((share) => !covered(axis, share)) ?? 0.5;
   const onCard = ([x, y]) => x >= 0 && x <= box.width && y >= 0 && y <= box.height;
   const upright = [0, 1].map((share) => [leftmost[0], leftmost[1], share]);
   canvas.stroke([upright], { color: "muted", width: 1, alpha: 0.6 });
@@ -71,13 +77,14 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     const [dx, dy] = outward(axis);
     const gap = 9 + Math.abs(dx) * widths[axis] + Math.abs(dy) * 14 * look.scale;
     if (axis === 2) write(canvas, title, along(2, 1), [0, -1], 10);
-    else write(canvas, title, along(axis, 0.5), [dx, dy], gap);
+    else write(canvas, title, along(axis, clearShare(axis)), [dx, dy], gap);
   });
   context.font = font(12.5, 400);
   ticks.forEach((values, axis) =>
     values.forEach((value, k) => {
-      const at = along(axis, canvas.unit[axis](value));
-      if (onCard(at)) write(canvas, texts[axis][k], at, outward(axis), 4);
+      const share = canvas.unit[axis](value);
+      const at = along(axis, share);
+      if (onCard(at) && (axis === 2 || !covered(axis, share))) write(canvas, texts[axis][k], at, outward(axis), 4);
     }),
   );
   context.restore();

@@ -19,7 +19,7 @@ BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its 
 # Each palette runs from the lowest loss to the rim.
 SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]
 TONES = [paint(f"tone{band}") for band in range(RINGS + 1)]
-LIGHTING = {"ambient": 0.77, "diffuse": 0.3, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
+LIGHTING = {"ambient": 0.7, "diffuse": 0.38, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
 UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 
 
@@ -76,7 +76,7 @@ def surface_figure(surface: SurfaceView) -> Json:
         "dragmode": "turntable",
         "hovermode": False,
     }
-    light = {"x": -3e4, "y": 1e5, "z": 0}
+    light = {"x": -6e4, "y": 1e5, "z": 0}
     traces = [
         _mesh_trace(SHADES, paint("ridge"), lighting=LIGHTING, lightposition=light),
         _mesh_trace(TONES, paint("ring"), lighting=UNLIT),

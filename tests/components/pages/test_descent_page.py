@@ -66,7 +66,7 @@ def test_the_degree_slider_alone_never_causes_a_blow_up(source):
     assert "Converged" in said(ask(f"/#data={source}"))
     for degree in (2, 5, 8):
         reply = ask(f"/#data={source}&degree={degree}")
-        assert "Diverg" not in said(reply) and "plane through the optimum" in said(reply)
+        assert "Diverg" not in said(reply) and "A slice through" in said(reply)
 
 
 @pytest.mark.parametrize("source", [option[0] for option in WITHOUT_DATA])

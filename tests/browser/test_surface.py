@@ -1,0 +1,86 @@
+"""What the 3D surface shows and hides, and the names beside the paths."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from components.framework.values import Values
+from components.pages.descent.comparison import read_experiment
+from components.pages.descent.surface_view import read_surface_view
+from core.data.datasets import BUNDLED, SYNTHETIC
+from core.descent.landscapes import LANDSCAPES
+from core.descent.viewpoint import PROPORTIONS
+from tests.components.replies import settings_of
+
+SURFACES = [name for name, landscape in LANDSCAPES.items() if landscape.dimension == 2]
+ADDRESSES = [f"/#data={name}" for name in (*SYNTHETIC, *BUNDLED, "drawn", *SURFACES, "formula")]
+EYE = "Object.values(plot.graph.layout.scene.camera.eye)"
+HIDDEN = """argument.map((point) =>
+    plot.terrain.hides(plot.projection.unit.map((unit, k) => unit(point[k]))))"""
+
+
+def hidden_shares(lab, address):
+    """For the start, the minima and each run, the share that the true loss hides from the eye."""
+    values = Values(settings_of(address)["settings"])
+    setup, plane, start, comparison = read_experiment(values)
+    box = np.array(read_surface_view(values, setup, plane, start).box)
+    size, loss = np.ptp(box, axis=1), setup.problem.objective.loss
+    eye = box[:, 0] + (np.array(lab.plot("surface", EYE)) / PROPORTIONS + 0.5) * size
+
+    def inside(points):
+        return ((points >= box[:, 0]) & (points <= box[:, 1])).all(axis=-1)
+
+    def share(theta):
+        points = np.column_stack([plane.project(theta), loss(theta) + 0.01 * size[2]])
+        points = points[inside(points)]
+        rays = points + np.linspace(0, 1, 400)[:, None, None] * (eye - points)
+        under = inside(rays) & (rays[..., 2] < loss(plane.theta_at(rays[..., :2])))
+        return under.any(axis=0).sum() / max(len(points), 1)
+
+    ends = np.vstack([start, setup.problem.minima])
+    return [share(ends), *(share(shown.run.theta) for shown in comparison.runs)]
+
+
+def test_the_usual_camera_sees_the_start_the_paths_and_the_minima(visit):
+    lab = visit()
+    for address in [*ADDRESSES, "/#degree=3", "/#data=mpg&features=raw"]:
+        shares = hidden_shares(lab.visit(address), address)
+        assert not any(shares), (address, shares)
+
+
+def test_a_wall_hides_what_is_behind_it_and_what_is_on_its_far_side(visit):
+    bottom, near_wall, far_wall = (0, 0, 0), (0, -1.2, 28.8), (0, 1.9, 72.2)
+    points = [bottom, near_wall, far_wall]
+    lab = visit("/#data=valley&camera=0,-0.1,2.5,0,0,0")
+    assert lab.plot("surface", HIDDEN, points) == [False, False, False]
+    lab.visit("/#data=valley&camera=0,-2.5,0.5,0,0,0").rest()
+    assert lab.plot("surface", HIDDEN, points)[:2] == [True, True]
+
+
+def test_a_hidden_path_is_faint(visit):
+    opacity = """plot.canvas.getContext("2d").getImageData(
+        ...plot.projection.pixel(plot.projection.unit.map((unit) => unit(0))), 1, 1).data[3]"""
+    link = "/#data=valley&race=gd&steps=1&camera="
+    lab = visit(link + "0,-0.1,2.5,0,0,0")
+    assert lab.plot("surface", opacity) == 255
+    assert 0 < lab.visit(link + "0,-2.5,0.5,0,0,0").rest().plot("surface", opacity) < 160
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_every_run_is_named_clear_of_the_others_and_the_names_hold_still(visit, width):
+    lab = visit(viewport={"width": width, "height": 768})
+    for address, runs in (("/#at=0", 3), ("/#rate=5", 3), ("/#data=rosenbrock", 3)):
+        lab.visit(address)
+        for card in ("surface", "contour", "curves"):
+            names, box = lab.plot(card, "[plot.named.names, plot.projection.box]")
+            assert sum("shape" in name["style"] for name in names) >= runs
+            for a, b in combinations(names, 2):
+                gaps = np.abs(np.subtract(a["centre"], b["centre"])) - a["half"] - b["half"]
+                assert gaps.max() >= 0, (address, card, a["name"], b["name"])
+            for name in names:
+                offset = np.subtract(name["centre"], (box["left"], box["top"]))
+                assert (offset >= name["half"]).all()
+                assert (offset + name["half"] <= (box["width"], box["height"])).all()
+    at_start = lab.visit("/#at=0").plot("curves", "plot.named.names")
+    assert lab.visit("/#at=60").plot("curves", "plot.named.names") == at_start
