@@ -12,16 +12,21 @@ from ..arrays import Floats
 
 Height = Callable[[Floats], Floats]
 
-PROPORTIONS = np.array([1.3, 1.3, 0.74])  # The box is drawn with these sides.
 DISTANCES = (1.6, 4.0)  # The eye is between these distances from the focus, depending on the card.
-GAP = 0.9  # The floor lies this many times the surface's height below it, so that it can be seen.
+GAP = 0.75  # The floor lies this many times the surface's height below it, so that it can be seen.
 FOCUS = np.array([0.5, 0.5, GAP / (1 + GAP)])  # Directions are measured from the surface's base.
 TURNS = np.radians(np.arange(-165, 181, 15))  # 0 matches the contour plot.
 TILTS = np.radians([26, 31, 35, 39, 43, 48, 55, 63, 74, 86])
 SPARE = np.radians(4)  # The view must be clear from this much lower, to show ground round a point.
 ALONG = np.linspace(0, 1, 13)[1:] ** 2  # A line of sight is sampled most finely near its start.
-CARD = 1.3  # A usual card is this many times as wide as it is high.
+CARD = 1.7  # A usual card is this many times as wide as it is high.
 LIFT = 0.01  # A point on the surface is raised by this much, so that it does not hide itself.
+
+
+def box_sides(widths: Floats) -> Floats:
+    """The sides with which the box is drawn. The floor keeps its true shape, within limits."""
+    stretch = np.sqrt(np.clip(widths[0] / widths[1], 1 / 1.6, 1.6))
+    return np.array([1.3 * stretch, 1.3 / stretch, 0.68])
 
 
 def direction(turn: Floats, tilt: Floats | float) -> Floats:
@@ -32,7 +37,7 @@ def direction(turn: Floats, tilt: Floats | float) -> Floats:
 
 def sight_lines(points: Floats, eyes: Floats) -> Floats:
     """(eyes, points, samples, 3): the way from each point towards each eye, up to the box's top."""
-    way = (FOCUS + eyes / PROPORTIONS)[:, None] - points
+    way = eyes[:, None] - points
     way *= ((1 - points[:, 2]) / way[..., 2])[..., None]
     return points[:, None] + way[:, :, None] * ALONG[:, None]
 
@@ -44,17 +49,17 @@ def clearance(height: Height, points: Floats, eyes: Floats) -> Floats:
     return np.where(within, lines[..., 2] - height(lines[..., :2]), np.nan)
 
 
-def filled(outline: Floats, tilt: float) -> Floats:
+def filled(outline: Floats, sides: Floats, tilt: float) -> Floats:
     """For each turn, the share of a card that the outline spans when the floor has to fit too."""
     floor = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]]
-    points = np.vstack([floor, outline]) * PROPORTIONS
+    points = np.vstack([floor, outline]) * sides
     right, upright = direction(TURNS + np.pi / 2, 0.0), direction(TURNS, tilt + np.pi / 2)
     across, up = points @ right.T, points @ upright.T
     card = np.maximum(np.ptp(across, axis=0) / CARD, np.ptp(up, axis=0))
     return np.ptp(across[4:], axis=0) * np.ptp(up[4:], axis=0) / (CARD * card**2)
 
 
-def best_direction(height: Height, places: Floats, outline: Floats) -> Floats:
+def best_direction(height: Height, places: Floats, outline: Floats, sides: Floats) -> Floats:
     """The direction to an eye that sees these places on the surface, and most of their shadows.
 
     `outline` holds points all over the surface, which should look large. A low eye shows its shape
@@ -69,11 +74,12 @@ def best_direction(height: Height, places: Floats, outline: Floats) -> Floats:
         if tilt >= lowest:  # The other costs are never negative, so no higher eye can win.
             break
         eyes, lower = direction(TURNS, tilt), direction(TURNS, tilt - SPARE)
-        gaps = [clearance(height, points, distance * lower) for distance in DISTANCES]
+        gaps = [clearance(height, points, FOCUS + distance * lower / sides) for distance in DISTANCES]
         hidden = (np.array(gaps) < 0).any(axis=(0, -1))
-        covered = (clearance(height, points * [1, 1, 0], DISTANCES[1] * eyes) > 0).any(axis=-1)
+        far = FOCUS + DISTANCES[1] * eyes / sides
+        covered = (clearance(height, points * [1, 1, 0], far) > 0).any(axis=-1)
         costs = tilt + 50 * hidden.mean(axis=1) + 0.25 * covered.mean(axis=1)
-        costs += 1.2 * (1 - filled(outline, tilt)) + 0.04 * np.abs(TURNS)
+        costs += 2 * (1 - filled(outline, sides, tilt)) + 0.04 * np.abs(TURNS)
         if costs.min() < lowest:
             best, lowest = eyes[costs.argmin()], costs.min()
     return best

@@ -10,7 +10,6 @@ from components.pages.descent.comparison import read_experiment
 from components.pages.descent.surface_view import read_surface_view
 from core.data.datasets import BUNDLED, SYNTHETIC
 from core.descent.landscapes import LANDSCAPES
-from core.descent.viewpoint import PROPORTIONS
 from tests.components.replies import settings_of
 
 SURFACES = [name for name, landscape in LANDSCAPES.items() if landscape.dimension == 2]
@@ -24,9 +23,10 @@ def hidden_shares(lab, address):
     """For the start, the minima and each run, the share that the true loss hides from the eye."""
     values = Values(settings_of(address)["settings"])
     setup, plane, start, comparison = read_experiment(values)
-    box = np.array(read_surface_view(values, setup, plane, start).box)
+    surface = read_surface_view(values, setup, plane, start)
+    box = np.array(surface.box)
     size, loss = np.ptp(box, axis=1), setup.problem.objective.loss
-    eye = box[:, 0] + (np.array(lab.plot("surface", EYE)) / PROPORTIONS + 0.5) * size
+    eye = box[:, 0] + (np.array(lab.plot("surface", EYE)) / surface.sides + 0.5) * size
 
     def inside(points):
         return ((points >= box[:, 0]) & (points <= box[:, 1])).all(axis=-1)
@@ -54,7 +54,7 @@ def test_a_wall_hides_what_is_behind_it_and_what_is_on_its_far_side(visit):
     points = [bottom, near_wall, far_wall]
     lab = visit("/#data=valley&camera=0,-0.1,2.5,0,0,0")
     assert lab.plot("surface", HIDDEN, points) == [False, False, False]
-    lab.visit("/#data=valley&camera=0,-2.5,0.5,0,0,0").rest()
+    lab.visit("/#data=valley&camera=0,-2.5,0.3,0,0,0").rest()
     assert lab.plot("surface", HIDDEN, points)[:2] == [True, True]
 
 

@@ -84,7 +84,8 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     values.forEach((value, k) => {
       const share = canvas.unit[axis](value);
       const at = along(axis, share);
-      if (onCard(at) && (axis === 2 || !covered(axis, share))) write(canvas, texts[axis][k], at, outward(axis), 4);
+      if (onCard(at) && (axis === 2 || !covered(axis, share)))
+        write(canvas, texts[axis][k], at, outward(axis), 4);
     }),
   );
   context.restore();

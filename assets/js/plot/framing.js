@@ -35,7 +35,8 @@ function nearest(back, aspectratio, places, width, height) {
   const distance = Math.max(across.distance, upright.distance, 1);
   const at = (reach) =>
     back.map(
-      (item, k) => reach * item + across.shift(distance) * right[k] + upright.shift(distance) * up[k],
+      (item, k) =>
+        reach * item + across.shift(distance) * right[k] + upright.shift(distance) * up[k],
     );
   return [at(distance), at(0)];
 }

@@ -179,7 +179,7 @@ function courseOf(canvas, mark, tracks) {
   const course = { name: mark.name, style, places: [], spots: [] };
   if (mark.kind === "trail" && track) course.places = canvas.places(columnsOf(mark, tracks));
   else if (mark.kind === "line") course.places = canvas.places(mark.at);
-  else if (mark.name && mark.at) {
+  else if (mark.kind === "dots" || (mark.name && mark.to)) {
     course.places = canvas.places(mark.to ?? mark.at);
     course.spots = course.places.filter((place) => canvas.inside(place));
     if (!course.spots.length && !mark.to) return [];

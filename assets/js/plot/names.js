@@ -30,7 +30,7 @@ function bestPlace({ box, taken }, half, anchors, others, inkAt) {
     Math.max(from + half[k] + 1, Math.min(from + size - half[k] - 1, value));
   let best = { cost: Infinity };
   for (const anchor of anchors) {
-    const crowding = 3 * (16 - Math.min(16, ...others.map((other) => apart(anchor, other))));
+    const crowding = 4 * (16 - Math.min(16, ...others.map((other) => apart(anchor, other))));
     for (const gap of GAPS) {
       for (const [dx, dy] of DIRECTIONS) {
         const reach = gap * look.scale + Math.min(half[0] / Math.abs(dx), half[1] / Math.abs(dy));
@@ -64,7 +64,8 @@ function arrange(canvas, courses) {
     // A path that never enters the plot is named at the edge.
     const edge = canvas.pixel(places[0].map((share) => Math.max(0, Math.min(1, share || 0))));
     const own = spots.length ? spots.map(canvas.pixel) : some(pixels[index], ANCHORS);
-    const others = pixels.flatMap((each, k) => (k === index ? [] : some(each, 120)));
+    const others = pixels.flatMap((each, k) => 
+      k === index ? [] : [...some(each, 120), ...courses[k].spots.map(canvas.pixel)]);
     const width = canvas.context.measureText(name).width + (style.shape ? 24 : 12) * look.scale;
     const half = [width / 2, size];
     const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkAt);

@@ -27,7 +27,9 @@ def step_arrows(
     fan = step.fan if shown.method.optimizer == "gd" else None
     steps = np.vstack([change, *(() if fan is None else -step.rate * fan)])
     with np.errstate(all="ignore"):
-        length = np.linalg.norm(steps @ axes.T / np.ptp(surface.window.ranges, axis=1), axis=1).max()
+        length = np.linalg.norm(
+            steps @ axes.T / np.ptp(surface.window.ranges, axis=1), axis=1
+        ).max()
     if not 1e-12 < length < 1e150:
         return [], ""
     times = 10.0 ** max(0, np.ceil(np.log10(SHORTEST / length)))
@@ -47,4 +49,4 @@ def step_arrows(
         strokes(steps[1:], shown.color, alpha=0.45, width=1.2),
         strokes(-step.rate * step.full_gradient, "ink", dash=True, width=1.8),
         arrow,
-    ], f"{note} Other batches would step along the thin lines, and all rows along the dashed one."
+    ], f"{note} Thin lines are other batches' steps. The dashed one uses all rows."

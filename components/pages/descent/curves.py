@@ -111,7 +111,9 @@ def _show_sweep(
     for each in sweeps:
         shown, losses = each.shown, np.minimum(each.losses, 1e300)
         if each.steps < shown.method.steps:
-            shortened.append(f"{shown.name} is tried for only {each.steps:,} updates at each rate. ")
+            shortened.append(
+                f"{shown.name} is tried for only {each.steps:,} updates at each rate. "
+            )
         overlay.append(marks.line(rates, losses, shown.color, name=short_name(shown)))
         best.append(f"{shown.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}")
     if comparison.limit:

@@ -9,7 +9,7 @@ from components.plotting import charts, marks
 from components.plotting.charts import paint
 from core.arrays import Floats
 from core.descent.surface import RINGS, Bowl
-from core.descent.viewpoint import FOCUS, PROPORTIONS
+from core.descent.viewpoint import FOCUS
 from core.least_squares import SquaredError
 from core.notation import rounded
 
@@ -62,7 +62,7 @@ def surface_figure(surface: SurfaceView) -> Json:
         "shade": pack(np.minimum(np.nan_to_num(mesh.shade), 0.99) * RINGS * BAND / 255, "f4"),
         "columns": mesh.loss.shape[1],
     }
-    focus = (FOCUS - 0.5) * PROPORTIONS
+    focus = (FOCUS - 0.5) * surface.sides
     bare = dict.fromkeys(("showspikes", "showgrid", "showticklabels", "zeroline"), False)
     scene: Json = {
         f"{name}axis": {"title": {"text": ""}, "range": list(span), **bare}
@@ -71,7 +71,7 @@ def surface_figure(surface: SurfaceView) -> Json:
     scene["zaxis"] |= {"showbackground": True, "backgroundcolor": paint("floor")}
     scene |= {
         "aspectmode": "manual",
-        "aspectratio": _xyz(PROPORTIONS),
+        "aspectratio": _xyz(surface.sides),
         "camera": {"eye": _xyz(focus + surface.viewpoint(points)), "center": _xyz(focus)},
         "dragmode": "turntable",
         "hovermode": False,
@@ -112,7 +112,7 @@ def contour_figure(surface: SurfaceView, equal: bool) -> Json:
 
 
 def _ellipses(shape: Bowl) -> list[Json]:
-    radii = np.arange(RINGS + 2, 0, -1) / RINGS
+    radii = np.arange(RINGS, 0, -1) / RINGS
     rings = shape.rings(radii, 73)
     return [
         {
@@ -121,7 +121,7 @@ def _ellipses(shape: Bowl) -> list[Json]:
             "x": ring[:, 0].copy(),
             "y": ring[:, 1].copy(),
             "fill": "toself",
-            "fillcolor": TONES[round(radius * RINGS) - 1] if radius <= 1 else paint("floor"),
+            "fillcolor": TONES[round(radius * RINGS) - 1],
             "line": {"color": paint("ring"), "width": 1, "simplify": False},
         }
         for radius, ring in zip(radii, rings, strict=True)

@@ -16,7 +16,7 @@ from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
 from core.descent.run import Method
 from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
-from core.descent.viewpoint import GAP, best_direction
+from core.descent.viewpoint import GAP, best_direction, box_sides
 
 LONGEST_EQUAL = 2.6  # Equal axes fit a card if neither is more than this many times the other.
 
@@ -43,6 +43,10 @@ class SurfaceView:
         return (*self.window.ranges, (floor - GAP * (top - floor), top + 0.01 * (top - floor)))
 
     @property
+    def sides(self) -> Floats:
+        return box_sides(np.ptp(self.window.ranges, axis=1))
+
+    @property
     def suits_equal_axes(self) -> bool:
         widths = np.ptp(self.window.ranges, axis=1)
         return bool(widths.max() <= LONGEST_EQUAL * widths.min())
@@ -53,7 +57,7 @@ class SurfaceView:
         return (points - np.array(self.box)[:, 0]) / np.ptp(self.box, axis=1)
 
     def viewpoint(self, points: Floats) -> Floats:
-        """A view of the usual way down and the minima. It ignores the sliders, so it holds still."""
+        """A view of the usual way down and the minima. No slider for a run changes it."""
         problem = self.setup.problem
         low, size = np.array(self.box)[:, 0], np.ptp(self.box, axis=1)
 
@@ -67,7 +71,7 @@ class SurfaceView:
         with np.errstate(all="ignore"):
             places = self.plane.project(np.vstack([some, problem.minima]))
             outline = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)][::5]
-            return best_direction(height, (places - low[:2]) / size[:2], outline)
+            return best_direction(height, (places - low[:2]) / size[:2], outline, self.sides)
 
     @property
     def titles(self) -> list[str]:

@@ -45,7 +45,12 @@ def test_the_contour_has_equal_axes_or_says_why_steps_look_slanted(link, equal):
 
 @pytest.mark.parametrize(
     ("link", "round_bowl"),
-    [("degree=3", True), ("data=tips", True), ("degree=3&features=standardised", False), ("", False)],
+    [
+        ("degree=3", True),
+        ("data=tips", True),
+        ("degree=3&features=standardised", False),
+        ("", False),
+    ],
 )
 def test_only_a_round_bowl_is_called_round(link, round_bowl):
     assert ("bowl is round" in said(ask(f"/#{link}"))) == round_bowl
