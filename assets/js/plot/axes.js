@@ -30,8 +30,15 @@ export function paintLevels(canvas, { at, texts }) {
 
 export function paintAxes(canvas, { titles, ticks, texts }) {
   const { context, box } = canvas;
-  // Of two edges about equally near, the right one is labelled, as the loss axis is on the left.
-  const rank = (place) => canvas.pixel(place)[1] + 0.25 * canvas.pixel(place)[0];
+  // Of two opposite edges, labels go on the nearer, unless the surface covers it. A tie goes to the
+  // right one, since the loss axis is on the left.
+  const rank = (middle) => {
+    const [x, y] = canvas.pixel(middle);
+    const hidden = [0.1, 0.3, 0.5, 0.7, 0.9].filter((share) =>
+      canvas.terrain.hides(middle.map((at) => (at === 0.5 ? share : at))),
+    );
+    return y + 0.25 * x - 0.08 * box.width * hidden.length;
+  };
   const nearer = (a, b) => (rank(a) >= rank(b) ? a : b);
   const corners = [
     [0, 0, 0.5],

@@ -69,7 +69,7 @@ export class PlotCanvas {
     Object.assign(this, { context, ...projection, terrain, taken: [] }); // Text takes up boxes.
     terrain?.lookFrom(projection);
     // A path may rise a little out of a 3D box, so that it is seen leaving the bowl.
-    [this.low, this.high] = this.unit.length === 3 ? [-0.2, 1.3] : [-1e-6, 1 + 1e-6];
+    [this.low, this.high] = this.unit.length === 3 ? [-0.03, 1.1] : [-1e-6, 1 + 1e-6];
   }
 
   /** Row `index` of the columns, in the unit box. */

@@ -12,7 +12,7 @@ from core.arrays import Floats
 from core.descent.explain_step import ExplainedStep
 from core.notation import format_number
 
-SHORTEST = 0.025  # A step that crosses less than this share of the plot would hide under its dot.
+SHORTEST = 0.03  # A step that crosses less than this share of the plot would hide under its dot.
 
 
 def step_arrows(
@@ -27,9 +27,8 @@ def step_arrows(
     fan = step.fan if shown.method.optimizer == "gd" else None
     steps = np.vstack([change, *(() if fan is None else -step.rate * fan)])
     with np.errstate(all="ignore"):
-        length = np.linalg.norm(
-            steps @ axes.T / np.ptp(surface.window.ranges, axis=1), axis=1
-        ).max()
+        lengths = np.linalg.norm(steps @ axes.T / np.ptp(surface.window.ranges, axis=1), axis=1)
+    length = max(lengths[0], lengths.max() / 3)  # The other batches' steps have to fit too.
     if not 1e-12 < length < 1e150:
         return [], ""
     times = 10.0 ** max(0, np.ceil(np.log10(SHORTEST / length)))
@@ -40,7 +39,7 @@ def step_arrows(
 
     factor = format_number(times).removeprefix("1×")
     name = "next step" if times == 1 else f"next step, magnified ×{factor}"
-    size = "at its true length" if times == 1 else f"drawn {factor} times as long as it is"
+    size = "at its true length" if times == 1 else f"magnified {factor} times"
     arrow = strokes(change, "ink", arrow=True, halo=True, name=name)
     note = f"The arrow is this step, {size}."
     if fan is None:

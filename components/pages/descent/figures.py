@@ -19,7 +19,7 @@ BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its 
 # Each palette runs from the lowest loss to the rim.
 SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]
 TONES = [paint(f"tone{band}") for band in range(RINGS + 1)]
-LIGHTING = {"ambient": 0.7, "diffuse": 0.38, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
+LIGHTING = {"ambient": 0.75, "diffuse": 0.33, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
 UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
 
 

@@ -57,7 +57,7 @@ class SurfaceView:
         return (points - np.array(self.box)[:, 0]) / np.ptp(self.box, axis=1)
 
     def viewpoint(self, points: Floats) -> Floats:
-        """A view of the usual way down and the minima. No slider for a run changes it."""
+        """A view of the usual paths and the minima. No slider for a run changes it."""
         problem = self.setup.problem
         low, size = np.array(self.box)[:, 0], np.ptp(self.box, axis=1)
 
@@ -65,11 +65,14 @@ class SurfaceView:
             theta = self.plane.theta_at(low[:2] + shares * size[:2])
             return (problem.objective.loss(theta) - low[2]) / size[2]
 
-        rate = good_rate(problem, Method(0, 1))
-        path = remembered_run(problem, problem.start, Method(rate, good_steps(problem, rate))).theta
-        some = path[np.unique(np.geomspace(1, len(path), 10).astype(int)) - 1]
+        steps = good_steps(problem, good_rate(problem, Method(0, 1)))
+        usual = [problem.minima]
+        for name in ("gd",) if problem.data else s.OPTIMIZERS_SHOWN.default:
+            rate = good_rate(problem, Method(0, 1, optimizer=name))
+            path = remembered_run(problem, problem.start, Method(rate, steps, optimizer=name)).theta
+            usual.append(path[np.unique(np.geomspace(1, len(path), 14).astype(int)) - 1])
         with np.errstate(all="ignore"):
-            places = self.plane.project(np.vstack([some, problem.minima]))
+            places = self.plane.project(np.vstack(usual))
             outline = points[(np.abs(points - 0.5) <= 0.5).all(axis=1)][::5]
             return best_direction(height, (places - low[:2]) / size[:2], outline, self.sides)
 
