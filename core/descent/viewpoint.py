@@ -74,7 +74,9 @@ def best_direction(height: Height, places: Floats, outline: Floats, sides: Float
         if tilt >= lowest:  # The other costs are never negative, so no higher eye can win.
             break
         eyes, lower = direction(TURNS, tilt), direction(TURNS, tilt - SPARE)
-        gaps = [clearance(height, points, FOCUS + distance * lower / sides) for distance in DISTANCES]
+        gaps = [
+            clearance(height, points, FOCUS + distance * lower / sides) for distance in DISTANCES
+        ]
         hidden = (np.array(gaps) < 0).any(axis=(0, -1))
         far = FOCUS + DISTANCES[1] * eyes / sides
         covered = (clearance(height, points * [1, 1, 0], far) > 0).any(axis=-1)

@@ -29,8 +29,8 @@ def seen(theme, names, vision):
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
 @pytest.mark.parametrize("vision", VISIONS)
-def test_runs_differ_from_their_halo_and_from_the_bottom_of_the_bowl(theme, vision):
+def test_runs_differ_from_their_halo_the_contours_and_the_bottom_of_the_bowl(theme, vision):
     runs = seen(theme, r"run\d", VISIONS[vision])
-    grounds = seen(theme, "card|floor|shade[0-2]|tone[0-4]", VISIONS[vision])
-    assert len(runs) == 6 and len(grounds) == 10
+    grounds = seen(theme, "card|floor|shade[0-2]|tone[0-8]", VISIONS[vision])
+    assert len(runs) == 6 and len(grounds) == 14
     assert np.linalg.norm(runs[:, None] - grounds, axis=-1).min() > 20

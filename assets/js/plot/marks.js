@@ -3,7 +3,7 @@
 import { paintAxes, paintLevels } from "./axes.js";
 import { paintNames } from "./names.js";
 import { between, frameAt, thetaOf } from "../player/columns.js";
-import { onFloor, outline, setStyle } from "./canvas.js";
+import { finishSymbols, onFloor, outline, setStyle } from "./canvas.js";
 import { look } from "../ui/theme.js";
 
 /** The rows of a mark that show at this time. */
@@ -64,7 +64,7 @@ const PAINTERS = {
           Math.atan2(end[0] - x, y - end[1]),
         );
     });
-    canvas.context.fill();
+    finishSymbols(canvas.context, mark);
   },
 
   band(canvas, mark) {

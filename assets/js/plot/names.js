@@ -64,8 +64,9 @@ function arrange(canvas, courses) {
     // A path that never enters the plot is named at the edge.
     const edge = canvas.pixel(places[0].map((share) => Math.max(0, Math.min(1, share || 0))));
     const own = spots.length ? spots.map(canvas.pixel) : some(pixels[index], ANCHORS);
-    const others = pixels.flatMap((each, k) => 
-      k === index ? [] : [...some(each, 120), ...courses[k].spots.map(canvas.pixel)]);
+    const others = pixels.flatMap((each, k) =>
+      k === index ? [] : [...some(each, 120), ...courses[k].spots.map(canvas.pixel)],
+    );
     const width = canvas.context.measureText(name).width + (style.shape ? 24 : 12) * look.scale;
     const half = [width / 2, size];
     const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkAt);

@@ -48,7 +48,7 @@ def show_paths(
             for index, shown in enumerate(comparison.runs)
         ]
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
-        best = marks.dots(*at(minima), color="best", shape="star", size=11, hover=texts)
+        best = marks.dots(*at(minima), color="best", shape="star", size=10, hover=texts)
         places = at(np.unique(starts, axis=0))
         first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7)
         if with_height:  # The contour is smaller, and is read beside the surface.
