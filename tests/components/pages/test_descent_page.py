@@ -37,18 +37,21 @@ def test_the_page_draws_the_tutorials_path_in_either_convention():
 
 def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
     reply, (X, y) = ask("/#data=tips&split=none&features=raw"), line_design("tips")
-    surface = reply["cards"]["surface"]["figure"]["data"][0]
-    across, up, height = (column(surface[axis]) for axis in "xyz")
-    assert_allclose(height, ((X @ [across, up] - y[:, None]) ** 2).mean(axis=0))
+    figure = reply["cards"]["surface"]["figure"]
+    across, up, height = (
+        np.interp(column(shares), (0, 1), figure["layout"]["scene"][f"{axis}axis"]["range"])
+        for axis, shares in zip("xyz", figure["terrain"]["at"], strict=True)
+    )
+    assert_allclose(height, ((X @ [across, up] - y[:, None]) ** 2).mean(axis=0), rtol=1e-5)
     best = list(VALUES["tips"]["tip_on_total_bill"].values())
-    assert_allclose([axis[height.argmin()] for axis in (across, up, height)], best)
+    assert_allclose([axis[height.argmin()] for axis in (across, up, height)], best, rtol=1e-5)
     assert_allclose(np.ravel(marks(reply, "surface", shape="star")[0]["at"]), best)
     assert marks(reply, "surface", kind="axes")[0]["titles"] == [
         "θ₀ (intercept)",
         "θ₁ (total_bill)",
         "MSE",
     ]
-    for ring in reply["cards"]["contour"]["figure"]["data"][:-1]:
+    for ring in reply["cards"]["contour"]["figure"]["data"]:
         losses = ((X @ [ring["x"], ring["y"]] - y[:, None]) ** 2).mean(axis=0)
         assert_allclose(losses, losses[0])
 
@@ -106,7 +109,7 @@ def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():
     reply = ask("/#data=houses-all&clock=epochs&steps=50")
     assert "Capped at 20,000 updates" in said(reply)
     assert [mark["label"] for mark in marks(reply, "curves", axis="x")] == [
-        "capped at 20,000 updates"
+        "stopped at the limit of 20,000 updates"
     ] * 2
     reply = ask("/#steps=99999&at=12345")
     steps = column(reply["tracks"][2]["columns"]["step"])
