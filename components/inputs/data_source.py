@@ -171,7 +171,7 @@ def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> l
         if sample.names[0] == sample.names[1]:
             notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
         notes += [el("p.hint", date_note(name)) for name in sample.dates]
-    if plotted and drawing(values):
+    if plotted and sample and drawing(values):
         hint = "Click the plot to add a point. Drag a point to move it, or click it to remove it. "
         notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
     elif drawing(values):

@@ -59,16 +59,18 @@ def render(values: Values, view: View) -> None:
     show_matrix(values, view, dataset, fit)
     show_coefficients(values, view, fit)
     show_plot(values, view, (dataset.key, chosen, split), fit)
-    if data_source.drawing(values) and not view.reply["cards"]["plot"].get("pointer"):
-        show_points(values, view, dataset, sample_of(dataset, "x", "y", split))
     show_dependence(view, fit)
     show_scores(values, view, dataset, fit, split)
     notes = [note_text(note) for note in design.notes]
     if dropped := len(dataset.frame) - len(design.train) - len(design.test):
         notes.append(f"In all, {dropped:,} of {count(len(dataset.frame), 'row')} are left out.")
-    view.panel(
-        "notes", *(el("p.caution", note) for note in notes), *data_source.data_notes(values, None)
-    )
+    hints = []
+    if data_source.drawing(values):
+        sample = sample_of(dataset, "x", "y", split)
+        hints = data_source.data_notes(values, sample)
+        if not view.reply["cards"]["plot"].get("pointer"):
+            show_points(values, view, dataset, sample)
+    view.panel("notes", *(el("p.caution", note) for note in notes), *hints)
 
 
 SETTINGS = (*declared_in(data_source, corrections, model, s), DIGITS)

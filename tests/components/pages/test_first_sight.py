@@ -28,6 +28,11 @@ def test_drawn_data_has_one_plot_to_draw_on(address):
     assert layout["xaxis"]["range"] == layout["yaxis"]["range"] == [0, 10]
 
 
+def test_a_view_without_the_points_links_to_a_plot_of_them():
+    text = said(ask('/#data=drawn&terms=[["log","x"]]'))
+    assert "Draw your points" in text and "Click the plot" not in text
+
+
 @pytest.mark.parametrize("address", ["/features", "/cost", "/cost#view=batches", "/data"])
 def test_each_view_opens_with_a_line_and_no_empty_card(address):
     reply = ask(address)
