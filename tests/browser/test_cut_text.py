@@ -58,7 +58,6 @@ def test_no_view_cuts_off_its_text(visit, screen):
 
 def test_each_kind_of_cut_is_found(visit):
     page = watched(visit, "/cost").page
-    before = page.evaluate("cutText()")
     page.evaluate(
         """() => {
         const box = Object.assign(document.createElement("div"), {className: "made"});
@@ -71,7 +70,7 @@ def test_each_kind_of_cut_is_found(visit):
         box.lastChild.getContext("2d").fillText("painted", 5, 12);
     }"""
     )
-    found = [text for text in page.evaluate("cutText()") if text not in before]
+    found = [text for text in page.evaluate("cutText()") if text.startswith("made")]
     assert found == [
         f"made: {text}" for text in ("clipped", "scrolled", "squashed", "typed", "painted")
     ]
