@@ -94,6 +94,13 @@ def test_a_term_opens_by_tap_inside_the_screen_and_closes_on_a_tap_elsewhere(vis
     assert lab.page.locator(".definition").count() == 0
 
 
+def test_a_term_in_a_label_opens_and_the_control_keeps_its_name(visit):
+    lab = visit("/overfitting")
+    lab.page.locator("[data-setting=degree] .defined").click()
+    assert "highest power of x" in lab.text(".definition")
+    assert lab.type("Polynomial degree", "4").link()["degree"] == "4"
+
+
 def test_a_term_is_marked_once_in_a_block_and_never_inside_a_button(visit):
     lab = visit("/#lesson=best-line")
     assert lab.text(".runs").count("Hovering") == 2

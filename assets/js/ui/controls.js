@@ -1,5 +1,6 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
+import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { declared, explainLock, listed, set, WHY_LOCKED } from "../state/link.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
@@ -155,6 +156,8 @@ export function Control({ name, bare, children }) {
   const { widget, label } = setting;
   const help = disabled ? WHY_LOCKED : setting.help;
   const value = live.shown ?? chosen ?? live.value;
+  // A switch's label is pressed to toggle it, and a bare one cannot be seen.
+  const text = bare || widget === "switch" ? label : withTerms(label);
   const id = `control-${name}`;
   const part = (Widget, named) => h(Widget, { setting, value, named: { disabled, ...named } });
   return h(
@@ -164,7 +167,7 @@ export function Control({ name, bare, children }) {
       "data-setting": name,
       title: help || undefined,
     },
-    h("label", { htmlFor: id }, label, disabled && icon("lock")),
+    h("label", { htmlFor: id }, text, disabled && icon("lock")),
     children,
     widget === "slider" && part(Typed, { "aria-label": `${label}, typed` }),
     part(WIDGETS[widget], { id, "aria-description": help || undefined }),
