@@ -89,7 +89,14 @@ def show_batches(values: Values, view: View) -> None:
         if name == "reads":
             best = series.argmin()
             overlay.append(
-                marks.dots(curve.sizes[best], series[best], color="ink", hollow=True, size=9)
+                marks.dots(
+                    curve.sizes[best],
+                    series[best],
+                    color="ink",
+                    hollow=True,
+                    size=9,
+                    name="least work",
+                )
             )
         view.chart(
             name,
@@ -121,7 +128,7 @@ def show_batches(values: Values, view: View) -> None:
         "Total work",
         "rows read",
         curve.reads,
-        "Rows read = steps × batch size. The ring marks the lowest point.",
+        "Rows read = steps × batch size.",
         absent,
     )
     view.facts.update(

@@ -70,8 +70,7 @@ def show_methods(values: Values, view: View) -> None:
                 color="ink",
                 hollow=True,
                 size=6,
-                label=f"{symbol} = {format_number(at, 3)}",
-                under=True,
+                name=f"{symbol} = {format_number(at, 3)}",
             )
         )
         way = "less" if after.operations(method) < after.operations("normal") else "more"

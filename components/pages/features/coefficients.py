@@ -45,7 +45,7 @@ def show_coefficients(values: Values, view: View, fit: Regression) -> None:
             "none" if np.isnan(error) else format_number(error, digits - 1)
             for error in found.standard_errors
         ]
-    head = [*columns, el("th.words", "What it means, if the rest stays the same", scope="col")]
+    head = [*columns, el("th.words", "Meaning, if the rest is fixed", scope="col")]
     meanings = [el("td.words", text) for text in interpretations(fit)]
     written = size <= SHORT_FORMULA or values.read(DIGITS)
     view.card(
