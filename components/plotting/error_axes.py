@@ -93,8 +93,10 @@ def above(axis: Json, errors: ArrayLike) -> NDArray[np.bool_]:
 
 
 def beyond(axis: Json, errors: ArrayLike) -> str:
-    """The caption for errors that are marked at the top edge of this axis, if there are any."""
-    return "▲ marks an error above the chart. " if above(axis, errors).any() else ""
+    """The caption for errors that are marked at an edge of this axis, if there are any."""
+    under = axis.get("type") == "log" and (np.asarray(errors) < 10 ** axis["range"][0]).any()
+    sides = (("▲", "above", above(axis, errors).any()), ("▼", "below", under))
+    return "".join(f"{sign} marks an error {side} the chart. " for sign, side, on in sides if on)
 
 
 def degree_axis(lowest: int, highest: int) -> Json:

@@ -140,9 +140,7 @@ def _show_parts(
             lead = "Variance is larger than bias²."
             why = "The mean fit is closer to the true curve than the fits are to their mean."
         sentence = f"{why} The expected error is lowest at degree {best}."
-        caption = (
-            "Expected error = bias² + variance + noise. These values are exact, not estimates."
-        )
+        caption = "Expected error = bias² + variance + noise."
         view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
     view.facts.update(variance=variance[degree], degree=degree)
 

@@ -28,6 +28,7 @@ LAYOUT = workspace(
         panel("reshuffle"),
     ],
     more=[
+        panel("shares"),
         *controls(s.HIGHEST, error_axes.SCALE),
         data_source.more_data_controls(),
         control(digits.DIGITS),
@@ -48,38 +49,27 @@ LAYOUT = workspace(
 )
 
 
-def _reshuffle_buttons(values: Values, experiment: ValidationExperiment) -> Node:
-    """The buttons that split the rows again with another seed."""
-    buttons = []
-    if experiment.scheme.method == "holdout":
-        for share in (20, 10):
-            changes = {
-                data_source.SPLIT.name: "shares",
-                data_source.TEST_SHARE.name: "20",
-                s.SHARE.name: str(share),
-            }
-            buttons.append(
-                button(
-                    f"{80 - share}/{share}/20",
-                    changes,
-                    title=f"{80 - share}% to train, {share}% to validate and 20% to test",
-                )
-            )
-    if experiment.scheme.method != "loo":
-        buttons.append(
-            button(
-                "Reshuffle", {s.SHUFFLE.name: str((values.read(s.SHUFFLE) + 1) % s.SHUFFLE.high)}
-            )
-        )
-    return el("div.actions", *buttons) if buttons else None
+def _reshuffle_button(values: Values) -> Node:
+    """The button that splits the rows again with another seed."""
+    changes = {s.SHUFFLE.name: str((values.read(s.SHUFFLE) + 1) % s.SHUFFLE.high)}
+    return el("div.actions", button("Reshuffle", changes))
+
+
+def _usual_shares() -> list[Node]:
+    """Buttons for the usual ways to divide the rows in three."""
+    split = {data_source.SPLIT.name: "shares", data_source.TEST_SHARE.name: "20"}
+    buttons = (
+        button(f"{80 - share}/{share}/20", split | {s.SHARE.name: str(share)}) for share in (20, 10)
+    )
+    return [el("p.hint", "Train / validation / test (%)"), el("div.actions", *buttons)]
 
 
 def _intro(values: Values, experiment: ValidationExperiment) -> tuple[str, str]:
     """What the view shows, and what to try."""
     if experiment.view == "stability":
         return (
-            f"Each method picks a degree {RESHUFFLES} times, with the rows shuffled each time.",
-            "One tall bar means a stable choice.",
+            f"If we shuffle the rows {RESHUFFLES} times, does a method keep its choice?",
+            "One tall bar means yes.",
         )
     if experiment.view == "final":
         sealed = len(experiment.sample.x_test) and not read_commitment(values, experiment)
@@ -97,7 +87,10 @@ def render(values: Values, view: View) -> None:
     sample = experiment.sample
     lead, hint = _intro(values, experiment)
     view.intro(el("strong", lead), f" {hint}")
-    view.panel("reshuffle", _reshuffle_buttons(values, experiment))
+    if experiment.scheme.method != "loo":
+        view.panel("reshuffle", _reshuffle_button(values))
+    if experiment.scheme.method == "holdout":
+        view.panel("shares", *_usual_shares())
     view.panel("limits", *(el("p.caution", text) for text in experiment.limits))
     view.panel("notes", *data_source.data_notes(values, sample, experiment.view != "stability"))
     if experiment.view == "stability":
