@@ -204,9 +204,8 @@ def _show_diagram(
             "ygap": 2 * (total <= 25),
         }
         across = charts.axis("rows", (0, rows + tests), showgrid=False)
-        return charts.figure(
-            across, _fold_axis(total, downwards=True) | {"visible": total > 1}, trace
-        )
+        down = _fold_axis(total, downwards=True) | {"visible": total > 1}
+        return charts.figure(across, down, trace, minreducedheight=16)
 
     edges, twice = np.concatenate([times - 0.5, times + 0.5]), np.tile(times, 2)
     # Within a round the first folds are the largest, by one row at most.
