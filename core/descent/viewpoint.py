@@ -71,8 +71,9 @@ def best_direction(height: Height, places: Floats, outline: Floats, sides: Float
         return direction(np.array(0.35), TILTS[3])
     best, lowest = np.zeros(3), np.inf
     for tilt in TILTS:
-        if tilt >= lowest:  # The other costs are never negative, so no higher eye can win.
-            break
+        costs = tilt + 2 * (1 - filled(outline, sides, tilt)) + 0.04 * np.abs(TURNS)
+        if costs.min() >= lowest:  # Lines of sight take the most time, and can only add to a cost.
+            continue
         eyes, lower = direction(TURNS, tilt), direction(TURNS, tilt - SPARE)
         gaps = [
             clearance(height, points, FOCUS + distance * lower / sides) for distance in DISTANCES
@@ -80,8 +81,7 @@ def best_direction(height: Height, places: Floats, outline: Floats, sides: Float
         hidden = (np.array(gaps) < 0).any(axis=(0, -1))
         far = FOCUS + DISTANCES[1] * eyes / sides
         covered = (clearance(height, points * [1, 1, 0], far) > 0).any(axis=-1)
-        costs = tilt + 50 * hidden.mean(axis=1) + 0.25 * covered.mean(axis=1)
-        costs += 2 * (1 - filled(outline, sides, tilt)) + 0.04 * np.abs(TURNS)
+        costs += 50 * hidden.mean(axis=1) + 0.25 * covered.mean(axis=1)
         if costs.min() < lowest:
             best, lowest = eyes[costs.argmin()], costs.min()
     return best

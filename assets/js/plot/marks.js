@@ -189,8 +189,10 @@ function courseOf(canvas, mark, tracks) {
 
 export const moves = (mark) => "track" in mark || "when" in mark;
 
-/** `scene` holds the tracks, the time, the figure's model, whether a start is being placed, and
- * `named`, an object in which the names' places are kept from frame to frame. */
+/**
+ * `scene` holds the tracks, the time, the figure's model, whether a start is being placed, and
+ * `named`, an object in which the names' places are kept from frame to frame.
+ */
 export function paintMarks(canvas, marks, scene) {
   const [first] = scene.tracks;
   const whole = first ? first.columns.time[frameAt(first.columns.time, scene.time).frame] : 0;

@@ -63,7 +63,8 @@ function arrange(canvas, courses) {
     if (!name) return [];
     // A path that never enters the plot is named at the edge.
     const edge = canvas.pixel(places[0].map((share) => Math.max(0, Math.min(1, share || 0))));
-    const own = spots.length ? spots.map(canvas.pixel) : some(pixels[index], ANCHORS);
+    // Paths share their start, so a name does not point there.
+    const own = spots.length ? spots.map(canvas.pixel) : some(pixels[index], ANCHORS).slice(1);
     const others = pixels.flatMap((each, k) =>
       k === index ? [] : [...some(each, 120), ...courses[k].spots.map(canvas.pixel)],
     );

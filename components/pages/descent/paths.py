@@ -50,9 +50,9 @@ def show_paths(
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
         best = marks.dots(*at(minima), color="best", shape="star", size=10, hover=texts)
         places = at(np.unique(starts, axis=0))
-        first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7)
-        if with_height:  # The contour is smaller, and is read beside the surface.
-            best["name"], first["name"] = "best fit" if problem.data else "minimum", "start"
+        first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7, name="start")
+        if with_height:  # The contour has less room, and needs it for the step's arrow.
+            best["name"] = "best fit" if problem.data else "minimum"
         return [best, first, *reversed(trails)]
 
     outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.runs)
@@ -109,7 +109,7 @@ def _surface_caption(surface: SurfaceView) -> str:
         )
     if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
         sentences.append(
-            f"The bowl is round because {setup.scaling} features make all directions equally steep."
+            f"The bowl is round because {setup.scaling} features make both axes equally steep."
         )
     return " ".join(sentences)
 
