@@ -10,7 +10,8 @@ const FAINT = 0.3; // What is behind a surface is drawn with this share of its o
 export const overlap = (a, b) =>
   [0, 1].every((k) => Math.abs(a.centre[k] - b.centre[k]) < a.half[k] + b.half[k]);
 
-export const onFloor = ([u, v]) => [u, v, 0];
+/** A place's shadow. One far above the box has none, or a run that diverges would fill the floor. */
+export const onFloor = ([u, v, w]) => [u, v, w < 2 ? 0 : NaN];
 
 /** Add a symbol to the current path. `turn` points it, clockwise from straight up. */
 export function outline(context, shape, x, y, size, turn = 0) {

@@ -176,6 +176,7 @@ const PAINTERS = {
 function courseOf(canvas, mark, tracks) {
   const track = tracks[mark.track];
   const style = track ? { color: track.color, shape: track.shape } : { color: mark.color };
+  if (mark.kind === "line") style.shape = mark.shape;
   const course = { name: mark.name, style, places: [], spots: [] };
   if (mark.kind === "trail" && track) course.places = canvas.places(columnsOf(mark, tracks));
   else if (mark.kind === "line") course.places = canvas.places(mark.at);

@@ -38,7 +38,12 @@ function bestPlace({ box, taken }, half, anchors, others, inkAt) {
           within(anchor[0] + dx * reach, 0, box.left, box.width),
           within(anchor[1] + dy * reach, 1, box.top, box.height),
         ];
-        const place = { centre, half, anchor, cost: crowding + 0.5 * gap + 0.05 * reach };
+        const place = {
+          centre,
+          half,
+          anchor,
+          cost: crowding + 0.5 * gap + 0.01 * gap ** 2 + 0.05 * reach,
+        };
         if (place.cost >= best.cost) continue;
         place.cost += 1e4 * taken.filter((other) => overlap(place, other)).length;
         if (place.cost < best.cost) place.cost += 8 * inkUnder(place, inkAt);

@@ -107,14 +107,12 @@ def _show_sweep(
     view: View, setup: Setup, comparison: Comparison, loss_axis: Json, floor: list[Json]
 ) -> None:
     rates, sweeps = sweeps_of(setup.problem, comparison)
-    overlay, best, shortened = list(floor), [], []
+    overlay, best = list(floor), []
     for each in sweeps:
         shown, losses = each.shown, np.minimum(each.losses, 1e300)
-        if each.steps < shown.method.steps:
-            shortened.append(
-                f"{shown.name} is tried for only {each.steps:,} updates at each rate. "
-            )
-        overlay.append(marks.line(rates, losses, shown.color, name=short_name(shown)))
+        overlay.append(
+            marks.line(rates, losses, shown.color, name=short_name(shown), shape=shown.shape)
+        )
         best.append(f"{shown.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}")
     if comparison.limit:
         overlay.append(
@@ -123,13 +121,16 @@ def _show_sweep(
     overlay.append(
         marks.rule("x", comparison.rate, "ink", f"rate {format_number(comparison.rate, 3)}")
     )
+    cut = [each for each in sweeps if each.steps < each.shown.method.steps]
+    which = "Each run" if len(cut) == len(sweeps) else ", ".join(short_name(e.shown) for e in cut)
+    most = max((each.steps for each in cut), default=0)
     rate_axis = charts.axis("learning rate", comparison.span, log=True)
     view.chart(
         "curves",
         "Final loss: click a rate",
         (rate_axis, loss_axis),
         marks=overlay,
-        caption="".join(shortened),
+        caption=f"{which}: at most {most:,} updates are tried at each rate." if cut else "",
         summary=f"Final {setup.loss_name} against the learning rate. {'; '.join(best)}.",
         pointer={"mode": "pick", "setting": s.RATE.name, "digits": 2},
     )
