@@ -55,7 +55,7 @@ def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):
     )
     assert "the same training error" in lab.click("Drop day_Fri").text(".says")
     assert "the model's 7 columns" in lab.click("log: total_bill", "checkbox").text(".cards")
-    assert "tip on 7 standardised columns" in lab.click("Fit it by descent", "link").text(".dock")
+    assert "tip from 7 standardised columns" in lab.click("Fit it by descent", "link").text(".side")
     assert "the model's 7 columns" in lab.click("Edit the model", "link").text(".cards")
 
 
