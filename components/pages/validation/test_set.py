@@ -76,9 +76,7 @@ def show_test_set(
             text = f"The test set has been seen, so it is no longer a fair test of {name}."
             parts += [el("p.caution", text), commit]
     if "page" in seen:
-        text = (
-            "Another page has shown the error on these test rows, so the test set has been seen. "
-        )
+        text = "Another page has already shown a test error, so this test set has been seen. "
     elif seen:
         text = "This test set has been seen before, and that can affect your choice. "
     if seen:
