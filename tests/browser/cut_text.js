@@ -50,10 +50,11 @@
   };
 
   const ruler = new OffscreenCanvas(1, 1).getContext("2d");
-  const shownIn = (field) => field.selectedOptions?.[0]?.text ?? field.value;
+  const shownIn = (field) => field.selectedOptions?.[0]?.text ?? (field.value || field.placeholder);
   const overfills = (field) => {
     const style = getComputedStyle(field);
-    ruler.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    const type = field.value ? style : getComputedStyle(field, "::placeholder");
+    ruler.font = `${type.fontWeight} ${type.fontSize} ${type.fontFamily}`;
     const room = field.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
     return ruler.measureText(shownIn(field)).width > room + SLACK;
   };
@@ -77,7 +78,7 @@
       if ([...range.getClientRects()].some((line) => line.width && isCut(line, parent)))
         note(parent, data);
     }
-    for (const field of app.querySelectorAll("select, input[type=text]"))
+    for (const field of app.querySelectorAll("select, input[type=text], textarea"))
       if (isShown(field) && overfills(field)) note(field, shownIn(field));
     for (const canvas of app.querySelectorAll("canvas"))
       for (const text of onCanvas.get(canvas) ?? []) note(canvas, text);
