@@ -103,5 +103,7 @@ def test_adding_a_drawn_point_changes_no_other_points_role(share):
 
 
 @pytest.mark.parametrize("view", ["/validation#view=stability", "/cost#view=batches"])
-def test_a_view_without_a_data_plot_asks_for_no_clicks_on_it(view):
-    assert "Click the plot" not in said(ask(f"{view}&data=drawn"))
+def test_a_view_asks_for_clicks_only_if_it_has_a_plot_to_draw_on(view):
+    reply = ask(f"{view}&data=drawn")
+    modes = [(card.get("pointer") or {}).get("mode") for card in reply["cards"].values()]
+    assert ("Click the plot" in said(reply)) == ("points" in modes)
