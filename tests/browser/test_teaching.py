@@ -51,13 +51,13 @@ def test_presenter_mode_the_theme_and_the_keys(visit):
 
 def test_saved_pictures_include_the_paths(visit):
     lab = visit().click("Export")
-    for title in ("Loss surface", "Contour"):
+    for title, surface in (("Loss surface", (0x2A, 0x90, 0xA0)), ("Contour", (0xBB, 0xE8, 0xE2))):
         with lab.page.expect_download() as download:
             lab.page.locator("dialog").get_by_role("button", name=title).click()
         png = download.value.path().read_bytes()
-        stochastic, surface = (0xC9, 0x25, 0x7A), (0x98, 0xCB, 0xC7)
+        stochastic = (0xC9, 0x25, 0x7A)
         assert sum(y > 150 for _, y in lab.pixels(png, stochastic, 12)) > 300  # below the legend
-        assert len(lab.pixels(png, surface, 8)) > 1000
+        assert len(lab.pixels(png, surface, 12)) > 1000
     with lab.page.expect_download() as download:
         lab.click("PyTorch notebook")
     assert zipfile.ZipFile(download.value.path()).namelist() == ["experiment.ipynb", "data.csv"]
