@@ -20,6 +20,12 @@ GLOSSARY = {
     "RMSE": "Root mean squared error: the typical size of a prediction's error, in the units of y.",
     "R²": "The share of the variation in y that the model explains: 1 is perfect, and 0 is no "
     "better than always guessing the mean.",
+    "Quartile": "One of the three values that cut sorted numbers into four equal parts.",
+    "Expected error": "The error on new data, averaged over all the samples that could be drawn.",
+    "Held out, held-out": "Kept out of the fitting, so that it can judge the fit fairly.",
+    "Operation": "One multiplication or addition; counting them compares methods on any computer.",
+    "Category": "A column of labels, such as days of the week, and not of measured numbers.",
+    "ΦᵀΦ": "The table of products of every pair of the model's columns, summed over the rows.",
     "Adjusted R²": "R², lowered a little for each coefficient that the model uses.",
     "Least squares, least-squares": "The fit with the smallest possible sum of squared errors.",
     "Normal equation": "A formula that gives the least-squares fit directly, without taking steps.",

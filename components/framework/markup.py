@@ -40,7 +40,7 @@ def link(label: str, path: str, changes: Changes | None = None, kind: str = "") 
 def checkbox(label: Node, checked: bool, changes: Changes, name: str | None = None) -> Node:
     """A chip that makes `changes` when it is toggled."""
     box = el("input", type="checkbox", checked=checked, set=changes, **{"aria-label": name})
-    return el("label.chip", box, el("span", label))
+    return el("label.chip" + ".chosen" * checked, box, el("span", label))
 
 
 def menu(label: str, entries: Sequence[tuple[str, Changes]], chosen: int = 0) -> Node:

@@ -124,7 +124,7 @@ def test_a_faulty_formula_stays_in_its_box_with_the_cause(visit):
     lab = visit("/#data=formula").type("Loss formula", "t0^2 + banana")
     assert "cannot contain “banana”" in lab.text(".notices")
     assert lab.page.get_by_label("Loss formula").input_value() == "t0^2 + banana"
-    assert "tangent" in lab.type("Loss formula", "t0^2").text(".cards")
+    assert "slope" in lab.type("Loss formula", "t0^2").text(".cards")
 
 
 def test_without_webgl_the_other_three_views_work(visit, playwright):

@@ -10,6 +10,7 @@ from components.pages.descent import settings as s
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.plotting import charts, marks
+from components.plotting.coefficient_bars import polynomial_or_bars
 from components.plotting.equations import coefficients_instead, equation
 from components.plotting.scatter import scatter_of
 from core.arrays import Rows
@@ -63,8 +64,8 @@ def show_fit(
     view.facts["equation"] = best
     view.panel(
         "equation",
-        el("p.hint", f"The best fit, found here on {setup.scaling} features:"),
-        el("p.hint", best),
+        el("p.hint", "The best fit:"),
+        polynomial_or_bars(best, columns.to_z @ optimum, sample.names[0]),
     )
     view.plot(
         "fit",

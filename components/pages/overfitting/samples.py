@@ -7,6 +7,7 @@ import numpy as np
 from components.framework.markup import Json, el, figures
 from components.framework.values import Values
 from components.framework.view import View
+from components.inputs import data_source
 from components.pages.overfitting import settings as s
 from components.pages.overfitting.experiment import FitExperiment, truth_marks
 from components.plotting import charts, marks
@@ -67,7 +68,8 @@ def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
         f"{some}{SAMPLES} fits of degree {degree}",
         (scatter.names, scatter.x_span, scatter.y_span),
         scatter.frame,
-        marks=[*overlay, *truth],
+        marks=[*overlay, *truth, *scatter.marks()],
+        pointer=data_source.drawing(values),
         legend=[*legend, *truth_key],
         caption=how + " A curve is faint beyond its own points." * bool(tangled),
         summary=f"The variance of such fits is {metric.text(spread.variance[degree])}.",
@@ -88,7 +90,7 @@ def _all_fits(spread: Spread, grid: Floats, curves: Floats) -> tuple[list[Json],
         _points(spread, 0, "train", alpha=0.8),
         marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
     ], [
-        marks.key("one sample", "train", "circle"),
+        marks.key("points" if experiment.scatter.by_hand else "one sample", "train", "circle"),
         marks.key("fits", "model", width=1),
         marks.key("mean fit", "run2"),
     ]
