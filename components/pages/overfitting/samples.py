@@ -90,7 +90,7 @@ def _all_fits(spread: Spread, grid: Floats, curves: Floats) -> tuple[list[Json],
         _points(spread, 0, "train", alpha=0.8),
         marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
     ], [
-        marks.key("points" if experiment.scatter.by_hand else "one sample", "train", "circle"),
+        marks.key("points", "train", "circle"),
         marks.key("fits", "model", width=1),
         marks.key("mean fit", "run2"),
     ]
