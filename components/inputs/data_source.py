@@ -24,6 +24,7 @@ COLUMNS = (*SOURCE, "x", "y")
 
 TABLES: Options = (
     *((name, truth.title, "Made-up data") for name, truth in SYNTHETIC.items()),
+    ("outliers", "Line with outliers", "Made-up data"),
     *((name, entry.title, "Built in") for name, entry in BUNDLED.items()),
     ("drawn", "Draw your own", "Your own"),
     ("upload", "Your file", "Your own"),
@@ -51,6 +52,9 @@ NOISE = Number(
 )
 DATA_SEED = Integer("draw", "Data seed", 0, low=0, high=2**32 - 1, widget="count", shared=True)
 POINTS = Text("points", "Drawn points", drawn.FIRST_POINTS, longest=4000, shared=True)
+OUTLIERS = Text("outliers", "Points with outliers", drawn.WITH_OUTLIERS, longest=4000, shared=True)
+# The data sets whose points can be dragged, each with the setting that holds them and its title.
+EDITABLE = {"drawn": (POINTS, "Your points"), "outliers": (OUTLIERS, "Line with outliers")}
 SPLIT = Choice(
     "split",
     "Split",
@@ -93,13 +97,14 @@ def read_dataset(values: Values, name: str) -> Dataset:
         return synthetic(name, values.read(SIZE), values.read(NOISE), values.read(DATA_SEED))
     if name == "upload":
         return uploaded.read_dataset(values)
-    if name != "drawn":
+    if name not in EDITABLE:
         return bundled(name)
+    setting, title = EDITABLE[name]
     try:
-        return drawn.dataset(values.read(POINTS))
+        return drawn.dataset(values.read(setting), title)
     except InputError as error:
-        values.reject(POINTS, str(error))
-        return drawn.dataset(drawn.FIRST_POINTS)
+        values.reject(setting, str(error))
+        return drawn.dataset(setting.default, title)
 
 
 def read_split(values: Values, dataset: Dataset, default: str | None = None) -> Split:
@@ -155,9 +160,15 @@ def same_data(values: Values) -> dict[str, str | None]:
 
 def drawing(values: Values) -> Json | None:
     """What the pointer does on a plot of the data: with drawn data, it edits the points."""
-    if POINTS.name not in values.controls:
-        return None
-    return {"mode": "points", "setting": POINTS.name, "least": 2, "most": drawn.MOST_POINTS}
+    for setting, _ in EDITABLE.values():
+        if setting.name in values.controls:
+            return {
+                "mode": "points",
+                "setting": setting.name,
+                "least": 2,
+                "most": drawn.MOST_POINTS,
+            }
+    return None
 
 
 def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> list[Node]:
@@ -171,9 +182,9 @@ def data_notes(values: Values, sample: Sample | None, plotted: bool = True) -> l
         if sample.names[0] == sample.names[1]:
             notes.append(el("p.caution", "x and y are the same column, so a line fits exactly."))
         notes += [el("p.hint", date_note(name)) for name in sample.dates]
-    if plotted and sample and drawing(values):
+    if plotted and sample and (pointer := drawing(values)):
         hint = "Click the plot to add a point. Drag a point to move it, or click it to remove it. "
-        notes.append(el("p.hint", hint, button("Start again", {POINTS.name: None}, "quiet")))
+        notes.append(el("p.hint", hint, button("Start again", {pointer["setting"]: None}, "quiet")))
     elif drawing(values):
         notes.append(link("Draw your points", "/data", kind="action"))
     return notes
