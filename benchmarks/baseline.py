@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from core.data.datasets import SYNTHETIC, bundled, synthetic
 from core.data.splits import Split, sample_of, thin
+from core.descent.objective import MSE
 from core.descent.problem import polynomial_problem
 from core.descent.rates import good_rate
 from core.descent.run import Method, follow
@@ -73,7 +74,7 @@ descent = page(
 )
 def draw_descent(name, power, batch, degree):
     sample = sample_named(name)
-    problem = polynomial_problem(sample, degree, "orthogonal", 1.0)
+    problem = polynomial_problem(sample, degree, "orthogonal", MSE)
     rate = 10**power * good_rate(problem, Method(0, 1, 1))
     runs = [
         follow(problem.objective, problem.start, Method(rate, STEPS, size))

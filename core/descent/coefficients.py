@@ -1,13 +1,13 @@
-"""A run's coefficients in the data's own units, set against the least-squares ones."""
+"""A run's coefficients in the data's own units, set against the best ones."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
-from ..least_squares import SquaredError
+from .objective import DataObjective
 
-CLOSE = 0.1  # A coefficient has converged within this share of its least-squares value.
+CLOSE = 0.1  # A coefficient has converged within this share of its best value.
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,10 +16,14 @@ class Units:
 
     names: tuple[str, ...]
     matrix: Floats
-    least_squares: Floats  # Of many solutions, this is the one that the Features page shows.
+    # Of many least-squares solutions, this is the one that the Features page shows.
+    best: Floats  # It is NaN where the loss has no minimum.
 
     @classmethod
-    def at(cls, names: tuple[str, ...], matrix: Floats, optimum: Floats) -> "Units":
+    def at(cls, names: tuple[str, ...], matrix: Floats, objective: DataObjective) -> "Units":
+        optimum = objective.optimum(np.zeros(objective.dimension))
+        if not objective.has_minimum:
+            return cls(names, matrix, np.full(len(names), np.nan))
         return cls(names, matrix, cls(names, matrix, optimum).of(optimum))
 
     def of(self, theta: Floats) -> Floats:
@@ -35,13 +39,13 @@ class Units:
 @dataclass(frozen=True, eq=False)
 class Differences:
     coefficients: Floats
-    far: np.ndarray  # Each is true if further than CLOSE from a nonzero least-squares value.
+    far: np.ndarray  # Each is true if further than CLOSE from a nonzero best value.
     wrong_sign: np.ndarray
 
 
-def compare(units: Units, objective: SquaredError, theta: Floats) -> Differences:
-    """Where there are many least-squares solutions, θ is set against the nearest one."""
+def compare(units: Units, objective: DataObjective, theta: Floats) -> Differences:
+    """Where there are many best solutions, θ is set against the nearest one."""
     found, best = units.of(theta), units.of(objective.optimum(theta))
     with np.errstate(all="ignore"):
-        far = (best != 0) & (np.abs(found - best) > CLOSE * np.abs(best))
+        far = objective.has_minimum & (best != 0) & (np.abs(found - best) > CLOSE * np.abs(best))
     return Differences(found, far, far & (np.sign(found) == -np.sign(best)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Rows
-from ..least_squares import batch_gradient
 from . import batches
 from .optimizers import State
 from .problem import Problem
@@ -43,7 +42,7 @@ def explain_step(problem: Problem, method: Method, run: Run, number: int) -> Exp
         return step
 
     def gradient_on(rows: Rows) -> Floats:
-        return batch_gradient(data.rows[rows], len(rows) / data.weight, theta)
+        return data.gradient_on(data.rows[rows, :-1], data.rows[rows, -1], len(rows), theta)
 
     for block in replace(method, steps=number + 1).row_numbers(data.size):
         rows = block[-1]

@@ -3,8 +3,9 @@
 With gradient Hₜθ − cₜ, an update is θₜ₊₁ − (I − αₜHₜ)·θₜ = αₜcₜ. All updates together form one
 banded triangular system, and forward substitution on it makes the same updates in the same order.
 
-The solve calls neither the loop nor `gd`, so it is used only while their source is the text that
-it was written to match. After any edit to either of them, every run goes through the loop.
+The solve calls neither the loop, nor `gd`, nor the loss's own functions. So it is used only while
+their source is the text that it was written to match, and after any edit every run goes through
+the loop. The triangular factor stands in for the rows on the same terms.
 """
 
 import inspect
@@ -17,14 +18,29 @@ from scipy.linalg import blas
 
 from ..arrays import Floats
 from . import loop
+from .losses import Loss, Penalty
 from .optimizers import Update
 
 BAND = 2**15  # The most numbers that one solve holds, so that they stay in the processor's cache.
 WIDEST = 12  # With more parameters, forming each Hₜ costs more than the Python loop saves.
 
-# This is the fingerprint of `loop.updates` and `optimizers.gd`. Renew it only after an edit that
-# leaves their arithmetic as it is; tests/core/descent/test_loop.py prints the new value.
-PLAIN_DESCENT = "f325fbcc041638e8"
+# These are fingerprints of source code. Renew one only after an edit that leaves the arithmetic as
+# it is; tests/core/descent/test_loop.py prints the new value.
+PLAIN_DESCENT = "94de049c2210e780"  # `loop.updates` and `optimizers.gd`
+SQUARED_ERROR = "1f6f1a5f88b2bf2c"  # the MSE's value and slope
+RIDGE = "ee621b6a5b214285"  # the ridge penalty's value and slope
+
+
+def is_squared_error(loss: Loss) -> bool:
+    return fingerprint(*map(_code, (loss.value, loss.slope))) == SQUARED_ERROR
+
+
+def is_ridge(penalty: Penalty) -> bool:
+    return fingerprint(*map(_code, (penalty.value, penalty.slope))) == RIDGE
+
+
+def _code(function: object) -> CodeType | None:
+    return getattr(function, "__code__", None)
 
 
 def applies(update: Update, dimension: int) -> bool:
@@ -36,24 +52,26 @@ def applies(update: Update, dimension: int) -> bool:
 
 @cache
 def fingerprint(*functions: CodeType) -> str | None:
-    """A hash of the functions' source, or None if one was typed at a prompt and has no source."""
+    """A hash of the functions' source, or None if one has no source, as at a prompt."""
     try:
         return sha256("".join(map(inspect.getsource, functions)).encode()).hexdigest()[:16]
-    except OSError:
+    except (OSError, TypeError):
         return None
 
 
-def solve_updates(batches: Floats, scales: Floats, start: Floats) -> Floats:
+def solve_updates(batches: Floats, scales: Floats, decays: Floats, start: Floats) -> Floats:
     """θ after each update, (updates, d).
 
     `batches` holds the rows [X y] of each update, (updates, b, d + 1), or of all alike,
-    (1, b, d + 1). `scales` holds each update's 2·rate/b.
+    (1, b, d + 1). `scales` holds each update's 2·rate/b, and `decays` (updates, d) holds the
+    2·rate·λ of a ridge penalty.
     """
     updates, d = len(scales), len(start)
     if updates > 1 and updates * d * d > BAND:
         half, shared = updates // 2, len(batches) == 1
-        first = solve_updates(batches if shared else batches[:half], scales[:half], start)
-        rest = solve_updates(batches if shared else batches[half:], scales[half:], first[-1])
+        early, late = (batches, batches) if shared else (batches[:half], batches[half:])
+        first = solve_updates(early, scales[:half], decays[:half], start)
+        rest = solve_updates(late, scales[half:], decays[half:], first[-1])
         return np.concatenate([first, rest])
     if batches.shape[1] == 1:
         products = batches[:, 0, :d, None] * batches
@@ -64,7 +82,7 @@ def solve_updates(batches: Floats, scales: Floats, start: Floats) -> Floats:
     band = np.zeros((updates + 1, d, 2 * d))
     for j in range(d):
         band[:-1, j, d - j : 2 * d - j] = moves[:, :, j]
-    band[:-1, :, d] -= 1.0
+    band[:-1, :, d] += decays - 1.0
     known = np.concatenate([start, moves[:, :, d].ravel()])
     path = blas.dtbsv(2 * d - 1, band.reshape(-1, 2 * d).T, known, lower=1, diag=1, overwrite_x=1)
     return path.reshape(-1, d)[1:]

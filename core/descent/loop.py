@@ -12,6 +12,7 @@ from ..arrays import Floats
 from .optimizers import State, Update
 
 Gradient = Callable[[Floats], Floats]
+Shrink = Callable[[Floats, float | Floats, int, State], Floats]
 
 
 def updates(
@@ -20,6 +21,7 @@ def updates(
     rates: Iterable[float | Floats],
     optimizer: Update,
     state: State,
+    shrink: Shrink | None = None,
 ) -> Iterator[tuple[Floats, State]]:
     """Yield θ and the optimiser's state after each step.
 
@@ -30,4 +32,6 @@ def updates(
         g = gradient(theta)
         direction, state = optimizer(g, t, **state)
         theta = theta - rate * direction
+        if shrink:  # The lasso then pulls each coefficient towards zero.
+            theta = shrink(theta, rate, t, state)
         yield theta, state

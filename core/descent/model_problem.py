@@ -1,6 +1,7 @@
 """A model from the Features page, as a problem to descend on."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from ..features.regression import Regression
 from ..least_squares import SquaredError
 from ..notation import subscript
 from .coefficients import Units
+from .objective import Criterion, DataObjective
 from .problem import Problem
 
 
-def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -> Problem:
+def model_problem(key: Hashable, fit: Regression, scaling: str, criterion: Criterion) -> Problem:
     design = fit.design
     names = design.names
     if scaling == "orthogonal":
@@ -43,16 +45,20 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, weight: float) -
         def columns(rows: Rows) -> Floats:
             return (design.matrix_of(rows) - centres) / spreads
 
-    train = SquaredError.of(columns(design.train), design.y[design.train], weight)
-    if train.dimension - len(train.flat_directions) < fit.rank or np.abs(train.factor).max() > 1e70:
+    X, y = columns(design.train), design.y[design.train]
+    train = DataObjective.of(X, y, criterion, design.model.intercept)
+    rank = train.dimension - len(train.squares.flat_directions)
+    if rank < fit.rank or np.abs(train.squares.factor).max() > 1e70:
         raise InputError(
             f"This model's {scaling} columns are too alike, or too large, for 16 digits to "
             "descend on. Choose orthogonal features."
         )
     test = (
-        SquaredError.of(columns(design.test), design.y[design.test], weight)
+        DataObjective.of(columns(design.test), design.y[design.test], criterion.unpenalised)
         if len(design.test)
         else None
     )
-    units = Units(design.names, to_units, fit.summary.estimates)
+    units = Units.at(design.names, to_units, train)
+    if train.quadratic is train.squares:
+        units = replace(units, best=fit.summary.estimates)
     return Problem(key, train, np.zeros(len(names)), names, test, units=units)

@@ -54,6 +54,34 @@ def adam(
     return m_hat / (np.sqrt(s_hat) + 1e-8), {"m": m, "s": s}
 
 
+def momentum_gain(t: int, v: Floats, momentum: float) -> float:
+    return 1 / (1 - momentum)
+
+
+def adagrad_gain(t: int, s: Floats) -> Floats:
+    return 1 / (np.sqrt(s) + 1e-10)
+
+
+def rmsprop_gain(t: int, s: Floats, smoothing: float) -> Floats:
+    return 1 / (np.sqrt(s) + 1e-8)
+
+
+def adam_gain(t: int, m: Floats, s: Floats, beta1: float, beta2: float) -> Floats:
+    return 1 / (np.sqrt(s / (1 - beta2**t)) + 1e-8)
+
+
+@dataclass(frozen=True)
+class Gain:
+    """The factor by which an optimiser multiplies a steady gradient.
+
+    The lasso's proximal step is α·λ times this, so that the run can rest only at the lasso's
+    optimum. The function takes the step number, and the new state and the parameters by name.
+    """
+
+    of: Callable[..., Floats | float]
+    rule: str  # It follows "α·λ" in the step panel.
+
+
 @dataclass(frozen=True)
 class Parameter:
     """A number that tunes an optimiser. The Descent page gives each one a slider."""
@@ -89,6 +117,7 @@ class Optimizer:
     damping: Callable[..., float] = lambda **_: 1.0
     # Without a limit: a good rate is this share of the distance to the minimum.
     stride: float = 0.05
+    gain: Gain | None = None  # Without one, the lasso's proximal step is α·λ.
 
     def initial_state(self, theta: Floats) -> State:
         return {name: np.zeros_like(theta) for name in self.state}
@@ -124,6 +153,7 @@ OPTIMIZERS = {
         torch="SGD([theta], lr=rate, momentum={momentum})",
         stability=lambda momentum: 2 * (1 + momentum),
         damping=lambda momentum: 1 - momentum,
+        gain=Gain(momentum_gain, "/(1 − {momentum})"),
     ),
     "nesterov": Optimizer(
         "Nesterov",
@@ -134,6 +164,7 @@ OPTIMIZERS = {
         torch="SGD([theta], lr=rate, momentum={momentum}, nesterov={momentum} > 0)",
         stability=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
         damping=lambda momentum: 1 - momentum,
+        gain=Gain(momentum_gain, "/(1 − {momentum})"),
     ),
     "adagrad": Optimizer(
         "AdaGrad",
@@ -142,6 +173,7 @@ OPTIMIZERS = {
         state=("s",),
         torch="Adagrad([theta], lr=rate)",
         stride=0.3,
+        gain=Gain(adagrad_gain, "/(√s + 10⁻¹⁰)"),
     ),
     "rmsprop": Optimizer(
         "RMSprop",
@@ -151,6 +183,7 @@ OPTIMIZERS = {
         parameters=(Parameter("smoothing", "RMSprop smoothing", 0.99, low=0, high=0.9999),),
         torch="RMSprop([theta], lr=rate, alpha={smoothing})",
         stride=0.02,
+        gain=Gain(rmsprop_gain, "/(√s + 10⁻⁸)"),
     ),
     "adam": Optimizer(
         "Adam",
@@ -167,5 +200,6 @@ OPTIMIZERS = {
             Parameter("beta2", "Adam β₂", 0.999, low=0, high=0.99999, span=(0.5, 0.999), step=1e-3),
         ),
         torch="Adam([theta], lr=rate, betas=({beta1}, {beta2}))",
+        gain=Gain(adam_gain, "/(√ŝ + 10⁻⁸)"),
     ),
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..least_squares import SquaredError
+from .objective import DataObjective
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def coefficient_plane(anchor: Floats, coefficients: tuple[int, ...]) -> Plane:
     return Plane(anchor, np.eye(len(anchor))[chosen], anchor[chosen], coefficients)
 
 
-def plane_through(objective: SquaredError, start: Floats) -> Plane:
+def plane_through(objective: DataObjective, start: Floats) -> Plane:
     """The plane through the optimum and `start`.
 
     Its second axis is a flat direction if there is one, and otherwise the steepest direction
@@ -48,13 +48,14 @@ def plane_through(objective: SquaredError, start: Floats) -> Plane:
     equally steep, and eigenvectors alone would be rounding noise.
     """
     optimum = objective.optimum(start)
+    root = (objective.quadratic or objective.squares).root
     identity = np.eye(len(start))
     away = optimum - start
     first = away / np.linalg.norm(away) if away.any() else identity[0]
     rest = identity - np.outer(first, first)
     candidates = objective.flat_directions
     if not len(candidates):
-        _, steepness, directions = np.linalg.svd(objective.root @ rest)
+        _, steepness, directions = np.linalg.svd(root @ rest)
         candidates = directions[steepness >= (1 - 1e-6) * steepness[0]]
     projected = rest @ candidates.T @ candidates  # Column j is coefficient j's share in them.
     lengths = np.linalg.norm(projected, axis=0)
@@ -63,6 +64,6 @@ def plane_through(objective: SquaredError, start: Floats) -> Plane:
     second = projected[:, np.argmax(lengths > 1e-3 * lengths.max())]
     if not len(objective.flat_directions):
         # Raw powers differ in size by 10⁴⁰. A power iteration gives the tiny entries their digits.
-        second = rest @ (objective.root.T @ (objective.root @ second))
+        second = rest @ (root.T @ (root @ second))
         second /= np.abs(second).max()
     return Plane(optimum, np.array([first, second / np.linalg.norm(second)]), np.zeros(2))

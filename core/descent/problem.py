@@ -10,22 +10,23 @@ from ..arrays import Floats
 from ..cache import remember
 from ..data.splits import Sample
 from ..errors import InputError
-from ..least_squares import SquaredError
 from ..notation import column_title, power_name, rounded, subscript
 from ..polynomial.columns import PolynomialColumns, polynomial_columns
 from ..polynomial.fits import orthonormal_basis
 from .coefficients import Units
 from .landscapes import Landscape
+from .objective import Criterion, DataObjective
 from .run import Method, Run, follow
+from .steepness import Steepness, steepness_of
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     key: Hashable
-    objective: SquaredError | Landscape
+    objective: DataObjective | Landscape
     start: Floats  # the default start
     columns: tuple[str, ...] = ()  # what each parameter multiplies
-    test: SquaredError | None = None
+    test: DataObjective | None = None
     polynomial: PolynomialColumns | None = None
     units: Units | None = None
 
@@ -34,15 +35,20 @@ class Problem:
         return len(self.start)
 
     @property
-    def data(self) -> SquaredError | None:
-        return self.objective if isinstance(self.objective, SquaredError) else None
+    def data(self) -> DataObjective | None:
+        return self.objective if isinstance(self.objective, DataObjective) else None
 
     @cached_property
     def minima(self) -> Floats:
         """(k, d): every known minimum. Of a flat valley, the point nearest the default start."""
-        if isinstance(self.objective, SquaredError):
-            return self.objective.optimum(self.start)[None]
-        return np.array(self.objective.minima).reshape(-1, self.dimension)
+        if isinstance(self.objective, Landscape):
+            return np.array(self.objective.minima).reshape(-1, self.dimension)
+        return self.objective.optimum(self.start)[None][: int(self.objective.has_minimum)]
+
+    @cached_property
+    def steepness(self) -> Steepness:
+        assert self.data
+        return steepness_of(self.data, self.start)
 
     def label(self, index: int) -> str:
         """For example "θ₁ (total_bill)"."""
@@ -76,9 +82,13 @@ def highest_sloped_degree(sample: Sample, most: int) -> int:
 
 
 def polynomial_problem(
-    sample: Sample, degree: int, scaling: str, weight: float, start: tuple[float, ...] | None = None
+    sample: Sample,
+    degree: int,
+    scaling: str,
+    criterion: Criterion,
+    start: tuple[float, ...] | None = None,
 ) -> Problem:
-    key = ("polynomial problem", sample.key, degree, scaling, weight, start)
+    key = ("polynomial problem", sample.key, degree, scaling, criterion, start)
 
     def build() -> Problem:
         name = sample.names[0]
@@ -89,21 +99,41 @@ def polynomial_problem(
                 "Choose standardised or orthogonal features."
             )
         columns = polynomial_columns(sample.x, degree, scaling, name)
-        train = SquaredError.of(columns.at(sample.x), sample.y, weight)
-        if len(train.flat_directions):
+        train = DataObjective.of(columns.at(sample.x), sample.y, criterion)
+        if len(train.squares.flat_directions):
             raise InputError(
                 f"The {scaling} powers of {name} up to {degree} are so alike that 16 digits "
                 "cannot tell them apart. Choose orthogonal features, or a lower degree."
             )
         test = None
         if len(sample.x_test):
-            test = SquaredError.of(columns.at(sample.x_test), sample.y_test, weight)
+            test = DataObjective.of(columns.at(sample.x_test), sample.y_test, criterion.unpenalised)
         first = np.zeros(degree + 1) if start is None else np.array(start)
-        if start is None and train.loss(first) < 3 * train.lowest:
+        if (
+            start is None
+            and not criterion.entry.classes
+            and train.squares.loss(first) < 3 * train.squares.lowest
+        ):
             # Zero is already nearly the best, so there would be no descent to see.
             first[0] = rounded(sample.y.mean() - 3 * sample.y.std(), 1)
         names = tuple(power_name(name, power) for power in range(degree + 1))
-        units = Units.at(names, columns.to_x, train.optimum(first))
+        units = Units.at(names, columns.to_x, train)
         return Problem(key, train, first, columns.names, test, columns, units)
 
     return remember(key, build)
+
+
+def columns_problem(
+    key: Hashable,
+    X: Floats,
+    y: Floats,
+    X_test: Floats,
+    y_test: Floats,
+    names: tuple[str, ...],
+    criterion: Criterion,
+) -> Problem:
+    """Descent from zero on any design matrix whose first column is the intercept."""
+    train = DataObjective.of(X, y, criterion)
+    test = DataObjective.of(X_test, y_test, criterion.unpenalised) if len(y_test) else None
+    units = Units.at(names, np.eye(len(names)), train)
+    return Problem((key, criterion), train, np.zeros(len(names)), names, test, units=units)

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..least_squares import SquaredError
 from ..notation import rounded
 from .formula import operations
 from .landscapes import Landscape
 from .optimizers import OPTIMIZERS
 from .problem import Problem
-from .run import Method, gradients_for, is_noisy, updates_of
+from .run import Method, gradients_for, is_noisy, shrink_for, updates_of
 
 NARROW = 200  # Above this condition number of the Hessian, descent is visibly slow.
 MOST_UPDATES = 20_000
@@ -42,7 +41,7 @@ def good_rate(problem: Problem, method: Method) -> float:
         if isinstance(objective, Landscape):
             distance = np.ptp(objective.window[0]) / 2
         else:
-            distance = np.abs(problem.minima[0] - problem.start).max() or 1.0
+            distance = np.abs(objective.optimum(problem.start) - problem.start).max() or 1.0
         return _round_down(optimizer.stride * distance)
     noisy = is_noisy(objective, method)
     if isinstance(objective, Landscape):
@@ -50,8 +49,9 @@ def good_rate(problem: Problem, method: Method) -> float:
     else:
         # A batch's curvature lies between that of the steepest row and that of all rows.
         share = 1 / method.batch_size if noisy and method.batch_size else 0.0
-        steepest = share * objective.steepest_row + (1 - share) * objective.curvatures[0]
-        gentlest = _gentlest(objective)
+        curves = problem.steepness
+        steepest = share * curves.steepest_row + (1 - share) * curves.steepest
+        gentlest = curves.gentlest
         rate = min(1 / steepest, (0.1 if noisy else 0.2) / gentlest) if gentlest > 0 else 1.0
     rate *= min(1.0, (1 if noisy else 3) * optimizer.damping(**method.parameters))
     return _round_down(rate)
@@ -78,18 +78,11 @@ def good_steps(problem: Problem, rate: float) -> int:
     objective = problem.objective
     if isinstance(objective, Landscape):
         return objective.steps
-    gentlest = _gentlest(objective)
-    if objective.curvatures[0] > NARROW * gentlest:
+    gentlest = problem.steepness.gentlest
+    if problem.steepness.steepest > NARROW * gentlest:
         return 300  # No run of watchable length would converge, and a short one shows that too.
     lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
     return next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
-
-
-def _gentlest(objective: SquaredError) -> float:
-    """The smallest curvature among directions that are not flat."""
-    return float(
-        objective.curvatures[max(0, objective.dimension - len(objective.flat_directions) - 1)]
-    )
 
 
 def _rate_for_formula(landscape: Landscape, start: Floats) -> float:
@@ -120,6 +113,12 @@ def sweep(problem: Problem, start: Floats, method: Method, rates: Floats) -> Flo
     starts = np.tile(start, (len(rates), 1))
     scheduled = (factor * rates[:, None] for factor in method.rates)
     with np.errstate(all="ignore"):
-        steps = updates_of(method, starts, gradients_for(problem.objective, method), scheduled)
+        steps = updates_of(
+            method,
+            starts,
+            gradients_for(problem.objective, method),
+            scheduled,
+            shrink_for(problem.objective, method),
+        )
         loss = problem.objective.loss(deque(steps, maxlen=1)[0][0])
     return np.where(np.isnan(loss), np.inf, loss)

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Rows
 from ..errors import InputError
-from ..least_squares import SquaredError, batch_gradient
 from ..priority import give_way
 from . import batches, fast_gd, loop
+from .objective import Criterion, DataObjective
 from .optimizers import OPTIMIZERS, State
 from .schedules import Schedule
 
@@ -101,8 +101,12 @@ def descend(
     sampling: str = "shuffle",
     seed: int = 0,
     epsilon: float = 0.0,
+    loss: str = "mse",
+    delta: float = 1.0,
+    penalty: str | None = None,
+    strength: float = 0.0,
 ) -> Run:
-    """Run gradient descent on the mean squared error of Xθ against y.
+    """Run gradient descent on the mean loss of Xθ against y, plus any penalty.
 
     Args:
         X: The design matrix, with shape (n, d). Include a column of ones for an intercept.
@@ -123,11 +127,19 @@ def descend(
         seed: The seed for drawing mini-batches.
         epsilon: Stop when the loss changes by less than this. Mini-batch runs test it once an
             epoch, and 0 never stops.
+        loss: With the residual r = x·θ − y, "mse" is r², "mae" is |r|, and "huber" is r²/2 within
+            `delta` and delta·(|r| − delta/2) beyond. "log" is the loss of logistic regression:
+            each y is 0 or 1, and x·θ is the log-odds of a 1.
+        delta: The size of residual at which the Huber loss becomes a straight line.
+        penalty: None, "ridge" for λ·Σθⱼ², or "lasso" for λ·Σ|θⱼ|. The first column is then the
+            intercept, which is not penalised. The lasso is a proximal step after each update,
+            so the coefficients that it removes are exactly 0.
+        strength: The penalty's λ.
 
     Returns:
         A `Run`. Its `theta` has shape (updates + 1, d) and its `loss` has shape (updates + 1,),
-        with the start first. A run that diverges, or that `epsilon` stops, makes fewer updates
-        than `steps`, and its `ending` says why.
+        with the start first. The loss includes the penalty. A run that diverges, or that
+        `epsilon` stops, makes fewer updates than `steps`, and its `ending` says why.
 
     Raises:
         InputError: An argument is not usable. The message names it.
@@ -140,7 +152,8 @@ def descend(
         >>> run.theta[-1].round(3).tolist()
         [1.0, 2.0]
     """
-    objective, start = SquaredError.of(X, y), np.asarray(start, float)
+    objective = DataObjective.of(X, y, Criterion(loss, delta, penalty, strength))
+    start = np.asarray(start, float)
     if start.shape != (objective.dimension,) or not np.isfinite(start).all():
         raise InputError(f"The start needs {objective.dimension} finite numbers, one a column.")
     method = Method(
@@ -163,33 +176,51 @@ def updates_of(
     start: Floats,
     gradients: Iterable[loop.Gradient],
     rates: Iterable[float | Floats],
+    shrink: loop.Shrink | None = None,
 ) -> Iterator[tuple[Floats, State]]:
     """Start the loop with this method's optimiser."""
     optimizer = OPTIMIZERS[method.optimizer]
     update = partial(optimizer.update, **method.parameters)
-    return loop.updates(start, gradients, rates, update, optimizer.initial_state(start))
+    return loop.updates(start, gradients, rates, update, optimizer.initial_state(start), shrink)
+
+
+def shrink_for(objective: Objective, method: Method) -> loop.Shrink | None:
+    """The proximal step that follows each update, if the penalty has one."""
+    if not isinstance(objective, DataObjective):
+        return None
+    penalty, gain = objective.criterion.active_penalty, OPTIMIZERS[method.optimizer].gain
+    if not (penalty and penalty.proximal):
+        return None
+    proximal, strengths, parameters = penalty.proximal, objective.strengths, method.parameters
+
+    def shrink(theta: Floats, rate: float | Floats, t: int, state: State) -> Floats:
+        return proximal(
+            theta, strengths * (rate * gain.of(t, **state, **parameters) if gain else rate)
+        )
+
+    return shrink
 
 
 def gradients_for(objective: Objective, method: Method) -> Iterator[loop.Gradient]:
     """The gradient that each update uses: that of all rows, or of its own batch."""
-    if not (isinstance(objective, SquaredError) and is_noisy(objective, method)):
+    if not (isinstance(objective, DataObjective) and is_noisy(objective, method)):
         yield from repeat(objective.gradient)
         return
     for block in method.row_numbers(objective.size):
         rows, sizes = batches.gather(objective.rows, block)
-        for batch, size in zip(rows, (sizes / objective.weight).tolist(), strict=True):
-            yield partial(batch_gradient, batch, size)
+        for X, y, size in zip(rows[..., :-1], rows[..., -1], sizes.tolist(), strict=True):
+            yield partial(objective.gradient_on, X, y, size)
 
 
 def is_noisy(objective: Objective, method: Method) -> bool:
     """Whether updates read only some of the rows."""
     size = method.batch_size
-    return isinstance(objective, SquaredError) and size is not None and size < objective.size
+    return isinstance(objective, DataObjective) and size is not None and size < objective.size
 
 
 def epoch_length(objective: Objective, method: Method) -> int:
     """The number of updates that read as many rows as the data has."""
-    if isinstance(objective, SquaredError) and method.batch_size:
+    if isinstance(objective, DataObjective) and method.batch_size:
         return batches.updates_per_epoch(objective.size, method.batch_size)
     return 1
 
@@ -200,11 +231,16 @@ def follow(objective: Objective, start: Floats, method: Method) -> Run:
     optimizer = OPTIMIZERS[method.optimizer]
     theta[0], states = start, optimizer.initial_state(theta)
     with np.errstate(all="ignore"):  # A diverging run overflows, and is cut before that step.
-        if isinstance(objective, SquaredError) and fast_gd.applies(optimizer.update, len(start)):
+        if (
+            isinstance(objective, DataObjective)
+            and objective.quadratic
+            and fast_gd.applies(optimizer.update, len(start))
+        ):
             _solve_plain_updates(objective, method, theta)
         else:
             gradients, rates = gradients_for(objective, method), method.rates.tolist()
-            for t, (point, state) in enumerate(updates_of(method, start, gradients, rates), 1):
+            steps = updates_of(method, start, gradients, rates, shrink_for(objective, method))
+            for t, (point, state) in enumerate(steps, 1):
                 give_way()
                 theta[t] = point
                 for name, history in states.items():
@@ -215,11 +251,14 @@ def follow(objective: Objective, start: Floats, method: Method) -> Run:
     return Run(theta[: last + 1], loss[: last + 1], ending, states)
 
 
-def _solve_plain_updates(objective: SquaredError, method: Method, theta: Floats) -> None:
+def _solve_plain_updates(objective: DataObjective, method: Method, theta: Floats) -> None:
     """Fill `theta` as the loop would for plain descent, many times faster."""
-    scales = 2 * objective.weight * method.rates
+    scales = 2 * objective.criterion.weight * method.rates
+    decays = 2 * method.rates[:, None] * objective.strengths
     if not is_noisy(objective, method):
-        theta[1:] = fast_gd.solve_updates(objective.factor[None], scales / objective.size, theta[0])
+        theta[1:] = fast_gd.solve_updates(
+            objective.squares.factor[None], scales / objective.size, decays, theta[0]
+        )
         return
     done = 0
     for block in method.row_numbers(objective.size):
@@ -227,7 +266,7 @@ def _solve_plain_updates(objective: SquaredError, method: Method, theta: Floats)
         rows, sizes = batches.gather(objective.rows, block)
         end = done + len(block)
         theta[done + 1 : end + 1] = fast_gd.solve_updates(
-            rows, scales[done:end] / sizes, theta[done]
+            rows, scales[done:end] / sizes, decays[done:end], theta[done]
         )
         done = end
 
@@ -238,11 +277,13 @@ def _ending(objective: Objective, method: Method, loss: Floats) -> tuple[int, st
         raise InputError("The loss has no value at this start. Choose another start.")
     last, ending = method.steps, "steps"
     # A run from a perfect fit has no loss to compare with, so the size of y sets a floor.
-    floor = objective.factor[:, -1] ** 2 if isinstance(objective, SquaredError) else np.ones(1)
+    floor = (
+        objective.squares.factor[:, -1] ** 2 if isinstance(objective, DataObjective) else np.ones(1)
+    )
     ordinary = np.abs(loss) <= RUNAWAY * max(abs(loss[0]), 1e-6 * floor.sum())
     if not ordinary.all():
         last = int(ordinary.argmin())
-        undefined = np.isnan(loss[last]) and not isinstance(objective, SquaredError)
+        undefined = np.isnan(loss[last]) and not isinstance(objective, DataObjective)
         ending = "undefined" if undefined else "runaway"
         last -= not abs(loss[last]) < 1e300
     if method.epsilon > 0:

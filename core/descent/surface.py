@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..least_squares import SquaredError
 from .landscapes import Landscape
+from .objective import DataObjective
 from .plane import Plane
 
 RINGS = 9  # This many contours lie between the optimum and the rim of the bowl.
@@ -98,18 +99,27 @@ def grid(ranges: tuple[tuple[float, float], ...], points: int) -> Floats:
 class Relief:
     """A landscape, sampled on a grid."""
 
-    objective: Landscape
+    objective: Landscape | DataObjective
     window: Window
+    plane: Plane | None = None
 
     def mesh(self, points: int = 61) -> Mesh:
         places = grid(self.window.ranges, points)
-        loss = self.objective.loss(places)
+        loss = self.objective.loss(self.plane.theta_at(places) if self.plane else places)
         loss[~np.isfinite(loss)] = np.nan
         floor, top = self.window.floor, self.window.top
         # Roots spread the contours evenly around a minimum, and keep a steep wall from
         # taking them all.
         shade = np.cbrt(np.clip((loss - floor) / (top - floor), 0, 8))
         return Mesh(places, np.clip(loss, 2 * floor - top, 9 * top - 8 * floor), shade)
+
+
+def sampled(objective: DataObjective, plane: Plane, start: Floats, zoom: int) -> Relief:
+    """Any loss on data, in a square that holds the start."""
+    half = 1.2 * (np.abs(plane.project(start) - plane.origin).max() or 1.0) / zoom
+    ranges = tuple(zip((plane.origin - half).tolist(), (plane.origin + half).tolist(), strict=True))
+    top = float(objective.loss(plane.theta_at(grid(ranges, 3))).max())
+    return Relief(objective, Window(ranges, objective.lowest, top), plane)
 
 
 def relief(landscape: Landscape, start: Floats, zoom: int) -> Relief:

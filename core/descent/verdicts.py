@@ -120,7 +120,10 @@ def _goal(problem: Problem, run: Run) -> Goal:
     objective, end = problem.objective, run.theta[-1]
     if not isinstance(objective, Landscape):
         y = objective.rows[:, -1]
-        floor = NEGLIGIBLE * objective.weight * ((y[0] ** 2 or 1.0) if is_constant(y) else y.var())
+        criterion, spread = objective.criterion, (abs(y[0]) or 1.0) if is_constant(y) else y.std()
+        floor = (
+            NEGLIGIBLE * criterion.weight * float(criterion.value(np.array(spread), np.zeros(())))
+        )
         lowest, local = objective.lowest, False
     elif objective.minima:
         losses, floor = objective.loss(problem.minima), 1e-4

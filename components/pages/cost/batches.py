@@ -17,6 +17,7 @@ from core.cache import remember
 from core.cost.batch_size import MOST_UPDATES, TradeOff, including, moments_of, survey
 from core.data.datasets import Dataset
 from core.data.splits import Sample
+from core.descent.objective import MSE
 from core.descent.problem import highest_sloped_degree, polynomial_problem
 from core.notation import count, format_number, rounded
 
@@ -52,10 +53,10 @@ def read_batches(values: Values) -> Batches:
     size = values.read(s.SIZE, high=rows, default=min(usual, rows))
     scaling = values.read(s.SCALING, default=dataset.scaling)
     start = dataset.start_for(sample.names, 1, scaling)
-    problem = polynomial_problem(sample, highest_sloped_degree(sample, 1), scaling, 1.0, start)
+    problem = polynomial_problem(sample, highest_sloped_degree(sample, 1), scaling, MSE, start)
     data = problem.data
     assert data
-    moments = remember(("moments", problem.key), lambda: moments_of(data, problem.start))
+    moments = remember(("moments", problem.key), lambda: moments_of(data.squares, problem.start))
 
     curve, proven = remember(("trade-off", problem.key), lambda: survey(moments, SIZES_DRAWN))
     curve = including(moments, curve, size)

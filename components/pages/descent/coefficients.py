@@ -55,7 +55,7 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
     rows = (
         [
             el("th", shortened(column_title(name), 36), scope="row"),
-            format_number(units.least_squares[k]),
+            format_number(units.best[k]),
             *(
                 el("td.caution" if each.far[k] else "td", format_number(each.coefficients[k]))
                 for each in found

@@ -106,7 +106,7 @@ def _coefficients(problem: Problem, comparison: Comparison) -> pd.DataFrame:
     units = problem.units
     assert units
     ends = [
-        units.least_squares,
+        units.best,
         *(units.of(shown.run.theta[-1]) for shown in comparison.runs),
     ]
     names = ["Least squares", *(shown.name for shown in comparison.runs)]
@@ -122,7 +122,7 @@ def _coefficients_cell(problem: Problem) -> tuple[str, str]:
     assert units
     code = _COEFFICIENTS.format(
         matrix=units.matrix.tolist(),
-        best=units.least_squares.tolist(),
+        best=units.best.tolist(),
         names=_coefficient_names(units),
     )
     return "Where each run ends, in the data's own units, beside the least-squares fit.", code
@@ -201,7 +201,7 @@ def _data(setup: Setup, torch: bool, tested: bool) -> tuple[str, pd.DataFrame]:
     frame = pd.concat(
         pd.DataFrame(part.rows, columns=names).assign(role=role) for role, part in parts.items()
     )
-    half = problem.data.weight != 1
+    half = problem.data.criterion.weight != 1
     array = "torch.tensor({}.to_numpy(float))" if torch else "{}.to_numpy(float)"
     code = f"""data = pd.read_csv("data.csv")
 train, test = data[data.role == "train"], data[data.role == "test"]

@@ -10,7 +10,6 @@ from components.plotting.charts import paint
 from core.arrays import Floats
 from core.descent.surface import RINGS, Bowl
 from core.descent.viewpoint import FOCUS
-from core.least_squares import SquaredError
 from core.notation import rounded
 
 TICKS = 5
@@ -144,7 +143,7 @@ def curve_figure(surface: SurfaceView) -> Json:
     window, objective = surface.window, surface.setup.problem.objective
     theta = np.linspace(*window.ranges[0], 241)
     loss = objective.loss(theta[:, None])
-    top = loss.max() if isinstance(objective, SquaredError) else window.top
+    top = loss.max() if surface.setup.problem.data else window.top
     line = {"color": SHADES[-3], "width": 3}
     return charts.figure(
         charts.axis(surface.titles[0], window.ranges[0]),

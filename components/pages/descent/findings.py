@@ -98,7 +98,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
             "makes the same predictions, and where a run ends depends on where it starts."
         )
         return [*advice, el("p.hint", text)]
-    condition = data.condition
+    condition = data.squares.condition
     arrived = kinds == {"converged"} and not any(
         shortfall(setup.problem, r) for r in comparison.runs
     )
@@ -139,9 +139,9 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
     if problem.data:
         facts.update(
             rows=problem.data.size,
-            optimum=tuple(problem.minima[0]),
+            optimum=tuple(problem.minima.ravel()),
             lowest=problem.data.lowest,
-            condition=problem.data.condition,
+            condition=problem.data.squares.condition,
         )
     for number, shown in enumerate(comparison.runs, start=1):
         facts |= {

@@ -32,7 +32,8 @@ def show_fit(
         return
     scatter = scatter_of(setup.dataset, sample)
     residuals = values.read(s.RESIDUALS)
-    optimum = problem.minima[0]
+    assert problem.data
+    optimum = problem.data.optimum(problem.start)
 
     def figure() -> Json:
         grid = scatter.grid(2 if problem.dimension == 2 else 161)

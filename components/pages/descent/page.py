@@ -45,7 +45,7 @@ LAYOUT = workspace(
         group(
             "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
         ),
-        group("Problem", *controls(s.FEATURES, s.LOSS, s.REACH)),
+        group("Problem", *controls(s.FEATURES, s.LOSS, s.DELTA, s.PENALTY, s.STRENGTH, s.REACH)),
         group(
             "Updates",
             *controls(s.OPTIMIZER, *s.TUNING.values()),

@@ -13,6 +13,7 @@ from components.framework.settings import (
     options,
 )
 from components.inputs import data_source
+from core.descent.losses import LOSSES, PENALTIES
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.rates import MOST_UPDATES
 from core.descent.schedules import Schedule
@@ -137,7 +138,35 @@ EPSILON = Number(
     widget="text",
     help="With 0, a run never stops early. Mini-batch runs check this once in each epoch.",
 )
-LOSS = Choice("loss", "Loss", "mse", options=options(mse="MSE", half="½·MSE"), widget="segments")
+_LOSSES = [(name, loss.title) for name, loss in LOSSES.items()]
+LOSS = Choice("loss", "Loss", "mse", options=(_LOSSES[0], ("half", "½·MSE"), *_LOSSES[1:]))
+DELTA = Number(
+    "delta",
+    "Huber δ",
+    1.0,
+    low=1e-12,
+    high=1e12,
+    span=(0.01, 100),
+    log=True,
+    help="Residuals smaller than δ are squared. Larger ones count in proportion to their size.",
+)
+PENALTY = Choice(
+    "penalty",
+    "Penalty",
+    "none",
+    options=(("none", "None"), *((name, each.title) for name, each in PENALTIES.items())),
+    widget="segments",
+)
+STRENGTH = Number(
+    "lambda",
+    "Penalty strength λ",
+    0.1,
+    low=1e-12,
+    high=1e12,
+    span=(1e-3, 100),
+    log=True,
+    help="A larger λ pulls the coefficients harder towards zero. The intercept is left alone.",
+)
 
 ACROSS = Choice("across", "Horizontal axis", "auto", reset_by=_MODEL)
 UP = Choice("up", "Vertical axis", "1", reset_by=_MODEL)

@@ -16,7 +16,9 @@ from core.cache import remember
 from core.data.datasets import Dataset
 from core.data.splits import Sample, Split
 from core.descent.landscapes import LANDSCAPES, typed_landscape
+from core.descent.losses import LOSSES
 from core.descent.model_problem import model_problem
+from core.descent.objective import Criterion
 from core.descent.plane import Plane, coefficient_plane, plane_through
 from core.descent.problem import (
     Problem,
@@ -44,6 +46,19 @@ class Setup:
     target: str = ""
     split: Hashable = None  # This identifies the test rows, to record that their error was shown.
 
+    @property
+    def criterion(self) -> Criterion | None:
+        return self.problem.data.criterion if self.problem.data else None
+
+
+def read_criterion(values: Values, usual: str = "mse") -> Criterion:
+    chosen, penalty = values.read(s.LOSS, default=usual), values.read(s.PENALTY)
+    loss, weight = ("mse", 0.5) if chosen == "half" else (chosen, 1.0)
+    delta = values.read(s.DELTA) if LOSSES[loss].parameter else 1.0
+    if penalty == "none":
+        return Criterion(loss, delta, weight=weight)
+    return Criterion(loss, delta, penalty, values.read(s.STRENGTH), weight)
+
 
 def read_setup(values: Values) -> Setup:
     source = values.read(s.DATA)
@@ -54,17 +69,21 @@ def read_setup(values: Values) -> Setup:
         return Setup(source, landscape_problem(landscape))
 
     dataset = data_source.read_dataset(values, source)
-    weight, loss_name = (0.5, "½·MSE") if values.read(s.LOSS) == "half" else (1.0, "MSE")
+    criterion = read_criterion(values)
+    loss_name = criterion.title + (" + penalty" if criterion.penalty else "")
     split = data_source.read_split(values, dataset)
     sample = None
     if values.given(model.TERMS) is None:
         sample = data_source.read_sample(values, dataset, split)
-        target, (problem, scaling) = sample.names[1], _polynomial(values, dataset, sample, weight)
+        target, (problem, scaling) = (
+            sample.names[1],
+            _polynomial(values, dataset, sample, criterion),
+        )
     else:
         chosen = model.read_model(values, dataset)
         values.hide(model.TARGET)  # A model is changed on the Features page.
         target = chosen.target_title
-        problem, scaling = _model(values, dataset, chosen, split, weight)
+        problem, scaling = _model(values, dataset, chosen, split, criterion)
     seen = (dataset.key, split.family)
     return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen)
 
@@ -79,31 +98,31 @@ def _offering(label: str, changes: Changes) -> Iterator[None]:
 
 
 def _polynomial(
-    values: Values, dataset: Dataset, sample: Sample, weight: float
+    values: Values, dataset: Dataset, sample: Sample, criterion: Criterion
 ) -> tuple[Problem, str]:
     degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
     scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
     start = dataset.start_for(sample.names, degree, scaling)
     with _offering(*ORTHOGONAL):
-        return polynomial_problem(sample, degree, scaling, weight, start), scaling
+        return polynomial_problem(sample, degree, scaling, criterion, start), scaling
 
 
 def _model(
-    values: Values, dataset: Dataset, chosen: Model, split: Split, weight: float
+    values: Values, dataset: Dataset, chosen: Model, split: Split, criterion: Criterion
 ) -> tuple[Problem, str]:
     with _offering("Use one x instead", {model.TERMS.name: None}):
         fit = model.fit_model(dataset, chosen, split)
     # Dependent columns have no orthogonal form with as many parameters.
     offered = s.FEATURES.options[: 2 if len(fit.dependences) else None]
     scaling = values.read(s.FEATURES, options=offered, default="standardised")
-    key = ("model problem", dataset.key, chosen, split, scaling, weight)
+    key = ("model problem", dataset.key, chosen, split, scaling, criterion)
     with _offering(*ORTHOGONAL):
-        return remember(key, lambda: model_problem(key, fit, scaling, weight)), scaling
+        return remember(key, lambda: model_problem(key, fit, scaling, criterion)), scaling
 
 
 def read_plane(values: Values, problem: Problem) -> Plane:
     if problem.data is None or problem.dimension <= 2:
-        anchor = problem.minima[0] if problem.data else problem.start
+        anchor = problem.data.optimum(problem.start) if problem.data else problem.start
         return coefficient_plane(anchor, tuple(range(problem.dimension)))
     named = tuple((str(index), problem.label(index)) for index in range(problem.dimension))
     across = values.read(s.ACROSS, options=(("auto", "Through the start"), *named))
@@ -111,7 +130,7 @@ def read_plane(values: Values, problem: Problem) -> Plane:
         return plane_through(problem.data, problem.start)
     others = tuple(option for option in named if option[0] != across)
     up = values.read(s.UP, options=others, default=others[0][0])
-    return coefficient_plane(problem.minima[0], (int(across), int(up)))
+    return coefficient_plane(problem.data.optimum(problem.start), (int(across), int(up)))
 
 
 def read_start(values: Values, problem: Problem, plane: Plane) -> Floats:

@@ -15,7 +15,7 @@ from core.descent.plane import Plane
 from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
 from core.descent.run import Method
-from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
+from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief, sampled
 from core.descent.viewpoint import GAP, best_direction, box_sides
 
 LONGEST_EQUAL = 2.6  # Equal axes fit a card if neither is more than this many times the other.
@@ -88,4 +88,8 @@ def read_surface_view(values: Values, setup: Setup, plane: Plane, start: Floats)
     objective, zoom = setup.problem.objective, int(values.read(s.ZOOM))
     if isinstance(objective, Landscape):
         return SurfaceView(setup, plane, relief(objective, start, zoom))
-    return SurfaceView(setup, plane, bowl(objective, plane, setup.problem.start, start, zoom))
+    if not objective.quadratic:
+        return SurfaceView(setup, plane, sampled(objective, plane, start, zoom))
+    return SurfaceView(
+        setup, plane, bowl(objective.quadratic, plane, setup.problem.start, start, zoom)
+    )

@@ -8,6 +8,7 @@ import pytest
 from core.cost.batch_size import cheapest_size, moments_of, trade_off
 from core.data.datasets import bundled
 from core.data.splits import Split, sample_of
+from core.descent.objective import MSE
 from core.descent.problem import polynomial_problem
 from core.least_squares import SquaredError
 
@@ -56,7 +57,7 @@ def test_the_rate_named_needs_the_updates_named_and_no_rate_needs_fewer(seed):
     X, y, start = line_on(random, int(random.integers(5, 80)))
     data = SquaredError.of(X, y)
     sizes = np.array([random.integers(2, len(y)), len(y)])
-    found = trade_off(moments_of(data, start), sizes)
+    found = trade_off(moments_of(data.squares, start), sizes)
     for size, updates, rate in zip(sizes, found.updates, found.rates, strict=True):
         others = np.geomspace(1e-3, 2.5, 200) / data.curvatures[0]
         rates = [rate, *others, *rate * np.linspace(0.9, 1.1, 40)]
@@ -77,9 +78,9 @@ def test_no_size_reads_fewer_rows_than_the_cheapest(seed):
 
 def test_millions_of_updates_on_raw_houses_agree_with_the_closed_form():
     sample = sample_of(bundled("houses"), "sqft_living", "price", Split("tutorial"))
-    problem = polynomial_problem(sample, 1, "raw", 1.0)
+    problem = polynomial_problem(sample, 1, "raw", MSE)
     data, X = problem.data, problem.data.rows[:, :2]
-    found = trade_off(moments_of(data, problem.start), np.array([len(X)]))
+    found = trade_off(moments_of(data.squares, problem.start), np.array([len(X)]))
     _, singular, axes = np.linalg.svd(X / np.sqrt(len(X)), full_matrices=False)
     parts = (singular * (axes @ (problem.start - problem.minima[0]))) ** 2
     left = parts @ np.abs(1 - 2 * found.rates[0] * singular**2) ** (2 * found.updates[0])

@@ -5,11 +5,12 @@ from core.cost.batch_size import moments_of, trade_off
 from core.cost.operations import Job, crossings, measurable
 from core.data.datasets import bundled
 from core.data.splits import Split, sample_of
+from core.descent.objective import MSE
 from core.descent.problem import polynomial_problem
 from core.descent.run import Method, follow
 
 PROBLEM = polynomial_problem(
-    sample_of(bundled("tips"), "total_bill", "tip", Split("none")), 1, "standardised", 1.0
+    sample_of(bundled("tips"), "total_bill", "tip", Split("none")), 1, "standardised", MSE
 )
 
 
@@ -28,7 +29,7 @@ def test_huge_jobs_are_never_timed():
 @pytest.mark.parametrize("size", [4, 40])
 def test_the_trade_off_agrees_with_simulated_runs(size):
     data = PROBLEM.data
-    found = trade_off(moments_of(data, PROBLEM.start), np.array([size]))
+    found = trade_off(moments_of(data.squares, PROBLEM.start), np.array([size]))
     steps = int(found.updates[0])
     runs = [
         follow(data, PROBLEM.start, Method(found.rates[0], steps, size, seed=k, sampling="fresh"))

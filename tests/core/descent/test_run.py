@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from core.descent import batches
 from core.descent.landscapes import LANDSCAPES
+from core.descent.objective import DataObjective
 from core.descent.run import Method, descend, follow
 from core.descent.schedules import Schedule
 from core.errors import InputError
@@ -116,7 +117,7 @@ def test_the_size_of_the_blocks_does_not_change_a_run(monkeypatch, sampling):
 )
 def test_each_optimiser_follows_pytorch(case):
     loss = (
-        SquaredError.of(*line_design("tutorial"))
+        DataObjective.of(*line_design("tutorial"))
         if case["loss"] == "line"
         else LANDSCAPES[case["loss"]]
     )

@@ -9,6 +9,7 @@ import pytest
 from core.data.datasets import SYNTHETIC, bundled, synthetic
 from core.data.splits import Split, sample_of
 from core.descent.landscapes import LANDSCAPES, typed_landscape
+from core.descent.objective import MSE
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem, landscape_problem, polynomial_problem
 from core.descent.rates import good_rate, stable_limit
@@ -68,7 +69,7 @@ def random_problem(random):
     data = synthetic(name, size, noise, random.integers(99)) if name in SYNTHETIC else bundled(name)
     sample = sample_of(data, data.x, data.y, Split("none"))
     scaling = random.choice(["raw", "standardised", "orthogonal"])
-    problem = polynomial_problem(sample, int(random.choice([1, 1, 2, 3])), scaling, 1.0)
+    problem = polynomial_problem(sample, int(random.choice([1, 1, 2, 3])), scaling, MSE)
     X, y = problem.data.rows[:, :-1], problem.data.rows[:, -1]
     return problem, np.mean((X @ np.linalg.lstsq(X, y, rcond=1e-15)[0] - y) ** 2)
 

@@ -9,6 +9,7 @@ from core.data.splits import Split, sample_of
 from core.descent.explain_step import explain_step
 from core.descent.landscapes import LANDSCAPES, typed_landscape
 from core.descent.local_minimum import bottom_from
+from core.descent.objective import MSE
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import landscape_problem, polynomial_problem
 from core.descent.rates import good_rate, stable_limit, sweep
@@ -20,7 +21,7 @@ from core.descent.verdicts import judge
 def problem_on(name, degree=1, scaling="raw"):
     dataset = bundled(name)
     return polynomial_problem(
-        sample_of(dataset, dataset.x, dataset.y, Split("none")), degree, scaling, 1.0
+        sample_of(dataset, dataset.x, dataset.y, Split("none")), degree, scaling, MSE
     )
 
 

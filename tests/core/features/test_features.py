@@ -10,6 +10,7 @@ from core.data import splits
 from core.data.datasets import Dataset, bundled
 from core.data.splits import Split
 from core.descent.model_problem import model_problem
+from core.descent.objective import MSE
 from core.errors import InputError
 from core.features.design import build_design
 from core.features.regression import regress
@@ -180,5 +181,5 @@ def test_descent_gets_the_same_model_under_every_scaling(scaling, intercept):
         split=Split(),
         intercept=intercept,
     )
-    problem = model_problem(None, found, scaling, 1.0)
+    problem = model_problem(None, found, scaling, MSE)
     assert_allclose([problem.data.lowest, problem.test.loss(problem.minima[0])], found.errors())
