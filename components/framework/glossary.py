@@ -69,6 +69,16 @@ GLOSSARY = {
     "Adam": "An optimiser that combines momentum with a separate step size for each parameter.",
     "Standardised, standardising": "Shifted and scaled to have mean 0 and standard deviation 1.",
     "Orthogonal": "Rebuilt so that no feature overlaps with another, which makes the bowl round.",
+    # Two classes
+    "Logistic regression": "A model of two classes: it gives each row a score, and an S-curve "
+    "turns that score into the probability of one class.",
+    "S-curve, sigmoid": "The curve 1/(1 + e⁻ˢ), which turns any score s into a probability "
+    "between 0 and 1.",
+    "Decision boundary": "Where the model finds both classes equally likely; it predicts one "
+    "class on each side.",
+    "Accuracy": "The share of rows whose own class is the one that the model finds more likely.",
+    "Separable": "Classes are separable when some boundary puts every training row on the side "
+    "of its own class.",
     # Overfitting and validation
     "Training error, train error": "The error on the rows that the model was fitted to.",
     "Test error": "The error on rows that took no part in fitting the model.",

@@ -30,3 +30,7 @@ def note_text(note: DesignNote) -> str:
 
 def date_note(name: str) -> str:
     return note_text(DesignNote("date", name))
+
+
+def words_note(name: str, words: tuple[str, ...]) -> str:
+    return f"{name} counts as 0 for “{words[0]}” and 1 for “{words[1]}”."

@@ -3,6 +3,7 @@
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
+from components.plotting.class_scatter import class_scatter_of
 from components.plotting.scatter import scatter_of
 from core.data.datasets import Dataset
 from core.data.splits import Sample
@@ -10,15 +11,16 @@ from core.notation import count
 
 
 def show_points(values: Values, view: View, dataset: Dataset, sample: Sample) -> None:
-    scatter, (x, y) = scatter_of(dataset, sample), sample.names
+    scatter = (class_scatter_of if sample.classes else scatter_of)(dataset, sample)
+    x, y = sample.names
     view.plot(
         "points",
         "Draw your points here" if scatter.by_hand else "Each dot is one row",
-        (scatter.key, sample.names),
+        (scatter.key, scatter.names),
         scatter.figure,
         marks=scatter.marks(),
-        legend=scatter.legend() if len(sample.x_test) else [],
+        legend=scatter.legend() if len(sample.x_test) or sample.classes else [],
         caption=scatter.thinning(),
         summary=f"{y} against {x}, for {count(scatter.total, 'row')}.",
-        pointer=data_source.drawing(values),
+        pointer=data_source.drawing(values, sample),
     )

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..arrays import Floats, Rows
 from ..cache import remember
-from ..uploads.parsed import PackedFrame
+from ..uploads.parsed import PackedFrame, preview_of
 
 FOLDER = Path(__file__).parent / "files"
 
@@ -54,6 +54,8 @@ class Dataset:
     roles: np.ndarray | None = None  # the tutorial's "train", "validation" or "test" for each row
     side: float | None = None  # drawn points lie in a square of this side, and the axes hold still
     uploaded: bool = False
+    label: str | None = None  # the column of two classes that x and y are there to tell apart
+    degree: int = 1  # of the boundary between those classes
 
     @cached_property
     def numeric(self) -> tuple[str, ...]:
@@ -64,6 +66,41 @@ class Dataset:
     def dates(self) -> tuple[str, ...]:
         return tuple(str(name) for name, kind in self.frame.dtypes.items() if kind.kind == "M")
 
+    @cached_property
+    def worded(self) -> tuple[str, ...]:
+        """The categories with two values. They can serve as y, where they count as 0 and 1."""
+        return tuple(name for name in self._few if name not in self.numeric and self.classes(name))
+
+    @property
+    def two_valued(self) -> tuple[str, ...]:
+        return tuple(name for name in self._few if self.classes(name))
+
+    @property
+    def _few(self) -> tuple[str, ...]:
+        """The columns whose first rows have two values at most. The others need not be loaded."""
+
+        def find() -> tuple[str, ...]:
+            head = pd.DataFrame(preview_of(self.frame).head, columns=self.frame.columns)
+            return tuple(str(name) for name, values in head.nunique().items() if values <= 2)
+
+        return remember(("few values", self.key), find)
+
+    def classes(self, name: str) -> tuple[Any, ...]:
+        """A column's two values in order, which are classes 0 and 1. Other columns give ()."""
+
+        def find() -> tuple[Any, ...]:
+            values = self.frame[name].dropna().unique().tolist()
+            if len(values) != 2 or name in self.dates:
+                return ()
+            return tuple(sorted(values, key=None if name in self.numeric else str.casefold))
+
+        return remember(("classes", self.key, name), find)
+
+    def indicator(self, name: str) -> Floats:
+        """A column of two values as 0 and 1, NaN where missing."""
+        column = self.frame[name]
+        return np.where(column.isna(), np.nan, column == self.classes(name)[1])
+
     def start_for(
         self, names: tuple[str, str], degree: int, scaling: str
     ) -> tuple[float, float] | None:
@@ -72,6 +109,8 @@ class Dataset:
 
     def column(self, name: str) -> Floats:
         """A column as numbers, NaN where missing. A date counts in years, such as 2024.5."""
+        if name not in self.numeric:
+            return self.indicator(name)
         column = self.frame[name]
         if column.dtype.kind == "M":
             return years_of(column.to_numpy())
@@ -119,8 +158,11 @@ class Bundled:
     start: tuple[float, float] | None = None
     scaling: str = "standardised"
     split: str = "shares"
+    label: str | None = None  # a column of classes
+    without: str | None = None  # a third class, whose rows are left out
 
 
+_PETALS = ("iris.csv", "petal_length", "petal_width")
 BUNDLED = {
     "tutorial": Bundled(
         "Falling line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
@@ -136,6 +178,11 @@ BUNDLED = {
         split="tutorial",
     ),
     "houses-all": Bundled("Houses: all King County", "houses.csv", "sqft_living", "price"),
+    "iris": Bundled("Iris: similar species", *_PETALS, label="species", without="setosa"),
+    "iris-apart": Bundled("Iris: distinct species", *_PETALS, label="species", without="virginica"),
+    "cancer": Bundled(
+        "Breast cancer", "cancer.csv", "mean_radius", "mean_texture", label="diagnosis"
+    ),
 }
 
 
@@ -148,6 +195,8 @@ def bundled(name: str) -> Dataset:
         split = pd.read_csv(FOLDER / entry.split_file)
         frame = frame.iloc[split["source_row"].to_numpy() - 1].reset_index(drop=True)
         roles = split["split"].to_numpy(str)
+    if entry.without:
+        frame = frame[frame[entry.label] != entry.without].reset_index(drop=True)
     numbers = frame.select_dtypes("number").columns
     frame = frame.astype({name: float if name in numbers else "category" for name in frame})
     return Dataset(
@@ -160,4 +209,5 @@ def bundled(name: str) -> Dataset:
         scaling=entry.scaling,
         split=entry.split,
         roles=roles,
+        label=entry.label,
     )

@@ -60,6 +60,16 @@ def _drawn_test_rows(size: int, split: Split) -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
+class Classes:
+    """The class, 0 or 1, of each point of a sample."""
+
+    name: str
+    values: tuple[str | float, ...]  # what the data calls the two classes
+    train: Floats
+    test: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """Two columns without their incomplete rows, split into training and test points."""
 
@@ -72,14 +82,21 @@ class Sample:
     rows: Rows  # where in the data set each training point stands
     dropped: int
     dates: tuple[str, ...] = ()  # those of the names that are dates
+    words: tuple[str, ...] = ()  # where y is a category, the two values that count as 0 and 1
+    classes: Classes | None = None
 
 
-def sample_of(dataset: Dataset, x_name: str, y_name: str, split: Split) -> Sample:
-    key = ("sample", dataset.key, x_name, y_name, split)
+def sample_of(
+    dataset: Dataset, x_name: str, y_name: str, split: Split, label: str | None = None
+) -> Sample:
+    """`label` names a column of two classes. If that is y too, then y is 0 or 1."""
+    key = ("sample", dataset.key, x_name, y_name, split, label)
 
     def build() -> Sample:
-        x, y = dataset.column(x_name), dataset.column(y_name)
-        complete = np.isfinite(x) & np.isfinite(y)
+        x = dataset.column(x_name)
+        y = dataset.indicator(y_name) if y_name == label else dataset.column(y_name)
+        outcome = dataset.indicator(label) if label else y
+        complete = np.isfinite(x) & np.isfinite(y) & np.isfinite(outcome)
         held_out = test_rows(dataset, split)
         train, test = np.flatnonzero(complete & ~held_out), np.flatnonzero(complete & held_out)
         if len(train) < 2:
@@ -91,9 +108,12 @@ def sample_of(dataset: Dataset, x_name: str, y_name: str, split: Split) -> Sampl
         check_magnitude(y_name, y[complete])
         dates = tuple(name for name in dataset.dates if name in (x_name, y_name))
         dropped = int((~complete).sum())
-        return Sample(
-            key, (x_name, y_name), x[train], y[train], x[test], y[test], train, dropped, dates
-        )
+        words = () if y_name in dataset.numeric else dataset.classes(y_name)
+        classes = None
+        if label:
+            classes = Classes(label, dataset.classes(label), outcome[train], outcome[test])
+        points = x[train], y[train], x[test], y[test]
+        return Sample(key, (x_name, y_name), *points, train, dropped, dates, words, classes)
 
     return remember(key, build)
 

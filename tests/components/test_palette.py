@@ -34,3 +34,12 @@ def test_runs_differ_from_their_halo_the_contours_and_the_bottom_of_the_bowl(the
     grounds = seen(theme, "card|floor|shade[0-2]|tone[0-8]", VISIONS[vision])
     assert len(runs) == 6 and len(grounds) == 14
     assert np.linalg.norm(runs[:, None] - grounds, axis=-1).min() > 20
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+@pytest.mark.parametrize("vision", VISIONS)
+def test_classes_differ_from_each_other_and_from_every_run(theme, vision):
+    classes, sides = (seen(theme, rf"{name}\d", VISIONS[vision]) for name in ("class", "side"))
+    others = seen(theme, r"run\d|card", VISIONS[vision])
+    assert np.linalg.norm(classes[:, None] - others, axis=-1).min() > 20
+    assert all(np.linalg.norm(first - second) > 30 for first, second in (classes, sides))

@@ -25,15 +25,40 @@ export function frameAt(times, time) {
   return { frame, part: gap > 0 ? Math.max(0, time - times[frame]) / gap : 0 };
 }
 
-export function between(column, { frame, part }) {
+function between(column, { frame, part }) {
   return part ? column[frame] + part * (column[frame + 1] - column[frame]) : column[frame];
 }
 
-export function thetaOf(track) {
+function thetaOf(track) {
   return Array.from({ length: track.dimension }, (_, index) => track.columns[`theta${index}`]);
 }
 
-function written(number) {
+/** The θ that a mark shows: the best, or its track's at the playhead. */
+export function thetaAt(mark, { tracks, time, model, placing }) {
+  if (mark.best) return model.best;
+  const track = tracks[mark.track];
+  const now = frameAt(track.columns.time, placing ? 0 : mark.stepwise ? Math.floor(time) : time);
+  if (mark.stepwise) now.part = 0;
+  return thetaOf(track).map((column) => between(column, now));
+}
+
+/** Compute basis · θ in the browser, so that a curve can move without a request for each frame. */
+export function combine(basis, theta) {
+  const values = new Float64Array(basis.length / theta.length);
+  for (let row = 0, at = 0; row < values.length; row++) {
+    for (const weight of theta) values[row] += basis[at++] * weight;
+  }
+  return values;
+}
+
+/** Look a score up in a table of `values`, which are evenly spaced from −`reach` to `reach`. */
+export function through({ reach, values }, score) {
+  const place = Math.max(0, Math.min(1, (score / reach + 1) / 2)) * (values.length - 1);
+  const frame = Math.floor(place);
+  return between(values, { frame, part: place - frame });
+}
+
+export function written(number) {
   if (Number.isNaN(number)) return "–";
   return Number.isFinite(number) ? formatNumber(number) : "too large to show";
 }

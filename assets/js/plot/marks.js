@@ -1,8 +1,9 @@
 // A painter for each kind of mark in components/plotting/marks.py.
 
 import { paintAxes, paintLevels } from "./axes.js";
+import { paintBoundary, paintFigures, paintShading } from "./classes.js";
 import { paintNames } from "./names.js";
-import { between, frameAt, thetaOf } from "../player/columns.js";
+import { combine, frameAt, thetaAt, through } from "../player/columns.js";
 import { finishSymbols, onFloor, outline, setStyle } from "./canvas.js";
 import { look } from "../ui/theme.js";
 
@@ -10,15 +11,6 @@ import { look } from "../ui/theme.js";
 function due({ when, stays }, count, time) {
   const rows = Array.from({ length: count }, (_, row) => row);
   return when ? rows.filter((row) => (stays ? when[row] <= time : when[row] === time)) : rows;
-}
-
-/** Compute basis · θ in the browser, so that a curve can move without a request for each frame. */
-function combine(basis, theta) {
-  const values = new Float64Array(basis.length / theta.length);
-  for (let row = 0, at = 0; row < values.length; row++) {
-    for (const weight of theta) values[row] += basis[at++] * weight;
-  }
-  return values;
 }
 
 const columnsOf = (mark, tracks) => mark.columns.map((name) => tracks[mark.track].columns[name]);
@@ -34,6 +26,9 @@ function dropToFloor(canvas, places, style) {
 const PAINTERS = {
   axes: paintAxes,
   levels: paintLevels,
+  shading: paintShading,
+  boundary: paintBoundary,
+  figures: paintFigures,
 
   line(canvas, mark) {
     canvas.stroke([canvas.places(mark.at)], mark);
@@ -139,22 +134,23 @@ const PAINTERS = {
       canvas.symbols([head], { ...style, size: mark.beads ? 5.5 : 4, halo: true }, exit);
   },
 
-  fit(canvas, mark, { tracks, time, model, placing }) {
-    const track = tracks[mark.track];
-    const now = frameAt(track.columns.time, placing ? 0 : mark.stepwise ? Math.floor(time) : time);
-    if (mark.stepwise) now.part = 0;
-    const theta = mark.best ? model.best : thetaOf(track).map((column) => between(column, now));
+  fit(canvas, mark, scene) {
+    const [track, theta, { model }] = [scene.tracks[mark.track], thetaAt(mark, scene), scene];
+    const predict = (basis) => {
+      const scores = combine(basis, theta);
+      return model.link ? scores.map((score) => through(model.link, score)) : scores;
+    };
     const style = { color: track.color, ...mark };
     if (mark.residuals && model.points) {
       const { x, y, basis } = model.points;
-      const fitted = combine(basis, theta);
+      const fitted = predict(basis);
       const pairs = Array.from(x, (_, row) => [
         canvas.place([x, y], row),
         canvas.place([x, fitted], row),
       ]);
       canvas.stroke(pairs, { ...style, width: 1, alpha: 0.45 });
     }
-    const places = canvas.places([model.x, combine(model.basis, theta)]);
+    const places = canvas.places([model.x, predict(model.basis)]);
     if (mark.dots) canvas.symbols(places, { ...style, shape: track.shape, size: 2.5, alpha: 0.7 });
     else canvas.stroke([places], style);
   },

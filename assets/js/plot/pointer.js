@@ -89,18 +89,18 @@ const MODES = {
     return { move };
   },
 
-  points(plot, { setting, least, most }, pressedAt, gesture) {
+  points(plot, { setting, least, most, pen }, pressedAt, gesture) {
     if (!(setting in state.values) && isAwaited(setting)) return { move() {} }; // just reset
     const points = (state.values[setting] ?? state.controls[setting].value).split(";");
     const columns = [0, 1].map((k) => points.map((point) => Number(point.split(",")[k])));
     const { row } = nearest(plot, columns, points.length, pressedAt);
     const held = row < 0 ? points.length : row;
+    // A point that is moved keeps its class, and a new one takes the pen's.
+    const kind = pen ? [points[row]?.split(",")[2] ?? state.values[pen] ?? "0"] : [];
     const move = (at, dragged) => {
       if (held >= most || (row >= 0 && !dragged)) return;
-      points[held] = plot.projection
-        .data(...at)
-        .map((value) => Number(value.toFixed(2)))
-        .join(",");
+      const place = plot.projection.data(...at).map((value) => Number(value.toFixed(2)));
+      points[held] = [...place, ...kind].join(",");
       set({ [setting]: points.join(";") }, gesture);
     };
     const lift = (dragged) => {

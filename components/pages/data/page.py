@@ -13,6 +13,7 @@ from components.plotting.charts import shortened
 from components.server.config import CONFIG
 from core.data.datasets import SYNTHETIC, Dataset
 from core.data.splits import Split, sample_of
+from core.data.two_classes import PATTERNS
 from core.errors import InputError
 from core.notation import count, format_number
 from core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TYPES, NeedsCorrection, NoNumbers, Table
@@ -70,7 +71,8 @@ def render(values: Values, view: View) -> None:
     if dataset is None:
         return
     if name != "upload":
-        _show_preview(values, view, dataset, None, read_digits(values) if name in SYNTHETIC else 0)
+        digits = read_digits(values) if name in SYNTHETIC | PATTERNS else 0
+        _show_preview(values, view, dataset, None, digits)
     notes = _show_plot(values, view, dataset) if len(dataset.numeric) > 1 else []
     chosen = data_source.same_data(values)
     onward = [
@@ -93,6 +95,7 @@ def render(values: Values, view: View) -> None:
 def _advice(name: str) -> str:
     return {
         "drawn": " Click the plot to add your own points.",
+        "drawn-classes": " Choose a class, and click the plot to add your own points.",
         "upload": " Check that your table was read correctly.",
     }.get(name, " Choose a data set, or bring your own file.")
 
@@ -100,8 +103,9 @@ def _advice(name: str) -> str:
 def _show_plot(values: Values, view: View, dataset: Dataset) -> list[Node]:
     """Plot the chosen columns, and return the notes on them. The table shows even if this fails."""
     columns = data_source.read_columns(values, dataset)
+    label = None if dataset.label in columns else dataset.label
     try:
-        sample = sample_of(dataset, *columns, Split("none"))
+        sample = sample_of(dataset, *columns, Split("none"), label)
     except InputError as error:
         return [el("p.caution", str(error))]
     show_points(values, view, dataset, sample)

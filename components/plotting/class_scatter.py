@@ -1,0 +1,81 @@
+"""The plot of points of two classes: at 0 and 1 over one feature, or in the plane of two."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components.framework.markup import Json
+from components.plotting import charts, marks
+from components.plotting.scatter import MOST_DRAWN, Scatter, scatter_of
+from core.arrays import Floats
+from core.cache import remember
+from core.data.datasets import Dataset
+from core.data.splits import Classes, Sample, thin
+from core.notation import format_number
+
+COLORS, SHAPES = ("class0", "class1"), ("circle", "square")
+
+
+def class_names(classes: Classes) -> list[str]:
+    """A word names its class. A number needs its column's name too, as in "passed = 1"."""
+    return [
+        charts.shortened(value, 16)
+        if isinstance(value, str)
+        else f"{charts.shortened(classes.name, 12)} = {format_number(value, 12)}"
+        for value in classes.values
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScatter(Scatter):
+    """A class has a colour and a shape, and test points are hollow."""
+
+    classes: Classes | None = None  # of the points that are drawn
+
+    def _groups(self) -> Iterator[tuple[Floats, int, bool]]:
+        """The (2, n) points of each class, with that class, and whether they are test points."""
+        assert self.classes
+        parts = (self.test, self.classes.test, True), (self.train, self.classes.train, False)
+        for points, classes, hollow in parts:
+            for k in (0, 1):
+                yield np.array(points)[:, classes == k], k, hollow
+
+    def figure(self) -> Json:
+        traces = []
+        for (x, y), k, hollow in () if self.by_hand else self._groups():
+            trace = charts.points(x, y, COLORS[k], crowd=self.drawn)
+            look = {"symbol": SHAPES[k] + "-open" * hollow, "line": {"width": 1.5 * hollow}}
+            trace["marker"] |= look | {"opacity": max(0.8, trace["marker"]["opacity"])}
+            trace["marker"]["size"] += 1
+            traces.append(trace)
+        return self.frame(*traces)
+
+    def marks(self) -> list[Json]:
+        found = []
+        for (x, y), k, hollow in self._groups():
+            shown = (x, y) if self.by_hand else self._beyond((x, y))
+            if len(shown[0]):
+                style = {"shape": SHAPES[k], "size": 6, "hollow": hollow, "halo": True}
+                found.append(marks.dots(*shown, color=COLORS[k], **style))
+        return found
+
+    def legend(self) -> list[Json]:
+        assert self.classes
+        test = [marks.key("test", "muted", "circle", hollow=True)] if len(self.test[0]) else []
+        return [*map(marks.key, class_names(self.classes), COLORS, SHAPES), *test]
+
+
+def class_scatter_of(dataset: Dataset, sample: Sample) -> ClassScatter:
+    def build() -> ClassScatter:
+        plain, classes = scatter_of(dataset, sample), sample.classes
+        assert classes
+        tests = thin(sample.x_test, sample.y_test, MOST_DRAWN // 4)
+        drawn = replace(classes, train=classes.train[plain.rows], test=classes.test[tests])
+        scatter = ClassScatter(**vars(plain), classes=drawn)
+        if sample.names[1] != classes.name:
+            return scatter
+        names = sample.names[0], f"P({class_names(classes)[1]})"
+        return replace(scatter, key=sample.key, names=names, y_span=(-0.08, 1.08))
+
+    return remember(("class scatter", sample.key), build)
