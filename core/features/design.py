@@ -56,6 +56,7 @@ class Encoder:
     sd: float = 1.0
     levels: tuple[str, ...] = ()  # those in the training rows, including a dropped one
     level_of: Rows | None = None  # for each code in the data: its place in `levels`, or −1
+    merged: bool = False  # whether the rarer levels share the last column
 
     @property
     def dropped(self) -> str | None:
@@ -64,6 +65,29 @@ class Encoder:
     @property
     def kept(self) -> list[int]:
         return [place for place, level in enumerate(self.levels) if level != self.dropped]
+
+    @property
+    def dropped_codes(self) -> Rows:
+        """The codes in the data that have no column because their level is dropped."""
+        if self.level_of is None or self.dropped is None:
+            return np.empty(0, int)
+        return np.flatnonzero(self.level_of == self.levels.index(self.dropped))
+
+    def relearnt(self, source: Source, train: Rows) -> "Encoder":
+        """The same columns, with the mean, spread and most common levels of these rows only."""
+        if self.term.kind == "std":
+            mean, sd = centre_and_spread(source[self.term.column, False][train])
+            return replace(self, mean=mean, sd=sd)
+        if self.level_of is None or not self.merged:
+            return self
+        tally = np.bincount(source[self.term.column, True][train], minlength=len(self.level_of))
+        level_of = np.full(len(tally), KEPT_LEVELS)
+        if len(chosen := self.dropped_codes) == 1:  # The level that the user drops stays apart.
+            level_of[chosen], tally[chosen] = self.level_of[chosen], 0
+        places = [place for place in self.kept if place < KEPT_LEVELS]
+        common = np.argsort(-tally, kind="stable")[: min(len(places), np.count_nonzero(tally))]
+        level_of[common] = places[: len(common)]
+        return replace(self, level_of=level_of)
 
     def columns(self, source: Source) -> Floats:
         kind, option = self.term.kind, self.term.option
@@ -99,6 +123,21 @@ class Design:
         """The encoder of each column; None for the intercept."""
         owners: list[Encoder | None] = [None] * self.model.intercept
         return owners + [encoder for encoder in self.encoders for _ in encoder.names]
+
+    @property
+    def constant(self) -> list[int]:
+        """Columns that add up to 1 in every row: the intercept, or a whole one-hot term."""
+        owners = self.owners
+        whole = [owner for owner in owners if owner is None or (owner.levels and not owner.dropped)]
+        return [place for place, owner in enumerate(owners) if whole and owner is whole[0]]
+
+    def relearnt(self, train: Rows, test: Rows) -> "Design":
+        """The design of these rows alone, whose encoders have seen only `train`."""
+        rows = np.append(train, test)
+        source, places = self.rows(rows), np.arange(len(rows))
+        train, test = places[: len(train)], places[len(train) :]
+        encoders = tuple(encoder.relearnt(source, train) for encoder in self.encoders)
+        return Design(self.model, encoders, source, self.y[rows], train, test, ())
 
     def rows(self, rows: Rows) -> Source:
         return {key: column[rows] for key, column in self.source.items()}
@@ -243,7 +282,7 @@ def _one_hot(
         present, level_of[:] = np.sort(np.argsort(-tally, kind="stable")[:KEPT_LEVELS]), KEPT_LEVELS
     level_of[present] = np.arange(len(present))
     levels = tuple(_label(level) for level in labels[present]) + (OTHER,) * merged
-    encoder = Encoder(term, (), levels=levels, level_of=level_of)
+    encoder = Encoder(term, (), levels=levels, level_of=level_of, merged=merged)
     if term.option is not None and encoder.dropped is None:
         notes.append(DesignNote("absent", term.column, names=(str(term.option)[:40], levels[0])))
         encoder = replace(encoder, term=replace(term, option=levels[0]))

@@ -28,8 +28,8 @@ class WorkingColumns:
     @classmethod
     def of(cls, design: Design) -> "WorkingColumns":
         owners, mixing, bases = design.owners, np.eye(len(design.names)), {}
-        whole = [owner for owner in owners if owner is None or (owner.levels and not owner.dropped)]
-        ones = np.array([bool(whole) and owner is whole[0] for owner in owners], float)
+        whole = design.constant
+        ones = np.isin(range(len(owners)), whole).astype(float)
         for encoder in design.encoders:
             if encoder.term.kind != "powers":
                 continue

@@ -10,10 +10,13 @@ from components.export.spreadsheets import as_text
 from components.framework.page import Cells, Script
 from components.framework.values import Values
 from components.inputs.model import fit_model
+from components.pages.features import fold_code
 from components.pages.features import settings as s
 from components.pages.features.findings import read_pinned
+from components.pages.features.held_out import paired_difference, read_held_out
 from components.pages.features.reading import read_design
 from core.data.datasets import Dataset
+from core.features.cross_validation import CONFIDENCE, OVERLAP, HeldOut
 from core.features.dependence import another_solution
 from core.features.design import Encoder
 from core.features.regression import Regression
@@ -104,23 +107,34 @@ points["residual"] = points.actual - points.predicted
 print(points)"""
 
 
-def _read_fits(values: Values) -> tuple[Dataset, Regression, Regression | None]:
+def _read_fits(values: Values) -> tuple[Dataset, list[Regression], list[HeldOut | None]]:
+    """This model and then any pinned one, with their cross-validated errors."""
     dataset, model, split = read_design(values)
-    return dataset, fit_model(dataset, model, split), read_pinned(values, dataset, split)
+    pinned = read_pinned(values, dataset, split)
+    fits = [fit_model(dataset, model, split), *([pinned] if pinned else [])]
+    return dataset, fits, read_held_out(values, dataset, split, fits)
 
 
-def _scores(fit: Regression, prefix: str = "") -> dict[str, Any]:
+def _margin(fits: list[Regression], folded: list[HeldOut | None]) -> dict[str, float]:
+    """The gap that luck can make, where the page gives one."""
+    difference = paired_difference(fits, folded)
+    return {"luck_margin": difference.margin} if difference and difference.margin >= 0 else {}
+
+
+def _scores(fit: Regression, folded: HeldOut | None, prefix: str = "") -> dict[str, Any]:
     train, test = fit.errors(own_units=True)
     return {
         f"{prefix}columns": len(fit.design.names),
         f"{prefix}train_rmse": np.sqrt(train),
+        f"{prefix}cross_validated_rmse": np.sqrt(folded.mse) if folded else None,
         f"{prefix}test_rmse": None if test is None else np.sqrt(test),
         f"{prefix}train_r_squared": fit.summary.r_squared,
     }
 
 
 def table(values: Values) -> pd.DataFrame:
-    _, fit, pinned = _read_fits(values)
+    _, fits, folded = _read_fits(values)
+    fit = fits[0]
     found = fit.summary
     columns = {
         "column": list(map(column_title, fit.design.names)),
@@ -131,7 +145,9 @@ def table(values: Values) -> pd.DataFrame:
         "p": found.p,
         "rank": fit.rank,
     }
-    return pd.DataFrame(columns | _scores(fit) | (_scores(pinned, "pinned_") if pinned else {}))
+    for each, errors, prefix in zip(fits, folded, ("", "pinned_"), strict=False):
+        columns |= _scores(each, errors, prefix)
+    return pd.DataFrame(columns | _margin(fits, folded))
 
 
 def _code(encoder: Encoder, headers: dict[tuple[str, bool], str]) -> list[str]:
@@ -172,7 +188,9 @@ def _orthogonal_powers(fit: Regression) -> str:
     return "\n".join(lines)
 
 
-def _fitting(dataset: Dataset, fit: Regression, name: str, file: str) -> tuple[Cells, pd.DataFrame]:
+def _fitting(
+    dataset: Dataset, fit: Regression, folded: HeldOut | None, name: str, file: str
+) -> tuple[Cells, pd.DataFrame]:
     """Code that fits one model and leaves its scores in `found`, and the rows that it reads."""
     design, model = fit.design, fit.design.model
     rows, columns = np.append(design.train, design.test), {}
@@ -188,12 +206,19 @@ def _fitting(dataset: Dataset, fit: Regression, name: str, file: str) -> tuple[C
     headers = {
         key: add(key[0], column[rows]) for key, column in design.source.items() if not key[1]
     }
+    numbers, relearnt = [target, *headers.values()], ["np.ones(len(data))"] * model.intercept
     for encoder in design.encoders:
+        key = encoder.term.column, bool(encoder.levels)
         if encoder.level_of is not None:
-            key = encoder.term.column, True
             headers[key] = add(
                 key[0], np.array(encoder.levels, object)[encoder.level_of[design.source[key][rows]]]
             )
+        header = headers[key]
+        if encoder.merged:  # Each fold picks its own most common levels, so it needs them all.
+            numbers.append(header := add(f"{key[0]} code", design.source[key][rows]))
+        relearnt.append(
+            fold_code.learnt_code(design, encoder, header) or _code(encoder, headers)[0]
+        )
     role = add("role", np.repeat(["train", "test"], [len(design.train), len(design.test)]))
 
     made = [("intercept", "np.ones(len(data))")] * model.intercept
@@ -205,7 +230,7 @@ def _fitting(dataset: Dataset, fit: Regression, name: str, file: str) -> tuple[C
     lines = "".join(f"    ({name!r}, {code}),\n" for name, code in made)
     build = f"columns = [\n{lines}]\ndesign = np.column_stack([cells for _, cells in columns])"
     load = _LOAD.format(
-        numbers=[target, *(header for (_, coded), header in headers.items() if not coded)],
+        numbers=numbers,
         file=file,
         role=role,
         target=f"np.log(data[{target!r}])" if model.log_target else f"data[{target!r}]",
@@ -218,27 +243,47 @@ def _fitting(dataset: Dataset, fit: Regression, name: str, file: str) -> tuple[C
         solved = "working"
     back = "np.exp" if model.log_target else "np.asarray"
     cells.append(("Fit and score it.", _FIT.format(solved=solved, back=back)))
+    if folded:
+        fold = np.zeros(len(design.y), int)
+        fold[folded.folding.rows] = folded.folding.fold + 1
+        cells.append(fold_code.cell(relearnt, add("fold", fold[rows]), back))
+    else:
+        cells.append(("It has too few rows for folds.", 'found["cross_validated_rmse"] = np.nan'))
     return cells, pd.DataFrame(columns)
 
 
 def script(values: Values, library: str) -> Script:
-    dataset, fit, pinned = _read_fits(values)
+    dataset, fits, folded = _read_fits(values)
+    fit, margin = fits[0], _margin(fits, folded)
     cells, files = [("Least squares, and its scores.", _TOOLS)], {}
     figures = 'figures = {"rank": rank} | found'
-    if any(map(_needs_orthogonal_powers, filter(None, (fit, pinned)))):
+    designs = [each.design for each in fits]
+    if any(term.kind == "powers" for design in designs for term in design.model.terms):
         cells.append(("A steadier form of high powers.", _ORTHOGONAL))
-    if pinned:
-        fitting, files["pinned.csv"] = _fitting(dataset, pinned, "the pinned model", "pinned.csv")
+    cells.append(("Cross-validation.", fold_code.tools(designs)))
+    if len(fits) > 1:
+        fitting, files["pinned.csv"] = _fitting(
+            dataset, fits[1], folded[1], "the pinned model", "pinned.csv"
+        )
         keep = 'pinned = {f"pinned_{name}": value for name, value in found.items()}'
+        keep += "\npinned_squares = squares" * bool(margin)
         cells += [*fitting, ("Keep the pinned model's scores.", keep)]
         figures += " | pinned"
-    fitting, data = _fitting(dataset, fit, "this model", "data.csv")
+    fitting, data = _fitting(dataset, fit, folded[0], "this model", "data.csv")
     dependent = np.flatnonzero(fit.dependent).tolist()
     blank = f'table.loc[{dependent}, "standard_error"] = np.nan  # dependent columns have none\n'
     code = _TABLE.format(
         mixed="mixing @ " * _needs_orthogonal_powers(fit), blank=blank * bool(dependent)
     )
     cells += [*fitting, ("The coefficients, with their standard errors and t tests.", code)]
+    if margin:
+        about = (
+            "The gap between the two cross-validated RMSEs that luck can make. This is a paired t "
+            "test, with twice the variance because the folds' fits share rows."
+        )
+        cells.append(
+            (about, fold_code.COMPARE.format(quantile=(1 + CONFIDENCE) / 2, overlap=OVERLAP))
+        )
     if dependent:
         shift = snippets.listed(another_solution(fit) - fit.summary.estimates)
         about = "Some columns are dependent, so this shift of the coefficients changes no fit."

@@ -8,6 +8,12 @@ from components.framework.view import View
 from components.inputs import data_source
 from components.inputs import model as m
 from components.pages.features import settings as s
+from components.pages.features.held_out import (
+    comparison,
+    method_text,
+    paired_difference,
+    read_held_out,
+)
 from components.plotting.error_axes import ErrorMetric
 from core.data.datasets import Dataset
 from core.data.splits import Split
@@ -40,9 +46,11 @@ def show_scores(
     model, pinned = fit.design.model, read_pinned(values, dataset, split)
     fits = [fit, *([pinned] if pinned else [])]
     errors = [each.errors(own_units=True) for each in fits]
+    folded = read_held_out(values, dataset, split, fits)
     rows = [
         ["Columns", *(str(len(each.design.names)) for each in fits)],
         ["Train RMSE", *(RMSE.text(train) for train, _ in errors)],
+        ["Cross-validated RMSE", *(RMSE.text(f.mse) if f else "too few rows" for f in folded)],
         [
             "Test RMSE",
             *("no test rows" if test is None else RMSE.text(test) for _, test in errors),
@@ -69,6 +77,10 @@ def show_scores(
         )
     if pinned:
         parts += _comparison(view, fit, pinned, errors)
+        if difference := paired_difference(fits, folded):
+            parts[0] = comparison(fit.design, pinned.design, difference)
+    if method := method_text(fits, folded):
+        parts.append(el("p.hint", method))
 
     pin = as_json(
         [model.target, [term.as_list() for term in model.terms], model.intercept, model.log_target]
@@ -111,9 +123,12 @@ def _comparison(
         np.array_equal(getattr(fit.design, part), getattr(pinned.design, part))
         for part in ("train", "test")
     )
-    if old.target != fit.design.model.target or not same_rows:
+    if old.target != fit.design.model.target:
+        text = "The two models have different targets, so comparing their errors is not fair."
+    elif not same_rows:
         text = (
-            "The two models use different targets or rows, so comparing their errors is not fair."
+            "The two models use different rows, so comparing their train or test errors is "
+            "not fair."
         )
     else:
         new, before, role = (
@@ -130,8 +145,5 @@ def _comparison(
         # A fit to the log minimises another error than the one that is compared here.
         logged = old.log_target or fit.design.model.log_target
         if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
-            text += (
-                " More columns can never raise it. To see if they really help, choose test rows "
-                "under More."
-            )
+            text += " More columns can never raise it."
     return [*parts, el("p", text)]

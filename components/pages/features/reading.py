@@ -13,7 +13,6 @@ def read_design(values: Values) -> tuple[Dataset, Model, Split]:
     dataset = data_source.read_dataset(values, name)
     unchosen = values.given(data_source.DATA) != name
     split = data_source.read_split(values, dataset, "none" if unchosen else None)
-    data_source.hide_unused_seed(values)
     # Choosing tips from the menu gives the page as it opens, with every row in the fit.
     values.adjust(data_source.DATA, brings={"tips": {data_source.SPLIT.name: "none"}})
     return dataset, read_model(values, dataset), split

@@ -92,6 +92,12 @@ FEATURES = [
         '&terms=[["log","weight"],["std","acceleration"],["onehot","cylinders","4"],'
         '["product","weight","horsepower"]]',
         'pinned=["total_bill",[["onehot","day"]],true,true]',
+        'intercept=1&seed=3&pinned=["tip",[["x","total_bill"],["x","size"]],true,false]',
+        'data=mpg&terms=[["onehot","horsepower"],["std","weight"]]'
+        '&pinned=["mpg",[["onehot","weight","2130"],["std","acceleration"]],false,false]',
+        'data=mpg&terms=[["onehot","weight"],["onehot","model_year","70"]]&intercept=0',
+        'data=houses-all&terms=[["x","grade"]]&pinned=["price",[["log","bedrooms"]],true,true]',
+        'data=line&size=8&terms=[["powers","x",5]]&pinned=["y",[["x","x"]],true,false]',
     )
 ]
 

@@ -98,7 +98,7 @@ def test_the_code_finds_no_t_or_r_squared_in_the_rounding_of_a_constant(page):
 def test_the_code_speaks_of_dependence_when_the_page_does(address, capsys):
     assert_same_table(computed(run_notebook(address)), address)
     assert ("Some columns are dependent" in capsys.readouterr().out) == (
-        "and no inverse" in said(ask(address))
+        "no single best answer" in said(ask(address))
     )
 
 
