@@ -21,7 +21,7 @@ from tests.components.export.exports import (
 from tests.components.replies import ask, column, find, marks, said, text_of, uploaded
 
 # Buttons side by side choose a view, unless they are listed here.
-NOT_VIEWS = {"features", "loss", "schedule", "zoom", "scale"}
+NOT_VIEWS = {"features", "loss", "schedule", "zoom", "scale", "pen"}
 CARDS = {
     "/": {"surface", "contour", "fit", "curves"},
     "/overfitting": {"fit", "errors", "path"},

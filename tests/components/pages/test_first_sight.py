@@ -61,10 +61,10 @@ def test_more_digits_bring_the_long_equation():
     assert "0.74578" in long and "tip ≈" in long
 
 
-@pytest.mark.parametrize("page", ["/features#", "/cost#view=batches&"])
-def test_the_seed_is_put_away_without_test_rows(page):
-    assert "seed" in ask(f"{page}split=shares")["controls"]
-    assert "seed" not in ask(f"{page}split=none")["controls"]
+def test_the_seed_is_put_away_where_it_decides_nothing():
+    assert "seed" in ask("/cost#view=batches&split=shares")["controls"]
+    assert "seed" not in ask("/cost#view=batches&split=none")["controls"]
+    assert "seed" in ask("/features#split=none")["controls"]
 
 
 def test_the_bars_of_cost_are_in_proportion_to_the_operations():
