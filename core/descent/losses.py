@@ -71,11 +71,15 @@ class Loss:
     classes: bool = False  # y is 0 or 1, and the prediction is the log-odds of class 1.
     # A loss with straight sides describes them here, since Newton's method needs a curve.
     ramp: Callable[..., Ramp] | None = None
+    # This is its call in torch.nn.functional. Without one, the PyTorch script uses `slope`.
+    torch: str | None = None
 
 
 LOSSES = {
-    "mse": Loss("MSE", "r²", squared, squared_slope),
-    "mae": Loss("MAE", "|r|", absolute, absolute_slope, ramp=lambda: Ramp(-1, 1)),
+    "mse": Loss("MSE", "r²", squared, squared_slope, torch="mse_loss(p, y)"),
+    "mae": Loss(
+        "MAE", "|r|", absolute, absolute_slope, ramp=lambda: Ramp(-1, 1), torch="l1_loss(p, y)"
+    ),
     "huber": Loss(
         "Huber loss",
         "r²/2 if |r| ≤ δ, and δ·(|r| − δ/2) beyond",
@@ -83,9 +87,15 @@ LOSSES = {
         huber_slope,
         parameter="delta",
         ramp=lambda delta: Ramp(-delta, delta, width=1),
+        torch="huber_loss(p, y, delta=delta)",
     ),
     "log": Loss(
-        "Log loss", "−y·log p − (1 − y)·log(1 − p)", log_loss, log_loss_slope, classes=True
+        "Log loss",
+        "−y·log p − (1 − y)·log(1 − p)",
+        log_loss,
+        log_loss_slope,
+        classes=True,
+        torch="binary_cross_entropy_with_logits(p, y)",
     ),
 }
 
