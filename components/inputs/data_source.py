@@ -36,6 +36,7 @@ TABLES: Options = (
     ("drawn-classes", "Draw two classes", "Your own"),
     ("upload", "Your file", "Your own"),
 )
+WITH_CLASSES = (*(name for name, _, group in TABLES if group == "Two classes"), "drawn-classes")
 WITHOUT_DATA: Options = (
     *((name, landscape.title, "Landscapes") for name, landscape in LANDSCAPES.items()),
     ("formula", "Your formula", "Landscapes"),

@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
 from components.framework.view import pack
+from core.descent.classification import REACH, S_CURVE
+
+LINK = {"reach": REACH, "values": pack(S_CURVE, "f4")}  # The browser looks probabilities up here.
 
 
 def _columns(*columns: ArrayLike) -> list[Any]:
@@ -71,8 +74,26 @@ def trail(track: int, *columns: str, **style: Any) -> Json:
 
 
 def fit(track: int, **style: Any) -> Json:
-    """A track's model at the playhead: its θ times the `model` basis sent with the figure."""
+    """A track's model at the playhead: its θ times the `model` basis sent with the figure.
+
+    If the model has a `link` table, the result is looked up in that.
+    """
     return {"kind": "fit", "track": track, **style}
+
+
+def boundary(track: int, **style: Any) -> Json:
+    """Where a track's model of two features scores zero at the playhead."""
+    return {"kind": "boundary", "track": track, **style}
+
+
+def shading(track: int, colors: tuple[str, str]) -> Json:
+    """The same model's likelier class, in a colour that deepens with its probability."""
+    return {"kind": "shading", "track": track, "colors": colors}
+
+
+def figures(track: int, text: str) -> Json:
+    """Text in the margin above the plot. Each {column} is the track's number at the playhead."""
+    return {"kind": "figures", "track": track, "text": text}
 
 
 def tangent(track: int, x: str, y: str, slope: str) -> Json:

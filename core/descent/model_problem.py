@@ -45,7 +45,9 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, criterion: Crite
         def columns(rows: Rows) -> Floats:
             return (design.matrix_of(rows) - centres) / spreads
 
-    X, y = columns(design.train), design.y[design.train]
+    # Of two classes, the larger value is class 1.
+    target = (design.y == np.nanmax(design.y)) * 1.0 if criterion.entry.classes else design.y
+    X, y = columns(design.train), target[design.train]
     train = DataObjective.of(X, y, criterion, design.model.intercept)
     rank = train.dimension - len(train.squares.flat_directions)
     if rank < fit.rank or np.abs(train.squares.factor).max() > 1e70:
@@ -54,7 +56,7 @@ def model_problem(key: Hashable, fit: Regression, scaling: str, criterion: Crite
             "descend on. Choose orthogonal features."
         )
     test = (
-        DataObjective.of(columns(design.test), design.y[design.test], criterion.unpenalised)
+        DataObjective.of(columns(design.test), target[design.test], criterion.unpenalised)
         if len(design.test)
         else None
     )

@@ -8,6 +8,7 @@ from components.framework.markup import Json
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
+from components.pages.descent.class_scores import CHARTS, read_chart
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
@@ -24,9 +25,13 @@ SWEPT_RATES = 61
 
 
 def show_curves(values: Values, view: View, surface: SurfaceView, comparison: Comparison) -> None:
+    chart = read_chart(values, surface.setup)
+    if chart in CHARTS:
+        CHARTS[chart](view, surface.setup, comparison)
+        return
     loss_axis, lowest = _loss_axis(surface, comparison)
     floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
-    if values.read(s.CHART) == "rates":
+    if chart == "rates":
         _show_sweep(view, surface.setup, comparison, loss_axis, floor)
     else:
         _show_errors(view, surface.setup, comparison, loss_axis, floor)

@@ -19,6 +19,13 @@ FEW = 3  # With more runs than this, the verdicts are set closer so that all of 
 
 def show_intro(view: View, setup: Setup) -> None:
     aim = "fits a model by walking downhill on its error"
+    if setup.has_classes:
+        bend = "bend the boundary" if setup.products else "bend the S-curve"
+        view.intro(
+            el("strong", "Logistic regression learns the probability of each of two classes."),
+            f" Raise the degree to {bend}." * bool(setup.sample),
+        )
+        return
     if setup.problem.data is None:
         aim = "looks for the lowest point by walking downhill"
     view.intro(

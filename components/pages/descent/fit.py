@@ -15,11 +15,20 @@ from components.plotting.equations import coefficients_instead, equation
 from components.plotting.scatter import scatter_of
 from core.arrays import Rows
 from core.cache import remember
-from core.data.splits import thin
+from core.data.splits import Sample, thin
 from core.notation import column_title
 
 MOST_RESIDUALS = 200
 MOST_HIGHLIGHTED = 400
+
+
+def batch_dots(sample: Sample, batch: tuple[Rows, str] | None) -> list[Json]:
+    """The points of the current mini-batch. Points of a class get a ring, and keep their colour."""
+    if not batch:
+        return []
+    rows = batch[0][:MOST_HIGHLIGHTED]
+    style = {"size": 7, "hollow": True} if sample.classes else {"size": 5, "halo": True}
+    return [marks.dots(sample.x[rows], sample.y[rows], color=batch[1], **style)]
 
 
 def show_fit(
@@ -54,11 +63,7 @@ def show_fit(
     overlay = [*scatter.marks(), marks.fit(0, best=True, color="best", dash=True, width=2)]
     overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.runs)))]
     legend = [*scatter.legend(), marks.key("best fit", "best", dash=True)]
-    if batch:
-        rows = batch[0][:MOST_HIGHLIGHTED]
-        overlay.append(
-            marks.dots(sample.x[rows], sample.y[rows], color=batch[1], size=5, halo=True)
-        )
+    overlay += batch_dots(sample, batch)
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
         caption += f"Residuals are drawn for {MOST_RESIDUALS} rows. "
@@ -94,7 +99,9 @@ def _show_predictions(
     def figure() -> Json:
         x, y = charts.axis(f"actual {setup.target}", span), charts.axis("predicted", span)
         model = {"x": pack(actual[some]), "basis": pack(data.rows[some, :-1])}
-        return charts.figure(x, y) | {"model": model}
+        return charts.figure(x, y) | {
+            "model": model | {"link": marks.LINK} if setup.has_classes else model
+        }
 
     overlay = [marks.line(span, span, "muted", dash=True, width=1.5)]
     overlay += [marks.fit(i, dots=True) for i in reversed(range(len(comparison.runs)))]

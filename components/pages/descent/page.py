@@ -22,6 +22,9 @@ from components.framework.widgets import (
 from components.inputs import corrections, data_source, model
 from components.pages.descent import export
 from components.pages.descent import settings as s
+from components.pages.descent.boundary import show_classes
+from components.pages.descent.class_scores import show_scores
+from components.pages.descent.classes import offer_classes
 from components.pages.descent.coefficients import coefficient_table, shows_coefficients
 from components.pages.descent.comparison import hide_idle_controls, read_experiment
 from components.pages.descent.curves import show_curves
@@ -36,6 +39,7 @@ from components.plotting import transport
 LAYOUT = workspace(
     main=[
         *data_source.data_controls(),
+        control(s.X2),
         panel("model"),
         *controls(s.FORMULA),
         control(s.RATE, panel("good-rate")),
@@ -90,8 +94,14 @@ def render(values: Values, view: View) -> None:
     show_paths(values, view, surface, comparison, start, arrows)
     if shows_coefficients(values, setup):
         view.card("fit", "Coefficients", *coefficient_table(problem, comparison))
+    elif setup.sample and setup.has_classes:
+        show_classes(values, view, setup, comparison, lead, batch)
     elif problem.data:
         show_fit(values, view, setup, comparison, batch)
+    if setup.has_classes:
+        show_scores(view, setup, comparison, paused_at)
+    elif setup.dataset and setup.sample:
+        view.panel("model", *offer_classes(setup.dataset, setup.sample))
     show_curves(values, view, surface, comparison)
     show_intro(view, setup)
     show_findings(values, view, setup, comparison)

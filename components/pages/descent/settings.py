@@ -18,11 +18,12 @@ from core.descent.optimizers import OPTIMIZERS
 from core.descent.rates import MOST_UPDATES
 from core.descent.schedules import Schedule
 
-_DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula")
+_DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula", "x2")
 _MODEL = (*_DATA, "degree", "features")  # These change what θ means.
 _OPTIMIZERS = tuple((name, optimizer.title) for name, optimizer in OPTIMIZERS.items())
 
 DATA = replace(data_source.DATA, options=data_source.TABLES + data_source.WITHOUT_DATA)
+X2 = Choice("x2", "Second feature", "none", reset_by=data_source.NAMES, holds=("data",))
 FORMULA = Text(
     "formula",
     "Loss formula",
@@ -187,7 +188,7 @@ CHART = Choice(
     "chart",
     "Chart",
     "error",
-    options=options(error="Error", rates="Which rate?"),
+    options=options(error="Error", accuracy="Accuracy", weights="Weights", rates="Which rate?"),
     widget="segments",
 )
 EXPLAIN = Choice(

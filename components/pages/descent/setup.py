@@ -10,11 +10,13 @@ from components.framework.markup import Changes, button
 from components.framework.values import Values
 from components.framework.view import Blocked
 from components.inputs import data_source, model
+from components.pages.descent import classes
 from components.pages.descent import settings as s
 from core.arrays import Floats
 from core.cache import remember
 from core.data.datasets import Dataset
-from core.data.splits import Sample, Split
+from core.data.splits import Sample, Split, sample_of
+from core.descent.classification import boundary_problem, highest_boundary_degree
 from core.descent.landscapes import LANDSCAPES, typed_landscape
 from core.descent.losses import LOSSES
 from core.descent.model_problem import model_problem
@@ -29,6 +31,7 @@ from core.descent.problem import (
 from core.errors import InputError
 from core.features.terms import Model
 from core.notation import rounded
+from core.polynomial.two_features import ProductColumns
 
 ORTHOGONAL = ("Use orthogonal features", {s.FEATURES.name: "orthogonal"})
 
@@ -45,6 +48,11 @@ class Setup:
     sample: Sample | None = None  # A landscape, or a model from Features, has none.
     target: str = ""
     split: Hashable = None  # This identifies the test rows, to record that their error was shown.
+    products: ProductColumns | None = None  # These are the columns of a model of two features.
+
+    @property
+    def has_classes(self) -> bool:
+        return self.criterion is not None and self.criterion.entry.classes
 
     @property
     def criterion(self) -> Criterion | None:
@@ -69,23 +77,32 @@ def read_setup(values: Values) -> Setup:
         return Setup(source, landscape_problem(landscape))
 
     dataset = data_source.read_dataset(values, source)
-    criterion = read_criterion(values)
-    loss_name = criterion.title + (" + penalty" if criterion.penalty else "")
     split = data_source.read_split(values, dataset)
-    sample = None
+    sample = products = None
     if values.given(model.TERMS) is None:
-        sample = data_source.read_sample(values, dataset, split)
-        target, (problem, scaling) = (
-            sample.names[1],
-            _polynomial(values, dataset, sample, criterion),
-        )
+        x, target = data_source.read_columns(values, dataset, dataset.label)
+        criterion = read_criterion(values, classes.usual_loss(dataset, target))
+        classes.match_loss_to_choices(values, dataset)
+        if criterion.entry.classes:
+            sample = classes.read_classes(values, dataset, x, target, split)
+        else:
+            sample = sample_of(dataset, x, target, split)
+        if sample.names[1] == target:
+            problem, scaling = _polynomial(values, dataset, sample, criterion)
+        else:
+            problem, scaling, products = _boundary(values, dataset, sample, criterion)
     else:
         chosen = model.read_model(values, dataset)
         values.hide(model.TARGET)  # A model is changed on the Features page.
         target = chosen.target_title
+        criterion = read_criterion(values, classes.usual_loss(dataset, chosen.target))
+        classes.match_loss_to_choices(values, dataset)
+        if criterion.entry.classes:
+            classes.require_two_values(dataset, chosen.target)
         problem, scaling = _model(values, dataset, chosen, split, criterion)
+    loss_name = criterion.title + (" + penalty" if criterion.penalty else "")
     seen = (dataset.key, split.family)
-    return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen)
+    return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen, products)
 
 
 @contextmanager
@@ -105,6 +122,18 @@ def _polynomial(
     start = dataset.start_for(sample.names, degree, scaling)
     with _offering(*ORTHOGONAL):
         return polynomial_problem(sample, degree, scaling, criterion, start), scaling
+
+
+def _boundary(
+    values: Values, dataset: Dataset, sample: Sample, criterion: Criterion
+) -> tuple[Problem, str, ProductColumns]:
+    with _offering("Use one feature", {s.X2.name: s.X2.default}):
+        highest = highest_boundary_degree(sample)
+    degree = values.read(s.DEGREE, high=highest, default=min(dataset.degree, highest))
+    scaling = values.read(s.FEATURES, default="standardised" if degree == 1 else "orthogonal")
+    with _offering(*ORTHOGONAL):
+        problem, products = boundary_problem(sample, degree, scaling, criterion)
+    return problem, scaling, products
 
 
 def _model(

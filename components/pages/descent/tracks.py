@@ -9,6 +9,7 @@ from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.plotting.charts import shortened
 from core.arrays import Rows
+from core.descent.classification import percent_right, weight_size
 from core.descent.plane import Plane
 
 MOST_FRAMES = 500
@@ -51,6 +52,11 @@ def track(
             columns["test"] = pack(problem.test.loss(theta))
         if problem.dimension == 1:
             columns["slope"] = pack(problem.objective.gradient(theta)[:, 0])
+    if problem.data and setup.has_classes:
+        columns["accuracy"] = pack(percent_right(problem.data, theta), "f4")
+        columns["weights"] = pack(np.minimum(weight_size(problem.data, theta), 1e30), "f4")
+        if problem.test:
+            columns["test_accuracy"] = pack(percent_right(problem.test, theta), "f4")
     if not plane.coefficients:
         columns["across"], columns["up"] = map(pack, plane.project(theta).T)
     return {

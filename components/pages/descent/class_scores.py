@@ -1,0 +1,129 @@
+"""How well each run tells two classes apart: as a table, and as charts against the clock."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from components.framework.markup import Json, Node, el, table
+from components.framework.values import Values
+from components.framework.view import View
+from components.pages.descent import settings as s
+from components.pages.descent.comparison import Comparison
+from components.pages.descent.setup import Setup
+from components.pages.descent.tracks import short_name
+from components.plotting import charts, marks
+from components.plotting.class_scatter import class_names
+from core.arrays import Floats
+from core.descent.classification import percent_right, weight_size
+from core.notation import count, format_number, sum_of_terms
+
+MOST_TERMS = 6  # A longer equation is left to the table of coefficients.
+
+
+def read_chart(values: Values, setup: Setup) -> str:
+    """Classes have two more charts. Where there is no minimum, the growing weights come first."""
+    if setup.has_classes:
+        usual = "error" if len(setup.problem.minima) else "weights"
+        return values.read(s.CHART, default=usual, widget="select")
+    if values.given(s.CHART) in CHARTS:  # It was chosen for other data.
+        values.forget(s.CHART)
+    return values.read(s.CHART, options=tuple(o for o in s.CHART.options if o[0] not in CHARTS))
+
+
+def show_scores(view: View, setup: Setup, comparison: Comparison, paused_at: int | None) -> None:
+    problem, parts = (
+        setup.problem,
+        [part for part in (setup.problem.data, setup.problem.test) if part],
+    )
+
+    def row(name: Node, theta: Floats) -> list[Node]:
+        with np.errstate(all="ignore"):
+            losses = (format_number(float(part.data_loss(theta)), 3) for part in parts)
+            rights = (f"{percent_right(part, theta[None])[0]:g}%" for part in parts)
+            return [name, " / ".join(losses), " / ".join(rights)]
+
+    rows = [
+        row(
+            el("span", el("swatch", color=shown.color, shape=shown.shape), title=shown.name),
+            shown.run.theta[-1 if paused_at is None else shown.step_at(paused_at)],
+        )
+        for shown in comparison.runs
+    ]
+    rows += [row("Best", best) for best in problem.minima]
+    when = "At the end" if paused_at is None else f"At {comparison.unit} {paused_at:,}"
+    which = "on the training / test rows" if problem.test else "on the training rows"
+    if problem.test:
+        view.shows_test_error(setup.split)
+    view.panel(
+        "equation",
+        el("p.hint", f"{when}, {which}:"),
+        table(["Run", "Log loss", "Accuracy"], rows, "Log loss and accuracy"),
+        *_equation(setup),
+    )
+
+
+def _equation(setup: Setup) -> list[Node]:
+    problem, classes = setup.problem, setup.sample and setup.sample.classes
+    if not (classes and problem.units and len(problem.minima) and problem.dimension <= MOST_TERMS):
+        return []
+    score = sum_of_terms(problem.units.best.tolist(), list(problem.units.names))
+    return [
+        el("p.hint", "The best fit:"),
+        el("p.equation", f"P({class_names(classes)[1]}) = sigmoid({score})"),
+    ]
+
+
+def _show_accuracy(view: View, setup: Setup, comparison: Comparison) -> None:
+    data, tested = setup.problem.data, setup.problem.test is not None
+    assert data
+    overlay, ends = [], []
+    for index, shown in reversed(list(enumerate(comparison.runs))):
+        if tested:
+            style = {"dash": True, "head": False, "width": 1.3}
+            overlay.append(marks.trail(index, "time", "test_accuracy", **style))
+        overlay.append(marks.trail(index, "time", "accuracy", ahead=True, name=short_name(shown)))
+        ends.append(f"{shown.name} ends at {percent_right(data, shown.run.theta[-1:])[0]:g}%")
+    view.chart(
+        "curves",
+        "Accuracy",
+        (_clock(comparison), charts.axis("rows that are right (%)", (30, 102))),
+        marks=overlay,
+        legend=[marks.key("train", "ink"), marks.key("test", "ink", dash=True)] * tested,
+        summary=f"Accuracy on the training rows. {'; '.join(ends[::-1])}.",
+    )
+
+
+def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
+    problem, runs = setup.problem, comparison.runs
+    assert problem.data
+    best = weight_size(problem.data, problem.minima)
+    sizes = [weight_size(problem.data, shown.run.theta[[0, -1]]) for shown in runs]
+    # A run that has blown up leaves the chart, so that it does not flatten the others.
+    tame = [size for size, shown in zip(sizes, runs, strict=True) if shown.run.loss[-1] < 1e3]
+    top = charts.round_up(1.1 * np.nanmax(np.concatenate([[1.0], best, *tame]).clip(0, 1e30)))
+    overlay = [marks.rule("y", size, "muted", "best fit", width=1) for size in best]
+    overlay += [
+        marks.trail(index, "time", "weights", ahead=True, name=short_name(runs[index]))
+        for index in reversed(range(len(runs)))
+    ]
+    ends = (
+        f"{shown.name} ends at {format_number(size[1])}"
+        for size, shown in zip(sizes, runs, strict=True)
+    )
+    view.chart(
+        "curves",
+        "Size of the weights",
+        (_clock(comparison), charts.axis("‖θ‖ without the intercept", (0, top))),
+        marks=overlay,
+        summary=f"The weights over {count(comparison.length, comparison.unit)}. {'; '.join(ends)}.",
+    )
+
+
+def _clock(comparison: Comparison) -> Json:
+    return charts.axis(f"{comparison.unit}s", (0, comparison.length * 1.01))
+
+
+CHARTS: dict[str, Callable[[View, Setup, Comparison], None]] = {
+    "accuracy": _show_accuracy,
+    "weights": _show_weights,
+}
