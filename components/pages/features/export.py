@@ -126,7 +126,7 @@ def _scores(fit: Regression, folded: HeldOut | None, prefix: str = "") -> dict[s
     return {
         f"{prefix}columns": len(fit.design.names),
         f"{prefix}train_rmse": np.sqrt(train),
-        f"{prefix}cross_validated_rmse": np.sqrt(folded.mse) if folded else None,
+        f"{prefix}cv_rmse": np.sqrt(folded.mse) if folded else None,
         f"{prefix}test_rmse": None if test is None else np.sqrt(test),
         f"{prefix}train_r_squared": fit.summary.r_squared,
     }
@@ -248,7 +248,7 @@ def _fitting(
         fold[folded.folding.rows] = folded.folding.fold + 1
         cells.append(fold_code.cell(relearnt, add("fold", fold[rows]), back))
     else:
-        cells.append(("It has too few rows for folds.", 'found["cross_validated_rmse"] = np.nan'))
+        cells.append(("It has too few rows for folds.", 'found["cv_rmse"] = np.nan'))
     return cells, pd.DataFrame(columns)
 
 

@@ -50,7 +50,7 @@ def show_scores(
     rows = [
         ["Columns", *(str(len(each.design.names)) for each in fits)],
         ["Train RMSE", *(RMSE.text(train) for train, _ in errors)],
-        ["Cross-validated RMSE", *(RMSE.text(f.mse) if f else "too few rows" for f in folded)],
+        ["CV RMSE", *(RMSE.text(f.mse) if f else "too few rows" for f in folded)],
         [
             "Test RMSE",
             *("no test rows" if test is None else RMSE.text(test) for _, test in errors),
@@ -100,7 +100,7 @@ def show_scores(
         button("Pin", {s.PINNED.name: pin}, title="Keep this model, to compare it with the next"),
         button("Unpin", {s.PINNED.name: None}) if pinned else None,
     )
-    view.panel("scores", *parts, actions)
+    view.panel("scores", *parts[:2], actions, *parts[2:])
 
 
 def _verdict(model: Model, train: float, test: float | None) -> Node:

@@ -42,9 +42,9 @@ _ENCODE = """def encode(train):
 
 
 mse, squares = cross_validate(encode, y, data[{fold!r}].to_numpy(int), {back})
-found["cross_validated_rmse"] = np.sqrt(mse)"""
+found["cv_rmse"] = np.sqrt(mse)"""
 
-COMPARE = """first, second = found["cross_validated_rmse"], pinned["pinned_cross_validated_rmse"]
+COMPARE = """first, second = found["cv_rmse"], pinned["pinned_cv_rmse"]
 differences = (squares - pinned_squares) / max(first, second) ** 2
 error = np.sqrt({overlap}) * stats.sem(differences) * max(first, second) ** 2
 found["luck_margin"] = stats.t.ppf({quantile}, len(squares) - 1) * error / (first + second)"""

@@ -51,7 +51,7 @@ def method_text(fits: list[Regression], found: list[HeldOut | None]) -> str:
             continue
         folding, rows = errors.folding, len(errors.folding.rows)
         notes.append(
-            f"Cross-validation predicts each of {folding.count} folds of the training rows "
+            f"CV, or cross-validation, predicts each of {folding.count} folds of the training rows "
             "from the others."
         )
         if folding.available < len(fit.design.train):
@@ -99,11 +99,13 @@ def comparison(design: Design, pinned: Design, found: Difference) -> Node:
         if added:
             claim = f"Adding {added} {'helps' if lower == bool(extra) else 'hurts'}."
         evidence += f", and luck alone rarely makes a gap above {margin}."
-    if bool(design.constant) != bool(pinned.constant):
+    if pinned.constant and not design.constant:
         evidence += (
-            f" Only {'this' if design.constant else 'the pinned'} model has an intercept, or "
-            "one-hot columns that act as one."
+            " Only the pinned model has an intercept, or one-hot columns that act as one. To "
+            "compare the features alone, switch on Intercept."
         )
+    elif design.constant and not pinned.constant:
+        evidence += " Only this model has an intercept, or one-hot columns that act as one."
     return el("p", el("strong", claim), evidence)
 
 

@@ -315,7 +315,7 @@ def test_features_exports_its_coefficients_and_scores(address):
     head, *rows = rows_of(reply["panels"]["scores"])
     assert ("Pinned" in head) == ("pinned_columns" in found)
     for title, *cells in rows:
-        name = title.lower().replace("²", " squared").replace(" ", "_").replace("-", "_")
+        name = title.lower().replace("²", " squared").replace(" ", "_")
         for prefix, cell in zip(("", "pinned_"), cells, strict=False):
             value = found[prefix + name][0]
             wanted = (

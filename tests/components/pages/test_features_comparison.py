@@ -48,7 +48,7 @@ def test_each_claim_follows_from_the_numbers_beside_it():
             gap, way, margin = re.search(
                 r"RMSE is (\S+) (\w+) than .*? gap (?:of|above) (\S+)\.", text
             ).groups()
-            wanted = row.cross_validated_rmse - row.pinned_cross_validated_rmse
+            wanted = row.cv_rmse - row.pinned_cv_rmse
             assert way == ("lower" if wanted < 0 else "higher")
             assert float(margin) == pytest.approx(row.luck_margin, rel=0.05)
             if "×" not in gap:
