@@ -12,11 +12,13 @@ from components.pages.descent import settings as s
 from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
 from components.pages.descent.curves import sweeps_of
+from components.pages.descent.loss_code import loss_code
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
 from core.descent.coefficients import Units
 from core.descent.formula import as_python
 from core.descent.landscapes import Landscape
+from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.descent.run import is_noisy
@@ -40,25 +42,36 @@ _RATE = '''def rate_at(t, rate, schedule="constant", period=1):
 
 _LOOPS = {
     "numpy": """\
-def descend(optimizer, start, rate, steps, state=(), batch=(None, None, 0), schedule=()):
+def descend(optimizer, start, rate, steps, state=(), batch=(None, None, 0), schedule=(){gain}):
     theta = np.array(start)
-    path, state = [theta], {name: np.zeros_like(theta) for name in state}
+    path, state = [theta], {{name: np.zeros_like(theta) for name in state}}
     for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
         g = gradient(theta, rows)  # compute the gradient
         direction, state = optimizer(g, t + 1, **state)
-        theta = theta - rate_at(t, rate, *schedule) * direction  # update
+        theta = theta - rate_at(t, rate, *schedule) * direction  # update{shrink}
         path.append(theta)
     return np.array(path)""",
-    "PyTorch": """def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=()):
+    "PyTorch": """\
+def descend(optimizer, start, rate, steps, batch=(None, None, 0), schedule=(){gain}):
     theta = torch.tensor(start, dtype=torch.float64, requires_grad=True)
     optimizer, path = optimizer(theta, rate), [theta.detach().clone()]
     for t, rows in zip(range(steps), batches(*batch)):  # sample a batch
         optimizer.zero_grad()
         loss(theta, rows).backward()  # compute the loss and its gradient
         optimizer.param_groups[0]["lr"] = rate_at(t, rate, *schedule)
-        optimizer.step()  # update
+        optimizer.step()  # update{shrink}
         path.append(theta.detach().clone())
     return torch.stack(path)""",
+}
+
+# A gain is the factor by which the optimiser multiplies a steady gradient.
+_SHRINKS = {
+    "numpy": """
+        stride = rate_at(t, rate, *schedule) * (gain(t + 1, **state) if gain else 1)
+        theta = shrink(theta, stride)  # pull each coefficient towards zero""",
+    "PyTorch": """
+        stride = rate_at(t, rate, *schedule) * (gain(t + 1, **optimizer.kept) if gain else 1)
+        theta.data = torch.tensor(shrink(theta.detach().numpy(), stride))  # pull towards zero""",
 }
 
 _STEPS = """parts = []
@@ -70,7 +83,7 @@ table = pd.concat(parts)
 print(pd.concat(part.tail(1) for part in parts).to_string(index=False))"""
 
 _TEST_LOSS = """
-    part["test_loss"] = [float(loss(theta, X=X_test, y=y_test)) for theta in path]"""
+    part["test_loss"] = [float(data_loss(theta, X=X_test, y=y_test)) for theta in path]"""
 
 _EPOCH = """
     drawn = batches(*run.get("batch", (None, None, 0)))
@@ -122,7 +135,7 @@ def _coefficients_cell(problem: Problem) -> tuple[str, str]:
     assert units
     code = _COEFFICIENTS.format(
         matrix=units.matrix.tolist(),
-        best=units.best.tolist(),
+        best=repr(units.best.tolist()).replace("nan", "np.nan"),
         names=_coefficient_names(units),
     )
     return "Where each run ends, in the data's own units, beside the least-squares fit.", code
@@ -201,23 +214,19 @@ def _data(setup: Setup, torch: bool, tested: bool) -> tuple[str, pd.DataFrame]:
     frame = pd.concat(
         pd.DataFrame(part.rows, columns=names).assign(role=role) for role, part in parts.items()
     )
-    half = problem.data.criterion.weight != 1
     array = "torch.tensor({}.to_numpy(float))" if torch else "{}.to_numpy(float)"
     code = f"""data = pd.read_csv("data.csv")
 train, test = data[data.role == "train"], data[data.role == "test"]
 X, y = {array.format('train.filter(like="phi")')}, {array.format("train.y")}
-X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}
-
-
-def loss(theta, rows=slice(None), X=X, y=y):
-    return ((X[rows] @ theta - y[rows]) ** 2).mean(){" / 2" * half}"""
-    if not torch:
-        code += f"""
-
-
-def gradient(theta, rows):
-    return {"1" if half else "2"} / len(rows) * X[rows].T @ (X[rows] @ theta - y[rows])"""
+X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}"""
     return f"{code}\n\n\n{_BATCHES}", frame
+
+
+def _about_loss(criterion: Criterion) -> str:
+    p = "the log-odds that y is 1" if criterion.entry.classes else "the prediction of y"
+    penalty = criterion.active_penalty
+    added = f", plus the penalty {penalty.formula}" if penalty else ""
+    return f"What descent lowers: the {criterion.title}{added}. For each row, p is {p}."
 
 
 def script(values: Values, library: str) -> Script:
@@ -225,6 +234,8 @@ def script(values: Values, library: str) -> Script:
     problem, torch = setup.problem, library == "PyTorch"
     swept = values.read(s.CHART) == "rates"
     tested = problem.test is not None and not swept  # Only the Error chart shows the test error.
+    penalty = setup.criterion.active_penalty if setup.criterion else None
+    proximal = bool(penalty and penalty.proximal)
     imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
     if isinstance(problem.objective, Landscape):
         about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
@@ -241,9 +252,7 @@ def script(values: Values, library: str) -> Script:
         used = (method.optimizer, *method.parameters.values())
         if used not in names:
             names[used] = method.optimizer + "_" * sum(key[0] == method.optimizer for key in names)
-            definitions.append(definition(names[used], method, torch))
-        if torch and not optimizer.torch and TORCH_ADAPTER not in definitions:
-            definitions.append(TORCH_ADAPTER)
+            definitions.append(definition(names[used], method, torch, proximal))
         call = (
             f"optimizer={names[used]}, start={shown.start.tolist()}, "
             f"rate={method.learning_rate!r}, steps={len(shown.run.loss) - 1}"
@@ -254,7 +263,14 @@ def script(values: Values, library: str) -> Script:
             call += f", batch={(method.batch_size, method.sampling, method.seed)!r}"
         if method.schedule.kind != "constant":
             call += f", schedule={(method.schedule.kind, method.schedule.period)!r}"
+        if proximal and optimizer.gain:
+            call += f", gain={names[used]}_gain"
         calls.append(f"({shown.name!r}, dict({call})),")
+    if any("FromUpdate" in each for each in definitions):
+        definitions.append(TORCH_ADAPTER)
+    loop = _LOOPS[library].format(
+        gain=", gain=None" * proximal, shrink=_SHRINKS[library] * proximal
+    )
     runs = f"""runs = [
 {indent(chr(10).join(calls), "    ")}
 ]
@@ -262,8 +278,13 @@ paths = [descend(**run) for _, run in runs]"""
     more = _TEST_LOSS * tested + _EPOCH * (comparison.unit == "epoch")
     cells = [
         (about, f"{imports}\n{code}"),
+        *(
+            [(_about_loss(problem.data.criterion), loss_code(problem.data, torch))]
+            if problem.data
+            else []
+        ),
         ("The optimisers.", "\n\n\n".join([*definitions, _RATE])),
-        ("The loop.", _LOOPS[library]),
+        ("The loop.", loop),
         ("The runs, each for as many steps as it made in the app.", runs),
         (
             f"The {setup.loss_name} and θ at every step. Each run's last step is printed.",

@@ -18,12 +18,13 @@ from components.server.callback import page_and_values
 from tests.components.replies import settings_of
 
 PINS = 'pins=[{"rate":"0.02","batch":"5","start":"1,1"}]'
+EVERY_OPTIMIZER = "compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam"
 DESCENT = [
     "/",
     f"/#clock=epochs&steps=2&{PINS}",
     "/#rate=5&runs=batch",
     "/#data=mpg&degree=4&sampling=fresh&loss=half&schedule=inverse&steps=150",
-    "/#data=tips&compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=30&beta1=0.8",
+    f"/#data=tips&{EVERY_OPTIMIZER}&batch=30&beta1=0.8",
     "/#data=tutorial&clock=epochs&steps=3&schedule=step&epsilon=0.01",
     '/#data=tips&intercept=1&terms=[["x","size"],["onehot","day"]]',
     "/#data=mpg&degree=3&show=table&chart=rates&steps=20&runs=batch",
@@ -33,6 +34,13 @@ DESCENT = [
     "/#chart=rates&clock=epochs&steps=2&runs=batch,mini&loss=half",
     "/#chart=rates&data=tips&compare=optimizers&steps=25",
     "/#chart=rates&data=himmelblau&race=gd&steps=20",
+    "/#data=outliers&loss=mae&schedule=inverse",
+    "/#data=tips&loss=huber&delta=0.5&compare=optimizers&batch=30&steps=40",
+    "/#data=mpg&degree=3&loss=half&penalty=ridge&lambda=0.5&show=table",
+    f"/#data=mpg&degree=3&penalty=lasso&lambda=2&schedule=step&{EVERY_OPTIMIZER}&steps=40",
+    "/#data=mpg&degree=2&loss=huber&penalty=lasso&lambda=0.3&chart=rates&steps=8",
+    "/#data=outliers&loss=mae&penalty=ridge&lambda=0.2&chart=rates&steps=8",
+    '/#data=tips&intercept=0&terms=[["x","size"],["onehot","day"]]&penalty=lasso&lambda=0.2',
 ]
 
 OVERFITTING = [

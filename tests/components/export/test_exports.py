@@ -23,6 +23,7 @@ from tests.components.export.exports import (
     table,
     unpack,
 )
+from tests.components.export.new_loss import check_new_loss
 from tests.components.replies import ask, column, marks, said, settings_of, uploaded
 
 
@@ -36,6 +37,10 @@ def upload(frame):
 
 def test_every_script_computes_its_table_in_a_process_of_its_own():
     check_scripts(sys.executable, ADDRESSES)
+
+
+def test_a_new_loss_is_exported_from_its_entry():
+    check_new_loss(sys.executable, "numpy")
 
 
 @pytest.mark.parametrize(
