@@ -17,6 +17,11 @@ GLOSSARY = {
     "Loss": "One number that says how bad the parameters are, so lower is better.",
     "MSE, mean squared error": "Mean squared error: square each prediction's error, then take the "
     "average.",
+    "MAE, mean absolute error": "Mean absolute error: the average size of the predictions' errors, "
+    "without squaring them.",
+    "Huber, Huber loss, δ": "A loss that squares errors smaller than δ (delta), and counts larger "
+    "ones in proportion to their size.",
+    "Outlier": "A point that lies far from the pattern of the others.",
     "RMSE": "Root mean squared error: the typical size of a prediction's error, in the units of y.",
     "R²": "The share of the variation in y that the model explains: 1 is perfect, and 0 is no "
     "better than always guessing the mean.",
@@ -90,6 +95,7 @@ GLOSSARY = {
     "Overfit, overfitting": "To follow the noise in the training rows, and so predict new rows "
     "worse.",
     "Underfit, underfitting": "To be too simple to follow the real pattern in the data.",
+    "Early stopping": "Ending a run at the step where its error on held-out rows is lowest.",
     "Bias, bias²": "How far the average of many fits is from the true curve.",
     "Variance": "How widely something varies; for a fit, how much it changes from one sample to "
     "the next.",

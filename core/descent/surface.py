@@ -1,14 +1,17 @@
 """The loss over a plane, sampled for drawing as a surface and as contours."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
 from ..arrays import Floats
 from ..least_squares import SquaredError
 from .landscapes import Landscape
-from .objective import DataObjective
 from .plane import Plane
+from .rays import circle
 
 RINGS = 9  # This many contours lie between the optimum and the rim of the bowl.
 MARGIN = 1.12  # The rim lies this much further from the optimum than the start does.
@@ -45,9 +48,15 @@ class Bowl:
 
     def rings(self, radii: Floats, points: int) -> Floats:
         """(rings, points, 2): the contours at these multiples of the rim's radius."""
-        angles = np.linspace(0, 2 * np.pi, points)
-        outline = np.column_stack([np.cos(angles), np.sin(angles)]) @ self.ellipse.T
+        outline = circle(points) @ self.ellipse.T
         return self.plane.origin + self.radius * radii[:, None, None] * outline
+
+    def contours(self) -> Floats:
+        """(RINGS, points, 2), from the innermost."""
+        return self.rings(np.arange(1, RINGS + 1) / RINGS, 73)
+
+    def height(self, places: Floats) -> Floats:
+        return self.objective.loss(self.plane.theta_at(places))
 
     def level(self, radii: Floats) -> Floats:
         """The loss on those contours."""
@@ -66,13 +75,18 @@ class Bowl:
         return Mesh(places, loss, np.broadcast_to(radii[:, None], loss.shape))
 
 
-def bowl(objective: SquaredError, plane: Plane, default: Floats, start: Floats, zoom: int) -> Bowl:
-    """A bowl that holds the default start, doubled until the window holds `start` too."""
-    lowest = objective.lowest
-    slopes = objective.root @ plane.axes.T
-    offset = plane.project(default) - plane.origin
-    radius = MARGIN * max(float(np.linalg.norm(slopes @ offset)), 0.5 * np.sqrt(lowest)) or 1.0
+def spans(centre: Floats, half: Floats) -> tuple[tuple[float, float], ...]:
+    return tuple(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))
 
+
+def doubling(offset: Floats, half: Floats) -> float:
+    """The power of two by which a window must grow to hold this offset from its centre."""
+    return float(2.0 ** np.ceil(np.log2(max((np.abs(offset) / half).max() * (1 - 1e-3), 1.0))))
+
+
+def unit_ellipses(objective: SquaredError, plane: Plane) -> tuple[Floats, Floats]:
+    """Maps from the unit circle to a rise of 1 in the loss. The second cuts a flat valley short."""
+    slopes = objective.root @ plane.axes.T
     lengths = np.linalg.norm(slopes, axis=0)
     flat = np.linalg.norm(objective.flat_directions @ plane.axes.T, axis=0) > 1 - 1e-9
     slopes[:, flat], lengths[flat] = 0.0, lengths.max() or 1.0
@@ -80,14 +94,19 @@ def bowl(objective: SquaredError, plane: Plane, default: Floats, start: Floats, 
     steepness = np.maximum(steepness, 1e-150)
     endless = steepness < 1e-12 * max(steepness[0], 1.0)
     ellipse = (directions.T / np.where(endless, THINNEST, steepness)) / lengths[:, None]
-    bounded = (directions.T / np.where(endless, 1.0, steepness)) / lengths[:, None]
-    reach = np.linalg.norm(bounded, axis=1)
+    return ellipse, (directions.T / np.where(endless, 1.0, steepness)) / lengths[:, None]
 
-    beyond = np.abs(plane.project(start) - plane.origin) / (1.05 * reach * radius)
-    radius *= 2.0 ** np.ceil(np.log2(max(beyond.max() * (1 - 1e-3), 1.0))) / zoom
-    half = 1.05 * reach * radius
-    ranges = tuple(zip((plane.origin - half).tolist(), (plane.origin + half).tolist(), strict=True))
-    return Bowl(objective, plane, radius, ellipse, Window(ranges, lowest, lowest + radius**2))
+
+def bowl(objective: SquaredError, plane: Plane, default: Floats, start: Floats, zoom: int) -> Bowl:
+    """A bowl that holds the default start, doubled until the window holds `start` too."""
+    lowest = objective.lowest
+    rise = objective.root @ plane.axes.T @ (plane.project(default) - plane.origin)
+    radius = MARGIN * max(float(np.linalg.norm(rise)), 0.5 * np.sqrt(lowest)) or 1.0
+    ellipse, bounded = unit_ellipses(objective, plane)
+    reach = 1.05 * np.linalg.norm(bounded, axis=1)
+    radius *= doubling(plane.project(start) - plane.origin, reach * radius) / zoom
+    window = Window(spans(plane.origin, reach * radius), lowest, lowest + radius**2)
+    return Bowl(objective, plane, radius, ellipse, window)
 
 
 def grid(ranges: tuple[tuple[float, float], ...], points: int) -> Floats:
@@ -95,17 +114,32 @@ def grid(ranges: tuple[tuple[float, float], ...], points: int) -> Floats:
     return np.stack(np.meshgrid(*(np.linspace(*span, points) for span in ranges)), axis=-1)
 
 
+class OnPlane(Protocol):
+    def loss(self, places: Floats, /) -> Floats: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Relief:
-    """A landscape, sampled on a grid."""
+    """A landscape, or a loss with no minimum, sampled on a grid."""
 
-    objective: Landscape | DataObjective
+    objective: OnPlane
     window: Window
-    plane: Plane | None = None
+
+    @cached_property
+    def _coarse(self) -> Floats:
+        return self.objective.loss(grid(self.window.ranges, 25))
+
+    def height(self, places: Floats) -> Floats:
+        """The loss, quickly enough for many lines of sight. On data it is read off a grid."""
+        if isinstance(self.objective, Landscape):
+            return self.objective.loss(places)
+        low, size = np.array(self.window.ranges)[:, 0], np.ptp(self.window.ranges, axis=1)
+        cells = np.moveaxis(np.nan_to_num((places - low) / size).clip(0, 1) * 24, -1, 0)
+        return map_coordinates(self._coarse.T, cells, order=1, mode="nearest")
 
     def mesh(self, points: int = 61) -> Mesh:
         places = grid(self.window.ranges, points)
-        loss = self.objective.loss(self.plane.theta_at(places) if self.plane else places)
+        loss = self.objective.loss(places)
         loss[~np.isfinite(loss)] = np.nan
         floor, top = self.window.floor, self.window.top
         # Roots spread the contours evenly around a minimum, and keep a steep wall from
@@ -114,23 +148,15 @@ class Relief:
         return Mesh(places, np.clip(loss, 2 * floor - top, 9 * top - 8 * floor), shade)
 
 
-def sampled(objective: DataObjective, plane: Plane, start: Floats, zoom: int) -> Relief:
-    """Any loss on data, in a square that holds the start."""
-    half = 1.2 * (np.abs(plane.project(start) - plane.origin).max() or 1.0) / zoom
-    ranges = tuple(zip((plane.origin - half).tolist(), (plane.origin + half).tolist(), strict=True))
-    top = float(objective.loss(plane.theta_at(grid(ranges, 3))).max())
-    return Relief(objective, Window(ranges, objective.lowest, top), plane)
-
-
 def relief(landscape: Landscape, start: Floats, zoom: int) -> Relief:
-    spans = np.array(landscape.window)
-    centre, half = spans.mean(axis=1), np.ptp(spans, axis=1) / 2
-    half *= 2.0 ** np.ceil(np.log2(max((np.abs(start - centre) / half).max() * (1 - 1e-3), 1.0)))
-    grown = half[0] > np.ptp(spans[0]) / 2
+    usual = np.array(landscape.window)
+    centre, half = usual.mean(axis=1), np.ptp(usual, axis=1) / 2
+    half *= doubling(start - centre, half)
+    grown = half[0] > np.ptp(usual[0]) / 2
     if zoom > 1 and landscape.minima:
         centre = np.array(landscape.minima[0])
     half /= zoom
-    ranges = tuple(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))
+    ranges = spans(centre, half)
     loss = landscape.loss(np.vstack([grid(ranges, 61).reshape(-1, len(start)), centre]))
     loss = loss[np.abs(loss) < 1e100]
     if not len(loss):

@@ -17,8 +17,8 @@ export class Terrain {
     );
   }
 
-  /** The figure's two traces with their geometry: the surface, and its contours on the floor. */
-  traces([surface, floor], scene) {
+  /** The figure's traces. The first two get their geometry: the surface, and its floor. */
+  traces([surface, floor, ...others], scene) {
     const along = (name, share) => {
       const [low, high] = scene[`${name}axis`].range;
       return this.points.map((point) => low + (share(point) || 0) * (high - low));
@@ -29,6 +29,7 @@ export class Terrain {
     return [
       { ...surface, ...shared, z },
       { ...floor, ...shared, z: along("z", () => 0.004) },
+      ...others,
     ];
   }
 

@@ -24,7 +24,10 @@ from core.notation import count, format_number
 SWEPT_RATES = 61
 
 
-def show_curves(values: Values, view: View, surface: SurfaceView, comparison: Comparison) -> None:
+def show_curves(
+    values: Values, view: View, surface: SurfaceView, comparison: Comparison, stop: list[Json]
+) -> None:
+    """`stop` marks the lowest test error."""
     chart = read_chart(values, surface.setup)
     if chart in CHARTS:
         CHARTS[chart](view, surface.setup, comparison)
@@ -34,13 +37,17 @@ def show_curves(values: Values, view: View, surface: SurfaceView, comparison: Co
     if chart == "rates":
         _show_sweep(view, surface.setup, comparison, loss_axis, floor)
     else:
-        _show_errors(view, surface.setup, comparison, loss_axis, floor)
+        _show_errors(view, surface.setup, comparison, loss_axis, floor, stop)
 
 
 def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, float | None]:
     """The loss axis and the lowest loss. The axis ignores the rate, so it never jumps."""
     problem, name = surface.setup.problem, surface.setup.loss_name
     first = max(float(shown.run.loss[0]) for shown in comparison.runs)
+    if problem.data and not problem.data.has_minimum:
+        return charts.axis(
+            name, (0, 1.2 * max(first, float(problem.data.loss(problem.start))))
+        ), None
     if not len(problem.minima):
         span = charts.padded([surface.window.floor, surface.window.top, first])
         return charts.axis(name, span), None
@@ -55,7 +62,12 @@ def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, floa
 
 
 def _show_errors(
-    view: View, setup: Setup, comparison: Comparison, loss_axis: Json, floor: list[Json]
+    view: View,
+    setup: Setup,
+    comparison: Comparison,
+    loss_axis: Json,
+    floor: list[Json],
+    stop: list[Json],
 ) -> None:
     tested = setup.problem.test is not None
     overlay, ends = list(floor), []
@@ -67,15 +79,19 @@ def _show_errors(
         if shown.capped:
             label = f"stopped at the limit of {shown.method.steps:,} updates"
             overlay.append(marks.rule("x", shown.times[-1], shown.color, label, row=index))
-    legend = [marks.key("train", "ink"), marks.key("test", "ink", dash=True)] if tested else []
-    if tested:
+    legend = []
+    if tested and setup.criterion:
+        train = "train + penalty" if setup.criterion.penalty else "train"
+        legend = [marks.key(train, "ink"), marks.key("test", "ink", dash=True)]
+        # The test error has no penalty in it, so the axis names only the loss.
+        loss_axis = loss_axis | {"title": loss_axis["title"] | {"text": setup.criterion.title}}
         view.shows_test_error(setup.split)
     clock = charts.axis(f"{comparison.unit}s", (0, comparison.length * 1.01))
     view.chart(
         "curves",
         "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
         (clock, loss_axis),
-        marks=overlay,
+        marks=overlay + stop,
         legend=legend,
         summary=(
             f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."

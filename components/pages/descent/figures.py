@@ -1,5 +1,7 @@
 """The loss as Plotly figures: a surface, its contours, or with one parameter a curve."""
 
+from typing import Any
+
 import numpy as np
 
 from components.framework.markup import Json
@@ -8,11 +10,14 @@ from components.pages.descent.surface_view import SurfaceView
 from components.plotting import charts, marks
 from components.plotting.charts import paint
 from core.arrays import Floats
-from core.descent.surface import RINGS, Bowl
+from core.descent.basin import Basin
+from core.descent.creases import creases
+from core.descent.surface import RINGS, Bowl, Relief
 from core.descent.viewpoint import FOCUS
 from core.notation import rounded
 
 TICKS = 5
+FEW_CREASES = 30  # More would blur the surface, so they are drawn only on the contour.
 BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its lines equally thick.
 
 # Each palette runs from the lowest loss to the rim.
@@ -79,23 +84,34 @@ def surface_figure(surface: SurfaceView) -> Json:
     traces = [
         _mesh_trace(SHADES, paint("ridge"), lighting=LIGHTING, lightposition=light),
         _mesh_trace(TONES, paint("ring"), lighting=UNLIT),
+        *_creases_in_space(surface),
     ]
     layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
     return {"data": traces, "layout": layout, "terrain": terrain}
 
 
-def contour_figure(surface: SurfaceView, equal: bool) -> Json:
+def contour_axes(
+    titles: list[str], ranges: tuple[charts.Span, ...], equal: bool
+) -> tuple[Json, Json]:
     x, y = (
-        charts.axis(title, span, showgrid=False)
-        for title, span in zip(surface.titles, surface.window.ranges, strict=True)
+        charts.axis(title, span, showgrid=False) for title, span in zip(titles, ranges, strict=True)
     )
     if equal:
         y |= {"scaleanchor": "x", "constrain": "domain"}
         x |= {"constrain": "domain"}
-    if isinstance(surface.shape, Bowl):
-        figure = charts.figure(x, y, *_ellipses(surface.shape), plot_bgcolor=paint("floor"))
-        return figure | {"marks": _levels(surface.shape, surface.setup.problem.start)}
-    mesh = surface.shape.mesh(81)
+    return x, y
+
+
+def contour_figure(surface: SurfaceView, equal: bool) -> Json:
+    x, y = contour_axes(surface.titles, surface.window.ranges, equal)
+    if not isinstance(surface.shape, Relief):
+        traces = filled_contours(surface.shape.contours())
+        if isinstance(surface.shape, Basin) and len(ends := creases(surface.shape)):
+            line = {"color": paint("crease"), "width": 1}
+            traces.append(outline(_joined(ends), line=line, opacity=_crease_opacity(ends)))
+        figure = charts.figure(x, y, *traces, plot_bgcolor=paint("floor"))
+        return figure | {"marks": _levels(surface, surface.shape)}
+    mesh = surface.shape.mesh(81 if surface.setup.problem.data is None else 41)
     trace = {
         "type": "contour",
         "x": mesh.places[0, :, 0].copy(),
@@ -110,33 +126,57 @@ def contour_figure(surface: SurfaceView, equal: bool) -> Json:
     return charts.figure(x, y, trace)
 
 
-def _ellipses(shape: Bowl) -> list[Json]:
-    radii = np.arange(RINGS, 0, -1) / RINGS
-    rings = shape.rings(radii, 73)
+def outline(places: Floats, **style: Any) -> Json:
+    x, y = places.T.copy()
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, **style}
+
+
+def filled_contours(rings: Floats) -> list[Json]:
+    line = {"color": paint("ring"), "width": 1, "simplify": False}
     return [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "x": ring[:, 0].copy(),
-            "y": ring[:, 1].copy(),
-            "fill": "toself",
-            "fillcolor": TONES[round(radius * RINGS) - 1],
-            "line": {"color": paint("ring"), "width": 1, "simplify": False},
-        }
-        for radius, ring in zip(radii, rings, strict=True)
+        outline(rings[band], fill="toself", fillcolor=TONES[band], line=line)
+        for band in reversed(range(RINGS))
     ]
 
 
-def _levels(shape: Bowl, start: Floats) -> list[Json]:
-    """The loss on every third contour, on the side of the bowl that the usual paths keep off."""
-    if len(shape.objective.flat_directions):
+def _joined(lines: Floats) -> Floats:
+    """(lines, points, k) as one line, broken by NaNs."""
+    return np.pad(lines, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(
+        -1, lines.shape[-1]
+    )
+
+
+def _crease_opacity(ends: Floats) -> float:
+    """The more creases there are, the fainter each is drawn."""
+    return min(0.55, 1.7 / len(ends) ** 0.5)
+
+
+def _creases_in_space(surface: SurfaceView) -> list[Json]:
+    shape = surface.shape
+    if not isinstance(shape, Basin) or not 0 < len(ends := creases(shape)) <= FEW_CREASES:
         return []
-    radii = np.arange(2, RINGS, 3) / RINGS
-    rings = shape.rings(radii, 73)
-    above = shape.plane.project(start)[1] > shape.plane.origin[1]
-    tops = rings[:, (rings[0, :, 1] * (-1 if above else 1)).argmax()]
-    texts = [charts.tick_label(rounded(level, 3)) for level in shape.level(radii)]
-    return [marks.levels(tops[:, 0], tops[:, 1], texts)]
+    places = np.linspace(ends[:, 0], ends[:, 1], 49, axis=1)
+    # The lines are lifted a little, so that the surface does not cover them.
+    heights = shape.section.loss(places) + 0.022 * (shape.window.top - shape.window.floor)
+    x, y, z = _joined(np.dstack([places, np.minimum(heights, shape.window.top)])).T.copy()
+    trace = {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "hoverinfo": "skip"}
+    line = {"color": paint("crease"), "width": 2}
+    return [trace | {"line": line, "opacity": _crease_opacity(ends)}]
+
+
+def _levels(surface: SurfaceView, shape: Bowl | Basin) -> list[Json]:
+    """The loss on every third contour, on the side of the bowl that the usual paths keep off."""
+    problem = surface.setup.problem
+    if problem.data and len(problem.data.flat_directions):
+        return []
+    rings = shape.contours()[1::3]
+    above = shape.plane.project(problem.start)[1] > shape.plane.origin[1]
+    tops = rings[np.arange(len(rings)), (rings[..., 1] * (-1 if above else 1)).argmax(axis=1)]
+    levels = shape.level(np.arange(2, RINGS, 3) / RINGS)
+    low, high = np.array(shape.window.ranges).T
+    shown = ((low <= tops) & (tops <= high)).all(axis=1)
+    texts = [charts.tick_label(rounded(level, 3)) for level in levels[shown]]
+    return [marks.levels(tops[shown, 0], tops[shown, 1], texts)]
 
 
 def curve_figure(surface: SurfaceView) -> Json:

@@ -17,22 +17,6 @@ from core.notation import count, format_number
 FEW = 3  # With more runs than this, the verdicts are set closer so that all of them fit.
 
 
-def show_intro(view: View, setup: Setup) -> None:
-    aim = "fits a model by walking downhill on its error"
-    if setup.has_classes:
-        bend = "bend the boundary" if setup.products else "bend the S-curve"
-        view.intro(
-            el("strong", "Logistic regression learns the probability of each of two classes."),
-            f" Raise the degree to {bend}." * bool(setup.sample),
-        )
-        return
-    if setup.problem.data is None:
-        aim = "looks for the lowest point by walking downhill"
-    view.intro(
-        el("strong", f"Gradient descent {aim}."), " Try a higher learning rate, or drag the start."
-    )
-
-
 def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
     rows = (_verdict(setup, comparison, shown) for shown in comparison.runs)
     view.panel("verdicts", el("ul.runs.many" if len(comparison.runs) > FEW else "ul.runs", *rows))

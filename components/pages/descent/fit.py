@@ -1,5 +1,7 @@
 """The data, with each run's model at the playhead."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from components.framework.markup import Json, el
@@ -13,9 +15,10 @@ from components.plotting import charts, marks
 from components.plotting.coefficient_bars import polynomial_or_bars
 from components.plotting.equations import coefficients_instead, equation
 from components.plotting.scatter import scatter_of
-from core.arrays import Rows
+from core.arrays import Floats, Rows
 from core.cache import remember
 from core.data.splits import Sample, thin
+from core.descent.problem import Problem
 from core.notation import column_title
 
 MOST_RESIDUALS = 200
@@ -60,9 +63,10 @@ def show_fit(
         ) or coefficients_instead("these features", map(column_title, columns.names), optimum)
 
     best = remember(("equation", problem.key), written)
-    overlay = [*scatter.marks(), marks.fit(0, best=True, color="best", dash=True, width=2)]
+    lines, keys = _best_fits(setup, scatter.grid())
+    overlay = [*scatter.marks(), *lines]
     overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.runs)))]
-    legend = [*scatter.legend(), marks.key("best fit", "best", dash=True)]
+    legend = [*scatter.legend(), *keys]
     overlay += batch_dots(sample, batch)
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
@@ -84,6 +88,35 @@ def show_fit(
         summary=f"{sample.names[1]} against {sample.names[0]}. The best fit: {best}",
         pointer=data_source.drawing(values),
     )
+
+
+def fit_delta_slider(values: Values, problem: Problem) -> None:
+    """Let δ run from far below the residuals, like the MAE, to far above them, like the MSE."""
+    if problem.data and problem.data.criterion.entry.parameter:
+        usual = s.DELTA.default
+        size = float(np.clip(problem.data.squares.lowest**0.5 or usual, 1e-9, 1e9))
+        ends = min(size / 100, usual), max(5 * size, usual)
+        values.adjust(s.DELTA, span=tuple(map(charts.round_up, ends)))
+
+
+def _best_fits(setup: Setup, grid: Floats) -> tuple[list[Json], list[Json]]:
+    """The best fit and its legend. A robust loss is compared with the MSE, and the reverse."""
+    problem, data, columns = setup.problem, setup.problem.data, setup.problem.polynomial
+    assert data and columns
+    own, style = data.criterion, {"dash": True, "width": 2}
+    if own.ramp:
+        other = replace(own, loss="mse")
+    elif data.factored and setup.source == "outliers":
+        other = replace(own, loss="mae", weight=1.0)
+    else:
+        best = marks.fit(0, best=True, color="best", **style)
+        return [best], [marks.key("best fit", "best", dash=True)]
+    rival = remember(("rival", problem.key), lambda: data.under(other).optimum(problem.start))
+    fits = ((rival, other, "rival"), (data.optimum(problem.start), own, "best"))
+    return [
+        marks.line(grid, columns.at(grid) @ theta, color, name=f"best for {each.title}", **style)
+        for theta, each, color in fits
+    ], [marks.key(each.title, color, dash=True) for _, each, color in reversed(fits)]
 
 
 def _show_predictions(

@@ -28,9 +28,12 @@ from components.pages.descent.classes import offer_classes
 from components.pages.descent.coefficients import coefficient_table, shows_coefficients
 from components.pages.descent.comparison import hide_idle_controls, read_experiment
 from components.pages.descent.curves import show_curves
-from components.pages.descent.findings import record_facts, show_findings, show_intro
-from components.pages.descent.fit import show_fit
+from components.pages.descent.early_stopping import lowest_mark, lowest_test_error, warning
+from components.pages.descent.examples import show_examples, show_intro
+from components.pages.descent.findings import record_facts, show_findings
+from components.pages.descent.fit import fit_delta_slider, show_fit
 from components.pages.descent.paths import show_paths
+from components.pages.descent.penalty import read_penalty_view
 from components.pages.descent.surface_view import read_surface_view
 from components.pages.descent.this_step import read_lead, show_step, step_from
 from components.pages.descent.tracks import track
@@ -42,14 +45,16 @@ LAYOUT = workspace(
         control(s.X2),
         panel("model"),
         *controls(s.FORMULA),
+        *controls(s.DELTA, s.STRENGTH),
         control(s.RATE, panel("good-rate")),
         *controls(s.BATCH, s.DEGREE),
     ],
     more=[
+        group("Examples", panel("examples")),
         group(
             "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
         ),
-        group("Problem", *controls(s.FEATURES, s.LOSS, s.DELTA, s.PENALTY, s.STRENGTH, s.REACH)),
+        group("Problem", *controls(s.FEATURES, s.LOSS, s.PENALTY, s.REACH)),
         group(
             "Updates",
             *controls(s.OPTIMIZER, *s.TUNING.values()),
@@ -62,7 +67,9 @@ LAYOUT = workspace(
         panel("verdicts", live=True),
         details(
             html.Div([control(s.EXPLAIN), panel("step"), control(DIGITS)], className="this-step"),
+            panel("stopping"),
             panel("advice"),
+            panel("penalty"),
             panel("equation"),
             panel("notes"),
         ),
@@ -81,6 +88,8 @@ def render(values: Values, view: View) -> None:
     setup, plane, start, comparison = read_experiment(values)
     problem = setup.problem
     surface = read_surface_view(values, setup, plane, start)
+    penalty, stop = read_penalty_view(values, surface), lowest_test_error(problem, comparison)
+    fit_delta_slider(values, problem)
     paused_at = transport.read_playhead(values, comparison.length)
 
     lead, arrows, batch = read_lead(values, problem, comparison), [], None
@@ -91,7 +100,7 @@ def render(values: Values, view: View) -> None:
         arrows = show_step(values, view, surface, comparison.runs[lead], step, paused_at)
         if step and step.rows is not None:
             batch = (step.rows, comparison.runs[lead].color)
-    show_paths(values, view, surface, comparison, start, arrows)
+    show_paths(values, view, surface, comparison, start, arrows, penalty)
     if shows_coefficients(values, setup):
         view.card("fit", "Coefficients", *coefficient_table(problem, comparison))
     elif setup.sample and setup.has_classes:
@@ -102,8 +111,10 @@ def render(values: Values, view: View) -> None:
         show_scores(view, setup, comparison, paused_at)
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
-    show_curves(values, view, surface, comparison)
-    show_intro(view, setup)
+    show_curves(values, view, surface, comparison, [lowest_mark(*stop)] if stop else [])
+    view.panel("stopping", *(warning(*stop) if stop else []))
+    show_intro(values, view, setup, penalty, bool(stop and stop[1].overfits))
+    show_examples(values, view, declared_in(model, data_source, transport, s))
     show_findings(values, view, setup, comparison)
     view.panel("notes", *data_source.data_notes(values, setup.sample))
     hide_idle_controls(values, setup, comparison)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.framework.markup import Json
+from components.framework.markup import Json, el
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
@@ -13,12 +13,15 @@ from components.pages.descent.figures import (
     surface_figure,
     surface_labels,
 )
+from components.pages.descent.penalty import PenaltyView
 from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView
 from components.pages.descent.tracks import place_columns, short_name
 from components.plotting import marks
 from core.arrays import Floats
+from core.descent.creases import MOST_CREASES
 from core.descent.landscapes import Landscape
+from core.descent.section import MOST_ROWS
 from core.descent.surface import Bowl
 from core.notation import format_number
 
@@ -30,6 +33,7 @@ def show_paths(
     comparison: Comparison,
     start: Floats,
     arrows: list[Json],
+    penalty: PenaltyView | None,
 ) -> None:
     problem, plane = surface.setup.problem, surface.plane
     minima, starts = problem.minima, np.array([start, *(r.start for r in comparison.runs)])
@@ -74,10 +78,11 @@ def show_paths(
         )
         return
 
+    plain = not problem.data or problem.data.quadratic is problem.data.squares
     camera = values.read(s.CAMERA)
     view.plot(
         "surface",
-        "Loss surface",
+        "Loss surface" if plain else f"Loss surface: {surface.setup.loss_name}",
         surface.key,
         lambda: surface_figure(surface),
         marks=[surface_labels(surface), *overlay(True)],
@@ -85,16 +90,32 @@ def show_paths(
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
         caption=_surface_caption(surface),
     )
+    track = penalty.marks() if penalty else []
+    if penalty and penalty.has_shape:
+        equal, ranges = values.read(s.EQUAL, default=True), penalty.ranges(int(values.read(s.ZOOM)))
+        view.plot(
+            "contour",
+            penalty.title,
+            ("penalty", surface.key, ranges.tolist(), equal),
+            lambda: penalty.figure(ranges, equal),
+            marks=track + overlay(False) + arrows,
+            summary=f"{penalty.explanation} {summary}",
+            pointer=pointer,
+            caption=penalty.caption,
+        )
+        view.panel("penalty", el("p.hint", penalty.explanation))
+        return
     equal = values.read(s.EQUAL, default=surface.suits_equal_axes)
+    slanted = "" if equal else "The axes have different scales, so right angles look slanted."
     view.plot(
         "contour",
         "Contour: drag the start",
         (surface.key, equal),
         lambda: contour_figure(surface, equal),
-        marks=overlay(False) + arrows,
+        marks=track + overlay(False) + arrows,
         summary=summary,
         pointer=pointer,
-        caption="" if equal else "The axes have different scales, so right angles look slanted.",
+        caption=penalty.caption if penalty else slanted,
     )
 
 
@@ -106,6 +127,17 @@ def _surface_caption(surface: SurfaceView) -> str:
     if problem.dimension > 2:
         sentences.append(
             f"A slice through {problem.dimension} dimensions, with paths at their true loss."
+        )
+    data = problem.objective
+    if not data.has_minimum:
+        sentences.append("There is no bottom: the loss keeps falling as the weights grow.")
+    if data.criterion.has_corner and data.size <= MOST_CREASES:
+        sentences.append("Along each straight crease, the fit passes through one data point.")
+    elif data.criterion.has_corner:
+        sentences.append("Each row makes a crease, too many to draw.")
+    if not data.factored and data.size > MOST_ROWS:
+        sentences.append(
+            f"Surface and contour are estimated from {MOST_ROWS} of {data.size:,} rows."
         )
     if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
         sentences.append(

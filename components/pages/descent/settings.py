@@ -19,7 +19,7 @@ from core.descent.rates import MOST_UPDATES
 from core.descent.schedules import Schedule
 
 _DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula", "x2")
-_MODEL = (*_DATA, "degree", "features")  # These change what θ means.
+_MODEL = (*_DATA, "degree", "features", "penalty")  # These change what θ means.
 _OPTIMIZERS = tuple((name, optimizer.title) for name, optimizer in OPTIMIZERS.items())
 
 DATA = replace(data_source.DATA, options=data_source.TABLES + data_source.WITHOUT_DATA)
@@ -148,6 +148,7 @@ DELTA = Number(
     low=1e-12,
     high=1e12,
     span=(0.01, 100),
+    reset_by=data_source.COLUMNS,
     log=True,
     help="Residuals smaller than δ are squared. Larger ones count in proportion to their size.",
 )
@@ -165,6 +166,7 @@ STRENGTH = Number(
     low=1e-12,
     high=1e12,
     span=(1e-3, 100),
+    reset_by=data_source.COLUMNS,
     log=True,
     help="A larger λ pulls the coefficients harder towards zero. The intercept is left alone.",
 )

@@ -118,7 +118,9 @@ def _polynomial(
     values: Values, dataset: Dataset, sample: Sample, criterion: Criterion
 ) -> tuple[Problem, str]:
     degree = values.read(s.DEGREE, high=highest_sloped_degree(sample, s.DEGREE.high))
-    scaling = values.read(s.FEATURES, default=dataset.scaling if degree == 1 else "orthogonal")
+    usual = dataset.scaling if degree == 1 else "orthogonal"
+    # A penalty depends on the features' scale. Overfitting puts it on standardised powers too.
+    scaling = values.read(s.FEATURES, default="standardised" if criterion.penalty else usual)
     start = dataset.start_for(sample.names, degree, scaling)
     with _offering(*ORTHOGONAL):
         return polynomial_problem(sample, degree, scaling, criterion, start), scaling
@@ -154,11 +156,16 @@ def read_plane(values: Values, problem: Problem) -> Plane:
         anchor = problem.data.optimum(problem.start) if problem.data else problem.start
         return coefficient_plane(anchor, tuple(range(problem.dimension)))
     named = tuple((str(index), problem.label(index)) for index in range(problem.dimension))
-    across = values.read(s.ACROSS, options=(("auto", "Through the start"), *named))
+    # Two penalised coefficients show the penalty's circle or diamond.
+    penalised = [str(index) for index in np.flatnonzero(problem.data.strengths)]
+    usual = penalised[0] if len(penalised) > 1 else "auto"
+    across = values.read(s.ACROSS, options=(("auto", "Through the start"), *named), default=usual)
     if across == "auto":
         return plane_through(problem.data, problem.start)
     others = tuple(option for option in named if option[0] != across)
-    up = values.read(s.UP, options=others, default=others[0][0])
+    up = values.read(
+        s.UP, options=others, default=next((k for k in penalised if k != across), others[0][0])
+    )
     return coefficient_plane(problem.data.optimum(problem.start), (int(across), int(up)))
 
 

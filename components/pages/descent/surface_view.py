@@ -1,5 +1,6 @@
 """The part of the loss that the surface and the contour both show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +11,15 @@ from components.pages.descent import settings as s
 from components.pages.descent.setup import Setup
 from components.plotting import charts
 from core.arrays import Floats
+from core.cache import remember
+from core.descent.basin import Basin, basin, growth, slope
 from core.descent.landscapes import Landscape
 from core.descent.plane import Plane
 from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
 from core.descent.run import Method
-from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief, sampled
+from core.descent.section import Section
+from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
 from core.descent.viewpoint import GAP, best_direction, box_sides
 
 LONGEST_EQUAL = 2.6  # Equal axes fit a card if neither is more than this many times the other.
@@ -27,7 +31,7 @@ class SurfaceView:
 
     setup: Setup
     plane: Plane
-    shape: Bowl | Relief
+    shape: Bowl | Basin | Relief
 
     @property
     def window(self) -> Window:
@@ -62,8 +66,7 @@ class SurfaceView:
         low, size = np.array(self.box)[:, 0], np.ptp(self.box, axis=1)
 
         def height(shares: Floats) -> Floats:
-            theta = self.plane.theta_at(low[:2] + shares * size[:2])
-            return (problem.objective.loss(theta) - low[2]) / size[2]
+            return (self.shape.height(low[:2] + shares * size[:2]) - low[2]) / size[2]
 
         steps = good_steps(problem, good_rate(problem, Method(0, 1)))
         usual = [problem.minima]
@@ -80,16 +83,27 @@ class SurfaceView:
     def titles(self) -> list[str]:
         if self.plane.coefficients:
             return [self.setup.problem.label(index) for index in self.plane.coefficients]
-        flat = isinstance(self.shape, Bowl) and len(self.shape.objective.flat_directions)
-        return ["towards the best fit", "along the flat valley" if flat else "sideways"]
+        data = self.setup.problem.data
+        assert data
+        return [
+            "towards the best fit" if data.has_minimum else "towards larger weights",
+            "along the flat valley" if len(data.flat_directions) else "sideways",
+        ]
 
 
 def read_surface_view(values: Values, setup: Setup, plane: Plane, start: Floats) -> SurfaceView:
     objective, zoom = setup.problem.objective, int(values.read(s.ZOOM))
     if isinstance(objective, Landscape):
         return SurfaceView(setup, plane, relief(objective, start, zoom))
-    if not objective.quadratic:
-        return SurfaceView(setup, plane, sampled(objective, plane, start, zoom))
-    return SurfaceView(
-        setup, plane, bowl(objective.quadratic, plane, setup.problem.start, start, zoom)
-    )
+    default = setup.problem.start
+    if objective.quadratic:
+        return SurfaceView(setup, plane, bowl(objective.quadratic, plane, default, start, zoom))
+    around: Callable[[Section, Floats, float], Basin | Relief] = slope
+    if objective.has_minimum and objective.dimension > 1:
+        around = basin
+
+    def shape(scale: float) -> Basin | Relief:
+        key = ("surface", setup.problem.key, plane.coefficients, scale)
+        return remember(key, lambda: around(Section(objective, plane), default, scale))
+
+    return SurfaceView(setup, plane, shape(growth(shape(1.0).window, plane, start) / zoom))

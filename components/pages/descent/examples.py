@@ -1,0 +1,95 @@
+"""Ways into the other losses and the penalties: the opening line, and examples under More."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import parse_qsl
+
+from components.framework.markup import Node, button, el
+from components.framework.settings import Setting, Text
+from components.framework.values import Values
+from components.framework.view import View
+from components.inputs import data_source
+from components.pages.descent import settings as s
+from components.pages.descent.penalty import SHAPES, PenaltyView
+from components.pages.descent.setup import Setup
+
+EXAMPLES = {
+    "Outliers": "data=outliers&loss=mae&rate=2&runs=batch",
+    "Ridge": "data=mpg&degree=2&penalty=ridge&lambda=1&start=23,0,0&rate=0.05&steps=60&runs=batch",
+    "Lasso": "data=mpg&degree=2&penalty=lasso&lambda=4&start=23,0,0&rate=0.05&steps=60&runs=batch",
+    "Early stopping": "data=curve&size=30&test=60&degree=10&features=standardised&runs=batch",
+}
+
+
+def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) -> None:
+    """Each example sets these settings back, and then makes its own changes."""
+    given = (each for each in settings if values.given(each) is not None)
+    # Points that the user drew are kept, since no example shows them.
+    cleared = {each.name: None for each in given if not (each.shared and isinstance(each, Text))}
+    cleared[data_source.OUTLIERS.name] = None
+    buttons = (
+        button(name, cleared | dict(parse_qsl(changes)), "quiet")
+        for name, changes in EXAMPLES.items()
+    )
+    view.panel("examples", el("div.actions.examples", *buttons))
+
+
+def show_intro(
+    values: Values, view: View, setup: Setup, penalty: PenaltyView | None, overfits: bool
+) -> None:
+    headline, *rest = _intro(values, setup, penalty, overfits)
+    view.intro(el("strong", headline), " ", *rest)
+
+
+def _intro(values: Values, setup: Setup, penalty: PenaltyView | None, overfits: bool) -> list[Node]:
+    criterion, usual = setup.criterion, "Try a higher learning rate, or drag the start."
+    if criterion is None:
+        return ["Gradient descent looks for the lowest point by walking downhill.", usual]
+    if criterion.penalty:
+        return _penalty_intro(setup, criterion.penalty, penalty)
+    if setup.has_classes:
+        bend = "bend the boundary" if setup.products else "bend the S-curve"
+        return [
+            "Logistic regression learns the probability of each of two classes.",
+            f"Raise the degree to {bend}." * bool(setup.sample),
+        ]
+    drag = "Drag a point, and compare the two best fits."
+    draggable = setup.sample and data_source.drawing(values)
+    if criterion.has_corner:
+        settle = "Its slope never fades, so try a rate schedule."
+        return [
+            "The MAE does not square errors, so outliers pull less.",
+            drag if draggable else settle,
+        ]
+    if criterion.entry.parameter:
+        return [
+            "Huber loss squares only the errors below δ.",
+            "Move δ, and compare the two best fits." if setup.sample else "Move δ.",
+        ]
+    if setup.source == "outliers" and draggable:
+        return ["The MSE squares errors, so outliers pull hard.", drag]
+    if overfits:
+        return [
+            "Training for longer can overfit.",
+            "Play the run, and watch the test error turn up.",
+        ]
+    return ["Gradient descent fits a model by walking downhill on its error.", usual]
+
+
+def _penalty_intro(setup: Setup, name: str, view: PenaltyView | None) -> list[Node]:
+    headline = {
+        "ridge": "Ridge shrinks the coefficients towards 0.",
+        "lasso": "The lasso can shrink a coefficient to exactly 0.",
+    }[name]
+    if view and view.has_shape:
+        other = next(each for each in SHAPES if each != name)
+        switch = button(f"Try {other}", {s.PENALTY.name: other}, "quiet")
+        return [headline, "Move λ, and follow the star. ", switch]
+    data, label = setup.problem.data, f"see the {SHAPES[name]}"
+    if data and (data.strengths > 0).sum() >= 2:
+        axes = dict.fromkeys((s.ACROSS.name, s.UP.name))
+        return [headline, "Move λ. ", button(f"Change the axes to {label}", axes, "quiet")]
+    if setup.sample:
+        more = button(f"Add a second one to {label}", {s.DEGREE.name: "2"}, "quiet")
+        return [headline, "A line has only one to shrink. ", more]
+    return [headline, "Move λ."]

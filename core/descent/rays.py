@@ -1,0 +1,65 @@
+"""Contours of a convex function on a plane, found along rays from its lowest point.
+
+A convex function only rises along such a ray, so each ray meets each contour once.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+
+PROBES = 4.0 ** np.arange(-6, 1)  # A ray is first sampled at these shares of its length.
+
+
+def circle(points: int) -> Floats:
+    """(points, 2): the unit circle, ending where it began."""
+    angles = np.linspace(0, 2 * np.pi, points)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+@dataclass(frozen=True, eq=False)
+class Rays:
+    loss: Callable[[Floats], Floats]  # places (..., 2) -> (...)
+    centre: Floats
+    ellipse: Floats  # (2, 2): maps the unit circle to roughly the shape of a contour
+    bounds: Floats  # (2, 2): the low and high end of each axis, at which every ray stops
+
+    def ways(self, points: int) -> Floats:
+        return circle(points) @ self.ellipse.T
+
+    def reach(self, ways: Floats, levels: Floats, passes: int = 3) -> Floats:
+        """(levels, ways): the multiple of each way at which the loss has each level."""
+        room = np.where(ways > 0, self.bounds[:, 1], self.bounds[:, 0]) - self.centre
+        longest = (np.abs(room) / np.maximum(np.abs(ways), 1e-200)).min(axis=1)
+        lowest = self.loss(self.centre)
+
+        def rise(loss: Floats) -> Floats:
+            # The root of the rise is a straight line for a quadratic, and nearly one for others.
+            return np.sqrt(np.maximum(loss - lowest, 0))
+
+        found, wanted = np.outer(PROBES, longest), rise(levels)
+        lengths = rises = np.zeros((1, len(ways)))
+        for _ in range(passes + 1):
+            new = rise(self.loss(self.centre + found[..., None] * ways))
+            lengths = np.sort(np.vstack([lengths, found]), axis=0)
+            rises = np.sort(np.vstack([rises, new]), axis=0)
+            each = zip(rises.T, lengths.T, strict=True)
+            found = np.column_stack([np.interp(wanted, *known) for known in each])
+        return found
+
+    def contours(self, ways: Floats, levels: Floats, passes: int = 3) -> Floats:
+        """(levels, ways, 2): the places at which the ways meet the contours."""
+        return self.centre + self.reach(ways, levels, passes)[..., None] * ways
+
+    def fitted_to(self, level: float) -> "Rays":
+        """Rays that are spread evenly round this contour, however thin it is."""
+        rays = self
+        for _ in range(2):
+            outline = rays.contours(rays.ways(33)[1:], np.array([level]), 2)[0] - self.centre
+            moments = np.linalg.solve(rays.ellipse, outline.T)
+            spread = moments @ moments.T / 16
+            spread += (1e-6 * np.trace(spread) or 1.0) * np.eye(2)
+            rays = replace(rays, ellipse=rays.ellipse @ np.linalg.cholesky(spread))
+        return rays
