@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from components.export import snippets
-from components.framework.page import Script
+from components.framework.page import Cells, Script
 from components.framework.values import Values
-from components.pages.descent import settings as s
+from components.pages.descent.class_scores import read_chart
 from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
 from components.pages.descent.curves import sweeps_of
 from components.pages.descent.loss_code import loss_code
+from components.pages.descent.measures import measures, measures_code
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
 from core.descent.coefficients import Units
@@ -74,16 +75,19 @@ _SHRINKS = {
         theta.data = torch.tensor(shrink(theta.detach().numpy(), stride))  # pull towards zero""",
 }
 
-_STEPS = """parts = []
+_STEPS = """{measures}
+
+
+parts = []
 for (name, run), path in zip(runs, paths):
     part = pd.DataFrame({{"run": name, "step": range(len(path))}})
-    part["loss"] = [float(loss(theta)) for theta in path]{more}
+    part = part.join(pd.DataFrame(map(measures, path))){epoch}
     parts.append(part.join(pd.DataFrame(path.tolist()).add_prefix("theta")))
-table = pd.concat(parts)
+table, figures = pd.concat(parts), {{}}
 print(pd.concat(part.tail(1) for part in parts).to_string(index=False))"""
 
-_TEST_LOSS = """
-    part["test_loss"] = [float(data_loss(theta, X=X_test, y=y_test)) for theta in path]"""
+_BEST = """best = {array}
+figures |= {{f"best_{{name}}": value for name, value in measures(best).items()}}"""
 
 _EPOCH = """
     drawn = batches(*run.get("batch", (None, None, 0)))
@@ -107,11 +111,30 @@ table = pd.concat([table, coefficients])"""
 
 def table(values: Values) -> pd.DataFrame:
     setup, _, _, comparison = read_experiment(values)
-    swept = values.read(s.CHART) == "rates"
-    found = (_rates if swept else _steps)(setup.problem, comparison)
+    swept = read_chart(values, setup) == "rates"
+    found = _rates(setup.problem, comparison) if swept else _steps(setup, comparison)
     if shows_coefficients(values, setup):
         found = pd.concat([found, _coefficients(setup.problem, comparison)])
-    return found.assign(**_rate_figures(comparison)) if swept else found
+    return found.assign(**(_rate_figures(comparison) if swept else _figures(setup, comparison)))
+
+
+def _figures(setup: Setup, comparison: Comparison) -> dict[str, object]:
+    """The numbers that hold for the whole view."""
+    problem = setup.problem
+    figures: dict[str, object] = {}
+    if problem.data and len(problem.minima):
+        for name, measure in measures(setup, tested=True).items():
+            figures[f"best_{name}"] = measure.of(problem.minima)[0]
+    return figures
+
+
+def _figure_cells(setup: Setup, comparison: Comparison, torch: bool) -> Cells:
+    problem, cells = setup.problem, []
+    if problem.data and len(problem.minima):
+        array = "torch.tensor({}, dtype=torch.float64)" if torch else "np.array({})"
+        code = _BEST.format(array=array.format(snippets.listed(problem.minima[0])))
+        cells.append(("The same numbers for the best θ, which the app has solved for.", code))
+    return [*cells, ("Print them.", snippets.PRINT_FIGURES)] if cells else []
 
 
 def _coefficients(problem: Problem, comparison: Comparison) -> pd.DataFrame:
@@ -141,16 +164,15 @@ def _coefficients_cell(problem: Problem) -> tuple[str, str]:
     return "Where each run ends, in the data's own units, beside the least-squares fit.", code
 
 
-def _steps(problem: Problem, comparison: Comparison) -> pd.DataFrame:
+def _steps(setup: Setup, comparison: Comparison) -> pd.DataFrame:
     parts = []
     for shown in comparison.runs:
-        run, test = shown.run, problem.test
-        columns = {"run": shown.name, "step": np.arange(len(run.loss)), "loss": run.loss}
-        with np.errstate(all="ignore"):
-            columns |= {"test_loss": test.loss(run.theta)} if test else {}
+        theta = shown.run.theta
+        columns = {"run": shown.name, "step": np.arange(len(theta))}
+        columns |= {name: each.of(theta) for name, each in measures(setup, tested=True).items()}
         columns |= {"epoch": shown.times} if comparison.unit == "epoch" else {}
         parts.append(
-            pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(run.theta.T)})
+            pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(theta.T)})
         )
     return pd.concat(parts)
 
@@ -232,8 +254,8 @@ def _about_loss(criterion: Criterion) -> str:
 def script(values: Values, library: str) -> Script:
     setup, _, _, comparison = read_experiment(values)
     problem, torch = setup.problem, library == "PyTorch"
-    swept = values.read(s.CHART) == "rates"
-    tested = problem.test is not None and not swept  # Only the Error chart shows the test error.
+    swept = read_chart(values, setup) == "rates"
+    tested = problem.test is not None and not swept  # The chart of rates shows no test error.
     penalty = setup.criterion.active_penalty if setup.criterion else None
     proximal = bool(penalty and penalty.proximal)
     imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
@@ -275,7 +297,7 @@ def script(values: Values, library: str) -> Script:
 {indent(chr(10).join(calls), "    ")}
 ]
 paths = [descend(**run) for _, run in runs]"""
-    more = _TEST_LOSS * tested + _EPOCH * (comparison.unit == "epoch")
+    epoch = _EPOCH * (comparison.unit == "epoch")
     cells = [
         (about, f"{imports}\n{code}"),
         *(
@@ -288,11 +310,13 @@ paths = [descend(**run) for _, run in runs]"""
         ("The runs, each for as many steps as it made in the app.", runs),
         (
             f"The {setup.loss_name} and θ at every step. Each run's last step is printed.",
-            _STEPS.format(more=more),
+            _STEPS.format(measures=measures_code(setup, tested), epoch=epoch),
         ),
     ]
     if swept:
         cells.append(_sweep_cell(problem, comparison))
+    else:
+        cells += _figure_cells(setup, comparison, torch)
     if shows_coefficients(values, setup):
         cells.append(_coefficients_cell(problem))
     return Script("Gradient descent", cells, data)

@@ -41,6 +41,11 @@ DESCENT = [
     "/#data=mpg&degree=2&loss=huber&penalty=lasso&lambda=0.3&chart=rates&steps=8",
     "/#data=outliers&loss=mae&penalty=ridge&lambda=0.2&chart=rates&steps=8",
     '/#data=tips&intercept=0&terms=[["x","size"],["onehot","day"]]&penalty=lasso&lambda=0.2',
+    "/#data=blobs&steps=30",
+    "/#data=moons&degree=3&chart=accuracy&penalty=lasso&lambda=0.01&steps=30",
+    "/#data=iris&chart=weights&compare=optimizers&steps=30&show=table",
+    "/#data=iris&x2=none&chart=rates&penalty=ridge&steps=5",
+    "/#data=circles&degree=4&split=none&show=table&steps=30",
 ]
 
 OVERFITTING = [

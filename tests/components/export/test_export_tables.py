@@ -22,6 +22,13 @@ from tests.components.replies import ask, column, find, marks, said, text_of, up
 
 # Buttons side by side choose a view, unless they are listed here.
 NOT_VIEWS = {"features", "loss", "schedule", "zoom", "scale", "pen"}
+EXPORTED = {
+    "error": "loss",
+    "train": "loss",
+    "test": "test_loss",
+    "time": "epoch",
+    "weights": "weight_size",
+}
 CARDS = {
     "/": {"surface", "contour", "fit", "curves"},
     "/overfitting": {"fit", "errors", "path"},
@@ -87,11 +94,26 @@ def check_steps(reply, found):
         rows = run.iloc[sent["step"].astype(int)]
         assert set(run.run) == {track["name"]} and rows.step.iloc[-1] == len(run) - 1
         for name in sent.keys() - {"across", "up", "slope"}:
-            exported = {"train": "loss", "test": "test_loss", "time": "epoch"}.get(name, name)
-            assert_allclose(rows[exported], sent[name], rtol=1e-9)
-        end = f"{track['name']} ends at {format_number(run.loss.iloc[-1])}"
+            rounding = 1e-6 if sent[name].dtype == "f4" else 1e-9
+            assert_allclose(rows[EXPORTED.get(name, name)], sent[name], rtol=rounding)
+        charted = EXPORTED.get(chosen(reply, "chart"), "accuracy")
+        end = f"{track['name']} ends at {format_number(run[charted].iloc[-1])}"
         assert end in reply["cards"]["curves"]["summary"]
     assert ("epoch" in found) == (reply["clock"]["unit"] == "epoch")
+    if "accuracy" in found:
+        check_class_scores(reply, runs)
+
+
+def check_class_scores(reply, runs):
+    ends = [run.iloc[-1] for run in runs]
+    if "best_loss" in ends[0]:
+        ends.append(ends[0].filter(like="best_").rename(lambda name: name.removeprefix("best_")))
+    for (_, losses, rights), end in zip(
+        rows_of(reply["panels"]["equation"])[1:], ends, strict=True
+    ):
+        wanted = end.filter(["train_loss" if "train_loss" in end else "loss", "test_loss"])
+        assert losses == " / ".join(format_number(loss, 3) for loss in wanted)
+        assert rights == " / ".join(f"{right:g}%" for right in end.filter(like="accuracy"))
 
 
 def check_rates(reply, found):
@@ -112,7 +134,7 @@ def test_descent_exports_its_chart(address):
         cells = [list(map(text_of, row[3:])) for row in find(written, "tr")[1:]]
         assert cells == ends.map(format_number).T.to_numpy().tolist()
         found = found.dropna(subset="run")
-    {"error": check_steps, "rates": check_rates}[chosen(reply, "chart")](reply, found)
+    (check_rates if chosen(reply, "chart") == "rates" else check_steps)(reply, found)
 
 
 def check_errors(reply, found, across, row, prefix=""):
