@@ -12,6 +12,7 @@ from components.pages.descent.class_scores import read_chart
 from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
 from components.pages.descent.curves import sweeps_of
+from components.pages.descent.early_stopping import lowest_test_error
 from components.pages.descent.loss_code import loss_code
 from components.pages.descent.measures import measures, measures_code
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
@@ -89,6 +90,10 @@ print(pd.concat(part.tail(1) for part in parts).to_string(index=False))"""
 _BEST = """best = {array}
 figures |= {{f"best_{{name}}": value for name, value in measures(best).items()}}"""
 
+_LOWEST = """marked = parts[{run}].iloc[{step}]
+figures["lowest_test_run"], figures["lowest_test_step"] = marked.run, marked.step
+figures["lowest_test_loss"] = marked.test_loss"""
+
 _EPOCH = """
     drawn = batches(*run.get("batch", (None, None, 0)))
     part["epoch"] = np.cumsum([0, *(len(next(drawn)) for _ in path[1:])]) / len(y)"""
@@ -125,6 +130,13 @@ def _figures(setup: Setup, comparison: Comparison) -> dict[str, object]:
     if problem.data and len(problem.minima):
         for name, measure in measures(setup, tested=True).items():
             figures[f"best_{name}"] = measure.of(problem.minima)[0]
+    if stop := lowest_test_error(problem, comparison):
+        shown, best, _ = stop
+        figures |= {
+            "lowest_test_run": shown.name,
+            "lowest_test_step": best.step,
+            "lowest_test_loss": best.lowest,
+        }
     return figures
 
 
@@ -134,6 +146,9 @@ def _figure_cells(setup: Setup, comparison: Comparison, torch: bool) -> Cells:
         array = "torch.tensor({}, dtype=torch.float64)" if torch else "np.array({})"
         code = _BEST.format(array=array.format(snippets.listed(problem.minima[0])))
         cells.append(("The same numbers for the best θ, which the app has solved for.", code))
+    if stop := lowest_test_error(problem, comparison):
+        code = _LOWEST.format(run=comparison.runs.index(stop[0]), step=stop[1].step)
+        cells.append(("The run and step where the app marks the lowest test error.", code))
     return [*cells, ("Print them.", snippets.PRINT_FIGURES)] if cells else []
 
 

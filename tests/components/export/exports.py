@@ -41,6 +41,7 @@ DESCENT = [
     "/#data=mpg&degree=2&loss=huber&penalty=lasso&lambda=0.3&chart=rates&steps=8",
     "/#data=outliers&loss=mae&penalty=ridge&lambda=0.2&chart=rates&steps=8",
     '/#data=tips&intercept=0&terms=[["x","size"],["onehot","day"]]&penalty=lasso&lambda=0.2',
+    "/#data=curve&size=30&test=60&degree=10&features=standardised&runs=batch",
     "/#data=blobs&steps=30",
     "/#data=moons&degree=3&chart=accuracy&penalty=lasso&lambda=0.01&steps=30",
     "/#data=iris&chart=weights&compare=optimizers&steps=30&show=table",
@@ -168,6 +169,8 @@ def assert_same_table(found, request):
         rounding = 1e-9 * np.nan_to_num(sizes.median()) + 1e-12
         if name.startswith("beta_"):  # Weakly penalised powers are nearly dependent.
             rounding += 1e-6 * sizes.max()
+        if name.startswith("theta"):  # Adam divides a gradient that is only rounding by 10⁻⁸.
+            rounding += 1e-8
         assert_allclose(found[name].astype(float), column, 1e-6, rounding, err_msg=where)
 
 

@@ -100,6 +100,13 @@ def check_steps(reply, found):
         end = f"{track['name']} ends at {format_number(run[charted].iloc[-1])}"
         assert end in reply["cards"]["curves"]["summary"]
     assert ("epoch" in found) == (reply["clock"]["unit"] == "epoch")
+    if "test_loss" in found and chosen(reply, "chart") == "error":
+        [mark] = marks(reply, "curves", kind="dots", color="test")
+        first = found.iloc[0]
+        run = found[found.run == first.lowest_test_run]
+        marked = only(run.assign(marked=run.step == first.lowest_test_step), "marked")
+        assert_drawn(mark, marked.get("epoch", marked.step), first.lowest_test_loss)
+        assert marked.test_loss == pytest.approx(run.test_loss.min())
     if "accuracy" in found:
         check_class_scores(reply, runs)
 
@@ -113,7 +120,9 @@ def check_class_scores(reply, runs):
     ):
         wanted = end.filter(["train_loss" if "train_loss" in end else "loss", "test_loss"])
         assert losses == " / ".join(format_number(loss, 3) for loss in wanted)
-        assert rights == " / ".join(f"{right:g}%" for right in end.filter(like="accuracy"))
+        assert rights == " / ".join(
+            f"{right:g}%" for right in end.filter(["accuracy", "test_accuracy"])
+        )
 
 
 def check_rates(reply, found):
