@@ -1,0 +1,55 @@
+"""Processor time for a move of the rate slider, with each loss and with many runs at once."""
+
+import statistics
+import time
+from itertools import count
+from urllib.parse import parse_qsl
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.report import row
+from components.server.callback import respond
+
+SIX = "compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam"
+LOSSES = ("loss=mse", "loss=mae", "loss=huber", "penalty=ridge", "penalty=lasso")
+MANY = {
+    "three optimisers, Which rate?": "compare=optimizers&chart=rates",
+    "six optimisers, Which rate?": f"{SIX}&chart=rates",
+    "six optimisers, Which rate?, 2,000 steps": f"{SIX}&chart=rates&steps=2000",
+    "six optimisers, Which rate?, 20,000 steps": f"{SIX}&chart=rates&steps=20000",
+    "six optimisers, 20,000 steps": f"{SIX}&steps=20000",
+    "six optimisers, 20,000 steps, batches of 8": f"{SIX}&steps=20000&batch=8",
+    "six optimisers, 20,000 steps, Rosenbrock": f"{SIX}&steps=20000&data=rosenbrock",
+}
+_fresh = count(1)
+
+
+def milliseconds(link, moved="rate", repeats=15):
+    """The median for a value that no cache has seen, once the browser has drawn the figures."""
+    settings, times = dict(parse_qsl(link)), []
+    reply = respond({"page": "/", "settings": settings})
+    drawn = {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
+    usual = float(reply["controls"][moved]["value"])
+    for _ in range(repeats):
+        changed = {moved: repr(usual * (1 - next(_fresh) / 1e4))}
+        began = time.process_time()
+        respond({"page": "/", "settings": settings | {"own": "1"} | changed, "have": drawn})
+        times.append(1000 * (time.process_time() - began))
+    return statistics.median(times)
+
+
+def many_runs():
+    row("\nmilliseconds", "new runs")
+    for name, link in MANY.items():
+        # A new rate would reuse the sweep over rates, and a new momentum does not.
+        row(name, milliseconds(link, "momentum" if "rates" in link else "rate", 5))
+
+
+def main():
+    threadpool_limits(1)
+    row("rate slider, milliseconds", "time", "× MSE")
+    for data in ("", "data=houses-all&"):
+        times = [milliseconds(data + loss) for loss in LOSSES]
+        for loss, each in zip(LOSSES, times, strict=True):
+            row(data + loss, each, each / times[0])
+    many_runs()
