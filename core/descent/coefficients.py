@@ -47,5 +47,11 @@ def compare(units: Units, objective: DataObjective, theta: Floats) -> Difference
     """Where there are many best solutions, θ is set against the nearest one."""
     found, best = units.of(theta), units.of(objective.optimum(theta))
     with np.errstate(all="ignore"):
-        far = objective.has_minimum & (best != 0) & (np.abs(found - best) > CLOSE * np.abs(best))
+        # Corners allow a flat floor too, and any θ that has the lowest loss is as good as the best.
+        short = bool(objective.quadratic or objective.loss(theta) > objective.lowest * (1 + 1e-9))
+        far = (
+            (objective.has_minimum and short)
+            & (best != 0)
+            & (np.abs(found - best) > CLOSE * np.abs(best))
+        )
     return Differences(found, far, far & (np.sign(found) == -np.sign(best)))

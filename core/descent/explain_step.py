@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Rows
 from . import batches
-from .optimizers import State
+from .optimizers import OPTIMIZERS, State
 from .problem import Problem
-from .run import Method, Run, is_noisy
+from .run import Method, Run, is_noisy, shrink_for
 
 FAN = 24  # This many other batches are shown beside the one that was drawn.
 
@@ -22,14 +22,40 @@ class ExplainedStep:
     theta: Floats
     following: Floats
     gradient: Floats  # the one that the update used
-    full_gradient: Floats
+    full_gradient: Floats  # This and `fan` include the pull of any proximal step.
     state_before: State
     state: State
     rows: Rows | None = None  # of the mini-batch
     fan: Floats | None = None  # (FAN, d): gradients of other batches of this size
+    unshrunk: Floats | None = None  # θ before the proximal step, if there is one
+    threshold: Floats | None = None  # how far that step may move each coefficient
 
 
 def explain_step(problem: Problem, method: Method, run: Run, number: int) -> ExplainedStep:
+    step = _gradient_step(problem, method, run, number)
+    shrink = shrink_for(problem.objective, method)
+    if not (shrink and problem.data and step.rate):
+        return step
+    optimizer, t = OPTIMIZERS[method.optimizer], number + 1
+    direction, _ = optimizer.update(step.gradient, t, **step.state_before, **method.parameters)
+    gain = optimizer.gain.of(t, **step.state, **method.parameters) if optimizer.gain else 1.0
+
+    def with_penalty(gradient: Floats) -> Floats:
+        """The gradient whose plain step ends where this one's does after the proximal step."""
+        return (
+            step.theta - shrink(step.theta - step.rate * gradient, step.rate, t, step.state)
+        ) / step.rate
+
+    return replace(
+        step,
+        unshrunk=step.theta - step.rate * direction,
+        threshold=problem.data.strengths * step.rate * gain,
+        full_gradient=with_penalty(step.full_gradient),
+        fan=None if step.fan is None else with_penalty(step.fan),
+    )
+
+
+def _gradient_step(problem: Problem, method: Method, run: Run, number: int) -> ExplainedStep:
     theta, data = run.theta[number], problem.data
     with np.errstate(all="ignore"):
         full = problem.objective.gradient(theta)

@@ -26,7 +26,7 @@ WIDEST = 12  # With more parameters, forming each Hₜ costs more than the Pytho
 
 # These are fingerprints of source code. Renew one only after an edit that leaves the arithmetic as
 # it is; tests/core/descent/test_loop.py prints the new value.
-PLAIN_DESCENT = "94de049c2210e780"  # `loop.updates` and `optimizers.gd`
+PLAIN_DESCENT = "6771f093a472a886"  # `loop.updates` and `optimizers.gd`
 SQUARED_ERROR = "1f6f1a5f88b2bf2c"  # the MSE's value and slope
 RIDGE = "ee621b6a5b214285"  # the ridge penalty's value and slope
 

@@ -22,13 +22,14 @@ def updates(
     optimizer: Update,
     state: State,
     shrink: Shrink | None = None,
+    first: int = 1,
 ) -> Iterator[tuple[Floats, State]]:
     """Yield θ and the optimiser's state after each step.
 
     Each step has its own learning rate, and its own gradient function: that of the loss on all
     rows, or on the step's mini-batch. θ has shape (d,), or (runs, d) to move many runs together.
     """
-    for t, (rate, gradient) in enumerate(zip(rates, gradients, strict=False), start=1):
+    for t, (rate, gradient) in enumerate(zip(rates, gradients, strict=False), start=first):
         g = gradient(theta)
         direction, state = optimizer(g, t, **state)
         theta = theta - rate * direction

@@ -1,7 +1,8 @@
 """A loss and a penalty on rows of data, as a function of a linear model's parameters θ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -164,16 +165,42 @@ class DataObjective:
 
     def gradient(self, theta: Floats) -> Floats:
         """What the optimiser follows. A penalty with a proximal step is no part of it."""
-        rows = self.squares.factor if self.factored else self.rows
-        return self.gradient_on(rows[:, :-1], rows[:, -1], self.size, theta)
+        if self.factored:
+            hessian, pull = self._normal_equations
+            gradient = theta.dot(hessian) - pull
+            return gradient if self.quadratic else self._penalised(gradient, theta)
+        together = max(256, BLOCK * self.dimension // theta.size)
+        parts = [self.rows[first : first + together] for first in range(0, self.size, together)]
+        slopes = (self.criterion.slope(theta.dot(p[:, :-1].T), p[:, -1]) @ p[:, :-1] for p in parts)
+        return self._penalised(reduce(np.add, slopes) * (self.criterion.weight / self.size), theta)
 
     def gradient_on(self, X: Floats, y: Floats, size: int, theta: Floats) -> Floats:
         """The same on a batch of `size` rows, which rows of zeros may pad."""
-        criterion = self.criterion
-        gradient = criterion.slope(theta.dot(X.T), y).dot(X) * (criterion.weight / size)
-        if (penalty := criterion.active_penalty) and penalty.slope:
-            gradient += self.strengths * penalty.slope(theta)
-        return gradient
+        total = self._slope(theta.dot(X.T), y).dot(X)
+        return self._penalised(total * (self.criterion.weight / size), theta)
+
+    def weighted_gradient(self, X: Floats, y: Floats, weights: Floats, theta: Floats) -> Floats:
+        """The same, for a sum of the rows' losses with these weights in place of their mean."""
+        return self._penalised((self._slope(theta.dot(X.T), y) * weights).dot(X), theta)
+
+    def _penalised(self, gradient: Floats, theta: Floats) -> Floats:
+        penalty = self.criterion.active_penalty
+        return (
+            gradient + self.strengths * penalty.slope(theta)
+            if penalty and penalty.slope
+            else gradient
+        )
+
+    @cached_property
+    def _slope(self) -> Callable[[Floats, Floats], Floats]:
+        """The entry's slope, with as few calls around it as possible: each step uses it."""
+        return self.criterion.slope if self.criterion.arguments else self.criterion.entry.slope
+
+    @cached_property
+    def _normal_equations(self) -> tuple[Floats, Floats]:
+        """H and c, where the gradient is H·θ − c."""
+        bowl = self.quadratic or self.squares
+        return bowl.hessian, -bowl.gradient(np.zeros(self.dimension))
 
     @cached_property
     def _solution(self) -> Solution:
@@ -190,6 +217,15 @@ class DataObjective:
     def lowest(self) -> float:
         """The lowest loss or, without a minimum, the value that the loss falls towards."""
         return self._solution.lowest
+
+    @cached_property
+    def optimum_on_corner(self) -> bool:
+        """Whether the optimum lies where the slope jumps, so that no step near it is small."""
+        if not self.criterion.has_corner:
+            return False
+        y = self.rows[:, -1]
+        residuals = np.abs(self.rows[:, :-1] @ self._solution.theta - y)
+        return bool(residuals.min() <= 1e-9 * residuals.mean() + 1e-13 * np.abs(y).max())
 
     def optimum(self, near: Floats) -> Floats:
         """The best θ; along a flat valley, the one nearest to `near`.

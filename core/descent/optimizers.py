@@ -117,6 +117,7 @@ class Optimizer:
     damping: Callable[..., float] = lambda **_: 1.0
     # Without a limit: a good rate is this share of the distance to the minimum.
     stride: float = 0.05
+    slows: bool = False  # Its steps shrink for ever, even at a constant rate.
     gain: Gain | None = None  # Without one, the lasso's proximal step is α·λ.
 
     def initial_state(self, theta: Floats) -> State:
@@ -173,6 +174,7 @@ OPTIMIZERS = {
         state=("s",),
         torch="Adagrad([theta], lr=rate)",
         stride=0.3,
+        slows=True,
         gain=Gain(adagrad_gain, "/(√s + 10⁻¹⁰)"),
     ),
     "rmsprop": Optimizer(

@@ -1,6 +1,5 @@
-"""Which learning rates work: the stable limit, a good rate, and a sweep over many."""
+"""Which learning rates work: the stable limit, a good rate and a good length."""
 
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +10,15 @@ from .formula import operations
 from .landscapes import Landscape
 from .optimizers import OPTIMIZERS
 from .problem import Problem
-from .run import Method, gradients_for, is_noisy, shrink_for, updates_of
+from .run import Method, is_noisy
 
 NARROW = 200  # Above this condition number of the Hessian, descent is visibly slow.
 MOST_UPDATES = 20_000
 MOST_NUMBERS = 20_000_000  # The batches of one run may hold this many numbers.
 MOST_OPERATIONS = 1_000_000  # A formula's gradient may take this many operations in one run.
+# Without a triangular factor, the loss after each update takes a prediction for every row. A run
+# may make the first number of those, and a run of the usual length the second.
+MOST_PREDICTIONS, USUAL_PREDICTIONS = 40_000_000, 3_500_000
 
 
 def stable_limit(problem: Problem, method: Method) -> float | None:
@@ -79,10 +81,14 @@ def good_steps(problem: Problem, rate: float) -> int:
     if isinstance(objective, Landscape):
         return objective.steps
     gentlest = problem.steepness.gentlest
-    if problem.steepness.steepest > NARROW * gentlest:
-        return 300  # No run of watchable length would converge, and a short one shows that too.
     lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
-    return next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
+    needed = next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
+    if problem.steepness.steepest > NARROW * gentlest or not objective.has_minimum:
+        needed = 300  # No run of watchable length would converge, and a short one shows that too.
+    if objective.factored:
+        return needed
+    quick = [steps for steps in lengths if steps * objective.size <= USUAL_PREDICTIONS]
+    return min(needed, max(quick, default=lengths[0]))
 
 
 def _rate_for_formula(landscape: Landscape, start: Floats) -> float:
@@ -104,21 +110,9 @@ def most_updates(problem: Problem, method: Method) -> int:
         return min(MOST_UPDATES, MOST_OPERATIONS // (1 + sum(map(operations, objective.slopes))))
     width = problem.dimension + 1
     rows = method.batch_size if is_noisy(objective, method) and method.batch_size else width
-    return max(1, min(MOST_UPDATES, MOST_NUMBERS // (rows * width), 500_000 // width))
-
-
-def sweep(problem: Problem, start: Floats, method: Method, rates: Floats) -> Floats:
-    """The final loss at each rate, infinite where the run overflowed. All rates move together."""
-    method = replace(method, learning_rate=1.0)
-    starts = np.tile(start, (len(rates), 1))
-    scheduled = (factor * rates[:, None] for factor in method.rates)
-    with np.errstate(all="ignore"):
-        steps = updates_of(
-            method,
-            starts,
-            gradients_for(problem.objective, method),
-            scheduled,
-            shrink_for(problem.objective, method),
-        )
-        loss = problem.objective.loss(deque(steps, maxlen=1)[0][0])
-    return np.where(np.isnan(loss), np.inf, loss)
+    most = (
+        MOST_UPDATES
+        if objective.factored
+        else min(MOST_UPDATES, MOST_PREDICTIONS // objective.size)
+    )
+    return max(1, min(most, MOST_NUMBERS // (rows * width), 500_000 // width))

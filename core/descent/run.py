@@ -1,9 +1,9 @@
 """A whole run: its options, the loop of loop.py with every step recorded, and where it stops."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import repeat
+from itertools import islice, repeat
 from numbers import Integral
 from typing import Protocol
 
@@ -180,7 +180,9 @@ def updates_of(
 ) -> Iterator[tuple[Floats, State]]:
     """Start the loop with this method's optimiser."""
     optimizer = OPTIMIZERS[method.optimizer]
-    update = partial(optimizer.update, **method.parameters)
+    update = (
+        partial(optimizer.update, **method.parameters) if optimizer.parameters else optimizer.update
+    )
     return loop.updates(start, gradients, rates, update, optimizer.initial_state(start), shrink)
 
 
@@ -227,28 +229,58 @@ def epoch_length(objective: Objective, method: Method) -> int:
 
 def follow(objective: Objective, start: Floats, method: Method) -> Run:
     """Make the updates, and cut the run where it stops."""
-    theta = np.empty((method.steps + 1, len(start)))
-    optimizer = OPTIMIZERS[method.optimizer]
-    theta[0], states = start, optimizer.initial_state(theta)
-    with np.errstate(all="ignore"):  # A diverging run overflows, and is cut before that step.
-        if (
-            isinstance(objective, DataObjective)
-            and objective.quadratic
-            and fast_gd.applies(optimizer.update, len(start))
-        ):
+    if isinstance(objective, DataObjective) and is_solved(objective, method):
+        theta = np.tile(start, (method.steps + 1, 1)).astype(float)
+        with np.errstate(all="ignore"):
             _solve_plain_updates(objective, method, theta)
-        else:
-            gradients, rates = gradients_for(objective, method), method.rates.tolist()
-            steps = updates_of(method, start, gradients, rates, shrink_for(objective, method))
-            for t, (point, state) in enumerate(steps, 1):
-                give_way()
-                theta[t] = point
-                for name, history in states.items():
-                    history[t] = state[name]
+        return finish(objective, method, theta, {})
+    gradients, shrink = gradients_for(objective, method), shrink_for(objective, method)
+    theta, states = record(
+        start, updates_of(method, start, gradients, method.rates.tolist(), shrink)
+    )
+    return finish(
+        objective, method, theta, OPTIMIZERS[method.optimizer].initial_state(theta) | states
+    )
+
+
+def follow_on(objective: Objective, method: Method, run: Run, steps: int) -> Floats:
+    """θ after each of the `steps` updates that would come after the run's last."""
+    done, optimizer = len(run.theta) - 1, OPTIMIZERS[method.optimizer]
+    longer, state = replace(method, steps=done + steps), {k: v[-1] for k, v in run.state.items()}
+    gradients = islice(gradients_for(objective, longer), done, None)
+    update, shrink = partial(optimizer.update, **method.parameters), shrink_for(objective, method)
+    rates = longer.rates[done:].tolist()
+    updates = loop.updates(run.theta[-1], gradients, rates, update, state, shrink, done + 1)
+    return record(run.theta[-1], updates)[0][1:]
+
+
+def record(start: Floats, updates: Iterator[tuple[Floats, State]]) -> tuple[Floats, State]:
+    """θ and each state, at the start and after each update."""
+    thetas, states = [start[None]], []
+    with np.errstate(all="ignore"):  # A diverging run overflows, and is cut before that step.
+        while some := list(islice(updates, 64)):
+            give_way()
+            thetas.append(np.array([theta for theta, _ in some]))
+            states.append({name: np.array([each[name] for _, each in some]) for name in some[0][1]})
+    zero, names = np.zeros_like(thetas[0]), states[0] if states else ()
+    return np.concatenate(thetas), {
+        name: np.concatenate([zero, *(part[name] for part in states)]) for name in names
+    }
+
+
+def finish(objective: Objective, method: Method, theta: Floats, states: State) -> Run:
+    with np.errstate(all="ignore"):
         loss = objective.loss(theta)
         last, ending = _ending(objective, method, loss)
     states = {name: history[: last + 1] for name, history in states.items()}
     return Run(theta[: last + 1], loss[: last + 1], ending, states)
+
+
+def is_solved(objective: Objective, method: Method) -> bool:
+    """Whether the banded solve of fast_gd.py makes this run, in place of the loop."""
+    if not (isinstance(objective, DataObjective) and objective.quadratic):
+        return False
+    return fast_gd.applies(OPTIMIZERS[method.optimizer].update, objective.dimension)
 
 
 def _solve_plain_updates(objective: DataObjective, method: Method, theta: Floats) -> None:

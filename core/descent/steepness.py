@@ -35,10 +35,12 @@ def steepness_of(objective: DataObjective, start: Floats) -> Steepness:
     gentlest = overall * _gentlest(squares)
     if objective.has_minimum and not objective.criterion.ramp:
         gentlest = min(gentlest, _gentlest(SquaredError.of(X * np.sqrt(last)[:, None], y)))
+    bounded = objective.criterion.ramp or objective.criterion.entry.classes
     return Steepness(
         sharpest * squares.curvatures[0] + ridge,
         min(gentlest + ridge, overall * squares.curvatures[0]),
-        sharpest * squares.steepest_row + ridge,
+        # Where the slope is bounded no row can throw a run far, so the average row is the measure.
+        sharpest * (squares.curvatures.sum() if bounded else squares.steepest_row) + ridge,
     )
 
 

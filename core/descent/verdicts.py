@@ -4,6 +4,7 @@ Each finding is a claim that can be checked, and docs/maths.md lists them. A cau
 where it is proved.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,9 +14,10 @@ from ..arrays import Floats
 from ..metrics import is_constant
 from .landscapes import Landscape
 from .local_minimum import bottom_from
+from .optimizers import OPTIMIZERS
 from .problem import Problem, remembered_run
 from .rates import stable_limit
-from .run import Method, Run, follow, is_noisy
+from .run import Method, Run, follow_on, is_noisy
 from .schedules import Schedule
 from .surface import grid
 
@@ -35,6 +37,8 @@ KINDS = {
     "decaying": "hovering",
     "bouncing": "hovering",
     "passing": "hovering",
+    "corner": "hovering",
+    "corner nearby": "hovering",
     "climbing": "hovering",
     "unsettled": "hovering",
     "epsilon": "stalled",
@@ -47,6 +51,7 @@ KINDS = {
     "blown up": "diverged",
     "no floor": "unbounded",
     "no minimum": "unbounded",
+    "separable": "unbounded",
 }
 
 
@@ -85,7 +90,10 @@ class Verdict:
         return self.loss - self.goal.lowest
 
 
-def judge(problem: Problem, method: Method, run: Run) -> Verdict:
+def judge(
+    problem: Problem, method: Method, run: Run, others: Mapping[Method, Run] | None = None
+) -> Verdict:
+    """`others` holds runs from the same start that are made already, and so need no making."""
     goal, last = _goal(problem, run), len(run.loss) - 1
     limit = stable_limit(problem, replace(method, batch_size=None, schedule=Schedule()))
     cause = _cause(problem, method, limit)
@@ -96,20 +104,27 @@ def judge(problem: Problem, method: Method, run: Run) -> Verdict:
         return verdict("undefined", step=last)
     if run.ending == "runaway":
         return verdict("no floor" if run.loss[-1] < min(run.loss[0], 0) else "runaway")
+    if problem.data and not problem.data.has_minimum:
+        return verdict("separable")
     if cause == "rate" and run.ending == "steps" and _must_diverge(problem, method, run):
         return verdict("unstable")
 
     outside = np.flatnonzero(np.abs(run.loss - goal.lowest) > goal.tolerance)
     arrived = int(outside[-1]) + 1 if len(outside) else 0
+    restless = _cannot_rest(problem, method, run)
     if goal.known and arrived <= last:
+        if restless:
+            return verdict("corner nearby")
         if leaves := _leaves(problem, method, run, goal, arrived):
             return verdict("passing", step=leaves)
         return verdict("converged", step=arrived)
     if run.ending == "epsilon":
         return verdict("epsilon", step=last)
-    finding = _trend(problem, method, run, goal)
+    finding = _trend(problem, method, run, goal, others or {})
     if KINDS[finding] == "hovering" and run.loss[-1] - run.loss[0] > 100 * _usual(problem, run):
         return verdict("blown up")
+    if restless and finding in ("hovering", "bouncing") and not is_noisy(problem.objective, method):
+        return verdict("corner", loss=float(np.median(_quarters(run.loss)[1])))
     if finding in ("hovering", "noise"):
         finding = finding if method.schedule.kind == "constant" else "decaying"
         return verdict(finding, loss=float(np.median(_quarters(run.loss)[1])))
@@ -158,14 +173,32 @@ def _must_diverge(problem: Problem, method: Method, run: Run) -> bool:
     return bool((run.theta[-1] - run.theta[-2]) @ np.linalg.eigh(hessian)[1][:, -1])
 
 
+def _cannot_rest(problem: Problem, method: Method, run: Run) -> bool:
+    """Beside a corner the gradient keeps its size, so at a constant rate the steps keep theirs."""
+    if not (problem.data and problem.data.optimum_on_corner) or run.ending != "steps":
+        return False
+    steady = method.schedule.kind == "constant" and not OPTIMIZERS[method.optimizer].slows
+    return (
+        steady and bool(np.ptp(run.theta[-STAY:], axis=0).any()) and not _has_stopped(problem, run)
+    )
+
+
+def _has_stopped(problem: Problem, run: Run) -> bool:
+    """A run can land on the corner exactly, where the slope counts as zero."""
+    return run.at_rest and not problem.objective.gradient(run.theta[-1]).any()
+
+
 def _leaves(problem: Problem, method: Method, run: Run, goal: Goal, arrived: int) -> int | None:
     """A run that has only just arrived may be passing through, so it is followed further."""
     until = arrived + max(STAY, method.steps // 10)
     if run.ending == "epsilon" or until <= method.steps:
         return None
-    longer = follow(problem.objective, run.theta[0], replace(method, steps=until))
-    outside = np.flatnonzero(np.abs(longer.loss[arrived:] - goal.lowest) > goal.tolerance)
-    return arrived + int(outside[0]) if len(outside) else None
+    with np.errstate(all="ignore"):
+        loss = problem.objective.loss(
+            follow_on(problem.objective, method, run, until - method.steps)
+        )
+    outside = np.flatnonzero(~(np.abs(loss - goal.lowest) <= goal.tolerance))
+    return method.steps + 1 + int(outside[0]) if len(outside) else None
 
 
 def _usual(problem: Problem, run: Run) -> float:
@@ -181,7 +214,9 @@ def _quarters(series: Floats) -> tuple[Floats, Floats]:
     return series[min(last // 2, cut) : cut + 1], series[cut:]
 
 
-def _trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
+def _trend(
+    problem: Problem, method: Method, run: Run, goal: Goal, others: Mapping[Method, Run]
+) -> str:
     """Compare the last quarter of the run with the quarter before it."""
     floor = min(goal.lowest, float(np.concatenate(_quarters(run.loss)).min()))
     (earlier, later), path = _quarters(run.loss - floor), _quarters(run.theta)[1]
@@ -192,7 +227,7 @@ def _trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
         with np.errstate(all="ignore"):
             return "tiny steps" if problem.objective.gradient(path[-1]).any() else "zero gradient"
     if is_noisy(problem.objective, method):
-        return _noisy_trend(problem, method, run, goal)
+        return _noisy_trend(problem, method, run, goal, others)
     if level and _turns_back(path):
         return "bouncing"
     if (np.diff(later) <= 0).all():
@@ -205,16 +240,18 @@ def _trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
     return "hovering" if steady else "unsettled"
 
 
-def _noisy_trend(problem: Problem, method: Method, run: Run, goal: Goal) -> str:
+def _noisy_trend(
+    problem: Problem, method: Method, run: Run, goal: Goal, others: Mapping[Method, Run]
+) -> str:
     """Jitter can hide a slow descent, so the same run on full batches tells the two apart."""
     full = replace(method, batch_size=None, epsilon=0.0)
-    full_run = remembered_run(problem, run.theta[0], full)
+    full_run = others.get(full) or remembered_run(problem, run.theta[0], full)
     earlier, later = _quarters(run.loss - goal.lowest)
     if full_run.ending != "steps":
         return "unsettled"
     if np.median(_quarters(full_run.loss)[1]) - goal.lowest < np.median(later) / 2:
         return "noise" if _crossings(earlier, later) else "unsettled"
-    if _trend(problem, full, full_run, goal) in ("descending", "dying swing"):
+    if _trend(problem, full, full_run, goal, {}) in ("descending", "dying swing"):
         return "descending"
     return "hovering" if _crossings(earlier, later) >= SWINGS else "unsettled"
 

@@ -23,7 +23,7 @@ SCHEDULES = {
     ),
 }
 
-lines = (HERE.parents[1] / "core/data/tutorial_line.csv").read_text().split()[1:]
+lines = (HERE.parents[1] / "core/data/files/tutorial_line.csv").read_text().split()[1:]
 x, y = torch.tensor(
     [[float(cell) for cell in line.split(",")] for line in lines], dtype=torch.float64
 ).T

@@ -1,4 +1,4 @@
-"""Where each run ends, as coefficients in the data's own units beside the least-squares ones."""
+"""Where each run ends, as coefficients in the data's own units beside the best ones."""
 
 import numpy as np
 
@@ -44,10 +44,20 @@ def shows_coefficients(values: Values, setup: Setup) -> bool:
     return bool(setup.problem.data) and values.read(s.SHOW, default=usual) == "table"
 
 
+def best_title(problem: Problem) -> str:
+    """The heading of the coefficients that have the lowest loss."""
+    assert problem.data
+    criterion = problem.data.criterion
+    if criterion.active_penalty:
+        return f"Best with {criterion.active_penalty.title.lower()}"
+    return "Least squares" if problem.data.quadratic else f"Lowest {criterion.title}"
+
+
 def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
     units = problem.units
     assert problem.data and units
     found = [compare(units, problem.data, shown.run.theta[-1]) for shown in comparison.runs]
+    best = [best_title(problem)] if problem.data.has_minimum else []
     heads = (
         el("th", el("swatch", color=each.color, shape=each.shape), each.name, scope="col")
         for each in comparison.runs
@@ -55,7 +65,7 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
     rows = (
         [
             el("th", shortened(column_title(name), 36), scope="row"),
-            format_number(units.best[k]),
+            *(format_number(units.best[k]) for _ in best),
             *(
                 el("td.caution" if each.far[k] else "td", format_number(each.coefficients[k]))
                 for each in found
@@ -64,10 +74,13 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
         for k, name in enumerate(units.names)
     )
     notes = [el("p.hint", "The coefficients at the end of each run, in the data's own units.")]
-    if len(problem.data.flat_directions):
+    if not best:
+        notes.append(el("p.hint", "The loss has no minimum, so there are no best coefficients."))
+    elif len(problem.data.flat_directions):
         text = "Many sets of coefficients fit best here, so a run may end at another of them."
         notes.append(el("p.hint", text))
     if any(each.far.any() for each in found):
-        text = f"Coloured numbers are over {percent(CLOSE)} from the least-squares value."
+        value = "least-squares" if problem.data.quadratic is problem.data.squares else "best"
+        text = f"Coloured numbers are over {percent(CLOSE)} from the {value} value."
         notes.append(el("p.hint", text))
-    return [table(["Column", "Least squares", *heads], rows, "Final coefficients"), *notes]
+    return [table(["Column", *best, *heads], rows, "Final coefficients"), *notes]

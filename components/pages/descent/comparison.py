@@ -7,7 +7,7 @@ from components.inputs import data_source
 from components.pages.descent import settings as s
 from components.pages.descent.pins import add_pinned
 from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
-from components.pages.descent.shown_run import MOST_RUNS, ShownRun, free_slots, read_method, run_of
+from components.pages.descent.shown_run import MOST_RUNS, ShownRun, free_slots, read_method, runs_of
 from core.arrays import Floats
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.plane import Plane
@@ -61,11 +61,12 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     usual = 20 if epochs else good_steps(problem, good_rate(problem, gentle))
     length = values.read(s.STEPS, default=usual, label="Epochs" if epochs else "Steps")
 
-    runs = []
+    live = []
     for (name, _, method), slot, ratio in zip(entries, slots, ratios, strict=True):
         method = replace(method, learning_rate=rate if ratio == 1 else rounded(rate * ratio, 3))
         name = f"{name}, α {format_number(method.learning_rate, 3)}" if own else name
-        runs.append(run_of(problem, name, slot, method, start, length, epochs))
+        live.append((name, slot, method))
+    runs = runs_of(problem, live, start, length, epochs)
     pinned = add_pinned(values, problem, runs, length, epochs)
     unit = "epoch" if epochs else "step"
     return Comparison(runs, unit, length, rate, good, limit, span, ratios, pinned, left_out)

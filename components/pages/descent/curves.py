@@ -18,7 +18,8 @@ from components.plotting import charts, marks
 from core.arrays import Floats
 from core.cache import remember
 from core.descent.problem import Problem
-from core.descent.rates import most_updates, sweep
+from core.descent.rates import most_updates
+from core.descent.together import final_losses
 from core.notation import count, format_number
 
 SWEPT_RATES = 61
@@ -114,14 +115,17 @@ def sweeps_of(problem: Problem, comparison: Comparison) -> tuple[Floats, list[Sw
     """The slider's rates, and a sweep of each run that is not pinned."""
     rates = np.geomspace(*comparison.span, SWEPT_RATES)
 
-    def swept(shown: ShownRun, ratio: float) -> Sweep:
-        steps = most_updates(problem, shown.method) // (2 * len(comparison.ratios)) + 1
-        method = replace(shown.method, learning_rate=1.0, steps=min(shown.method.steps, steps))
-        key = ("sweep", problem.key, shown.start.tobytes(), method, comparison.span, ratio)
-        losses = remember(key, lambda: sweep(problem, shown.start, method, rates * ratio))
-        return Sweep(shown, method.steps, ratio, losses)
-
-    return rates, list(map(swept, comparison.runs, comparison.ratios))
+    live, methods = list(zip(comparison.runs, comparison.ratios, strict=False)), []
+    for shown, ratio in live:
+        steps = min(shown.method.steps, most_updates(problem, shown.method) // (2 * len(live)) + 1)
+        methods.append(replace(shown.method, learning_rate=ratio, steps=steps))
+    start = comparison.runs[0].start
+    key = ("sweep", problem.key, start.tobytes(), comparison.span, *methods)
+    found = remember(key, lambda: final_losses(problem.objective, start, methods, rates))
+    return rates, [
+        Sweep(shown, method.steps, ratio, losses)
+        for (shown, ratio), method, losses in zip(live, methods, found, strict=True)
+    ]
 
 
 def _show_sweep(

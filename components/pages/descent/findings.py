@@ -1,5 +1,7 @@
 """What happened to each run, in words, and the buttons that act on it."""
 
+import numpy as np
+
 from components.framework.markup import Node, button, el, link
 from components.framework.values import Values, as_json
 from components.framework.view import View
@@ -10,11 +12,13 @@ from components.pages.descent.comparison import Comparison
 from components.pages.descent.pins import pin_of
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import MOST_RUNS, ShownRun
+from core.descent.objective import DataObjective
 from core.descent.rates import NARROW, good_rate
 from core.descent.run import is_noisy
 from core.notation import count, format_number
 
 FEW = 3  # With more runs than this, the verdicts are set closer so that all of them fit.
+RESTLESS = ("noise", "corner", "corner nearby")  # A decaying rate is the cure for these findings.
 
 
 def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
@@ -83,27 +87,32 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     if data is None:
         return advice
     kinds = {shown.verdict.kind for shown in comparison.runs}
+    if not data.has_minimum:
+        return [*advice, _no_minimum(data)]
     if len(data.flat_directions):
         text = (
             "The columns are dependent, so the valley has a flat floor. Every θ on that floor "
             "makes the same predictions, and where a run ends depends on where it starts."
         )
         return [*advice, el("p.hint", text)]
-    condition = data.squares.condition
+    steepness = setup.problem.steepness
+    condition = steepness.steepest / max(steepness.gentlest, 1e-300)
     arrived = kinds == {"converged"} and not any(
         shortfall(setup.problem, r) for r in comparison.runs
     )
     if condition > NARROW and not arrived and setup.scaling != "orthogonal":
         times = format_number(condition, 3) if condition < 1e24 else "over 10²⁴"
+        shape = f"bowl is {times} times" if data.quadratic else "valley is far"
         text = (
-            f"This bowl is {times} times steeper across than along. A rate that is safe for the "
+            f"This {shape} steeper across than along. A rate that is safe for the "
             "steep sides is very slow along the floor. "
         )
         scaling = "standardised" if setup.scaling == "raw" else "orthogonal"
         changes = {s.FEATURES.name: scaling, s.RATE.name: None}
         advice.append(el("p.hint", text, button(f"Use {scaling} features", changes, "quiet")))
     elif (
-        comparison.rate == comparison.good
+        data.factored
+        and comparison.rate == comparison.good
         and comparison.runs[0].verdict.kind == "descending"
         and not is_noisy(data, comparison.runs[0].method)
         and good_rate(setup.problem, comparison.runs[0].method) > 2 * comparison.rate
@@ -112,7 +121,7 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
         text = "The rate is kept low, so that one unusual row cannot make the stochastic run jump. "
         others = ",".join(name for name in values.read(s.RUNS) if name != "sgd")
         advice.append(el("p.hint", text, button("Hide that run", {s.RUNS.name: others}, "quiet")))
-    elif any(shown.verdict.finding == "noise" and shown.pin is None for shown in comparison.runs):
+    elif any(shown.verdict.finding in RESTLESS and shown.pin is None for shown in comparison.runs):
         decay = {s.SCHEDULE.name: "inverse"}
         if comparison.unit == "step":  # A falling rate needs a longer run.
             decay |= {
@@ -124,6 +133,18 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     return advice
 
 
+def _no_minimum(data: DataObjective) -> Node:
+    if not np.ptp(data.rows[:, -1]):
+        return el("p.hint", "Every training row is in the same class. Add rows of the other one.")
+    which = "some of the training rows" if data.lowest else "the two classes of training rows"
+    text = (
+        f"A boundary can separate {which} with no mistakes. Larger weights then make the model "
+        "ever surer of them, so the loss never stops falling. A penalty gives it a minimum. "
+    )
+    changes = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}
+    return el("p.hint", text, button("Add a ridge penalty", changes, "quiet"))
+
+
 def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
     problem, facts = setup.problem, view.facts
     facts.update(rate=comparison.rate, limit=comparison.limit, steps=comparison.length)
@@ -132,7 +153,7 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
             rows=problem.data.size,
             optimum=tuple(problem.minima.ravel()),
             lowest=problem.data.lowest,
-            condition=problem.data.squares.condition,
+            condition=problem.data.quadratic.condition if problem.data.quadratic else None,
         )
     for number, shown in enumerate(comparison.runs, start=1):
         facts |= {

@@ -1,6 +1,6 @@
 """One run, with its name, its verdict and its place on the clock."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +13,11 @@ from core.arrays import Floats, Rows
 from core.cache import remember
 from core.descent import batches
 from core.descent.optimizers import OPTIMIZERS
-from core.descent.problem import Problem, remembered_run
+from core.descent.problem import Problem
 from core.descent.rates import most_updates
-from core.descent.run import Method, Run, is_noisy
+from core.descent.run import Method, Run
 from core.descent.schedules import Schedule
+from core.descent.together import follow_all
 from core.descent.verdicts import Verdict, judge
 
 # Each run on screen has a slot of its own, which gives it a shape and a colour from theme.css.
@@ -71,19 +72,35 @@ def read_method(values: Values, problem: Problem, optimizers: tuple[str, ...]) -
     )
 
 
-def run_of(
-    problem: Problem, name: str, slot: int, method: Method, start: Floats, length: int, epochs: bool
-) -> ShownRun:
-    """Make and judge a run that lasts `length` steps, or epochs if `epochs` is true."""
+def runs_of(
+    problem: Problem,
+    entries: Sequence[tuple[str, int, Method]],
+    start: Floats,
+    length: int,
+    epochs: bool,
+) -> list[ShownRun]:
+    """Make and judge a run for each name, slot and method, for `length` steps or epochs."""
     rows = problem.data.size if problem.data else 1
-    size = method.batch_size if method.batch_size and is_noisy(problem.objective, method) else rows
-    wanted = batches.updates_for(length, rows, size, method.sampling) if epochs else length
-    method = replace(method, steps=min(wanted, most_updates(problem, method)))
-    run = remembered_run(problem, start, method)
-    key = ("verdict", problem.key, start.tobytes(), method)
-    verdict = remember(key, lambda: judge(problem, method, run))
-    steps: Rows = np.arange(len(run.loss))
-    times = batches.rows_read(steps, rows, size, method.sampling) / rows if epochs else steps * 1.0
-    capped = method.steps < wanted and run.ending == "steps"
-    words = in_words(problem, run, verdict)
-    return ShownRun(name, slot, method, start, run, verdict, words, capped, times)
+    sizes = [min(method.batch_size or rows, rows) for _, _, method in entries]
+    wanted, methods = [], []
+    for (_, _, method), size in zip(entries, sizes, strict=True):
+        wanted.append(
+            batches.updates_for(length, rows, size, method.sampling) if epochs else length
+        )
+        methods.append(replace(method, steps=min(wanted[-1], most_updates(problem, method))))
+
+    def judged() -> list[tuple[Run, Verdict]]:
+        runs = dict(zip(methods, follow_all(problem.objective, start, methods), strict=True))
+        return [(runs[each], judge(problem, each, runs[each], runs)) for each in methods]
+
+    shown = []
+    for k, (run, verdict) in enumerate(
+        remember(("runs", problem.key, start.tobytes(), *methods), judged)
+    ):
+        (name, slot, _), method = entries[k], methods[k]
+        steps: Rows = np.arange(len(run.loss))
+        read = batches.rows_read(steps, rows, sizes[k], method.sampling) / rows if epochs else steps
+        capped = method.steps < wanted[k] and run.ending == "steps"
+        words = in_words(problem, run, verdict)
+        shown.append(ShownRun(name, slot, method, start, run, verdict, words, capped, read * 1.0))
+    return shown

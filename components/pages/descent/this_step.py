@@ -11,6 +11,7 @@ from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
 from core.arrays import Floats
 from core.descent.explain_step import ExplainedStep, explain_step
+from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.descent.run import is_noisy
@@ -54,16 +55,21 @@ def show_step(
     parameters = {name: exact(value) for name, value in shown.method.parameters.items()}
     rules = [line.format(**parameters, t=superscript(step.number + 1)) for line in optimizer.rule]
     source = ""
-    if surface.setup.problem.data:
-        rows = "all rows" if step.rows is None else f"this batch of {count(len(step.rows), 'row')}"
-        source = f"g is the gradient of the {surface.setup.loss_name} on {rows}. "
+    if data := surface.setup.problem.data:
+        source = _source(data.criterion, step)
+    if step.threshold is not None:
+        gain = optimizer.gain.rule.format(**parameters) if optimizer.gain else ""
+        rules += [f"pull = α·λ{gain}", "θ ← sign(θ)·max(|θ| − pull, 0)"]
     # On the epochs clock the player moves on by several updates, and the first is worked out.
     reached = shown.step_at(time + 1)
     rate = format_number(step.rate, digits)
     heading = f"Step {step.number:,} → {step.number + 1:,}, with rate α = {rate}"
     ends, several = [("θ next", step.following)], None
     if reached > step.number + 1:
-        ends = [("θ + change", step.following), ("θ next", shown.run.theta[reached])]
+        ends = [
+            ("θ + change" if step.threshold is None else "θ pulled", step.following),
+            ("θ next", shown.run.theta[reached]),
+        ]
         several = el(
             "p.hint",
             f"This is the first of {reached - step.number:,} steps in epoch {time + 1:,}. "
@@ -86,6 +92,21 @@ def show_step(
     return arrows
 
 
+def _source(criterion: Criterion, step: ExplainedStep) -> str:
+    rows = "all rows" if step.rows is None else f"this batch of {count(len(step.rows), 'row')}"
+    name = criterion.title.replace("Log", "log")
+    text, penalty = f"g is the gradient of the {name} on {rows}", criterion.active_penalty
+    if not penalty:
+        return f"{text}. "
+    strength = f"λ = {exact(criterion.strength)}"
+    if penalty.slope:
+        return f"{text}, plus that of the penalty {penalty.formula}, with {strength}. "
+    return (
+        f"{text}. The {penalty.title.lower()}, with {strength}, then pulls each coefficient "
+        "towards 0 and stops there. It leaves an intercept alone. "
+    )
+
+
 def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int) -> list[Node]:
     """A column for each coefficient. Those that do not fit across go on in a table below."""
     total = len(step.theta)
@@ -93,7 +114,12 @@ def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int) -
     lines = [("θ now", step.theta), ("g", step.gradient)]
     for name, after in step.state.items():
         lines += [(f"{name} before", step.state_before[name]), (name, after)]
-    lines += [("change", step.following - step.theta), *ends]
+    if step.unshrunk is None or step.threshold is None:
+        lines.append(("change", step.following - step.theta))
+    else:
+        change = step.unshrunk - step.theta
+        lines += [("change", change), ("θ + change", step.unshrunk), ("pull", step.threshold)]
+    lines += ends
     texts = {name: [format_number(numbers[k], digits) for k in shown] for name, numbers in lines}
     widest = max(len(text) for row in texts.values() for text in row)
     across = max(1, (TABLE_WIDTH - max(map(len, texts))) // (widest + 1))

@@ -1,5 +1,7 @@
 """The words for each finding of core/descent/verdicts.py."""
 
+import numpy as np
+
 from core.descent.problem import Problem
 from core.descent.run import Run
 from core.descent.verdicts import TOLERANCE, Verdict
@@ -21,6 +23,8 @@ WORDS = {
         "Not settled.",
         "It ends within {within} of {best}, but would leave again at step {step}.",
     ),
+    "corner": ("Never settles.", "It zigzags, typically {where}. {corner}"),
+    "corner nearby": ("Never settles.", "It ends within {within} of {best}. {corner}"),
     "climbing": ("Climbing.", "The loss is rising, and ends {where}{higher}."),
     "unsettled": ("Not settled.", "It ends {where}{higher}."),
     "epsilon": ("Stalled at step {step}.", "The loss changed by less than ε while still {where}."),
@@ -35,6 +39,7 @@ WORDS = {
     "unstable": ("{diverged}", "The rate is above the stable limit {limit}: {overshoots}."),
     "blown up": ("Blown up.", "{why}"),
     "no floor": ("No minimum found.", "The loss fell to {loss}, so the run was stopped."),
+    "separable": ("No minimum.", "{separable}"),
     "no minimum": (
         "No minimum.",
         "This surface goes down for ever, so no rate can find a bottom. {saddle}",
@@ -51,7 +56,7 @@ def in_words(problem: Problem, run: Run, verdict: Verdict) -> tuple[str, str]:
 
 def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
     goal, first, last = verdict.goal, run.loss[0], run.loss[-1]
-    typed, limit = not len(problem.minima), format_number(verdict.limit or 0)
+    typed, limit = not (problem.data or len(problem.minima)), format_number(verdict.limit or 0)
     best = "the lowest loss" if problem.data else "the nearest minimum"
     local = " That is a local minimum: another is lower." if goal.local else ""
     if typed:
@@ -79,10 +84,21 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
         if last > first
         else "with more steps it would leave the bowl",
         "limit": limit,
+        "corner": "The bottom is a sharp corner, so the steps do not shrink there.",
+        "separable": _separable(run) if verdict.finding == "separable" else "",
         "loss": format_number(last, 3),
         "saddle": f"This run {ends} at a loss of {format_number(last, 3)}"
         + (", higher than it began." if last > first else "."),
     }
+
+
+def _separable(run: Run) -> str:
+    first, last = np.linalg.norm(run.theta[[0, -1]], axis=1)
+    sizes = format_number(first, 3), format_number(last, 3)
+    change = f"is {sizes[1]} at the end"
+    if last > first and sizes[0] != sizes[1]:
+        change = f"grew from {sizes[0]} to {sizes[1]}"
+    return f"Larger weights can always lower the loss. Their size {change}."
 
 
 def _above(verdict: Verdict, best: str) -> str:

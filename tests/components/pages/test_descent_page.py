@@ -123,7 +123,10 @@ def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
     reply = ask(f"/#data=tutorial&runs=mini&optimizer={optimizer}&rate=0.03&at=14&digits=1")
-    cells = {text_of(row[2]): row[3:] for row in find(reply["panels"]["step"], "tr")[1:]}
+    cells = {}
+    for part in find(reply["panels"]["step"], "table"):  # Wide numbers go on in a second table.
+        for row in find(part, "tr")[1:]:
+            cells.setdefault(text_of(row[2]), []).extend(row[3:])
     seen = {
         name: np.array([float(text_of(c).replace("−", "-").replace(",", "")) for c in row])
         for name, row in cells.items()

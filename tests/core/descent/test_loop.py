@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core.descent import descend, fast_gd, loop, optimizers, run
+from core.descent import descend, fast_gd, loop, losses, mixed, optimizers, run
 from core.descent.optimizers import OPTIMIZERS
 from core.errors import InputError
 from tests.edited_copy import run_in_edited_copy
@@ -27,6 +27,23 @@ def test_unedited_plain_descent_takes_the_fast_path(monkeypatch):
     assert len(descend(X, Y, **USUAL).theta) == 301
 
 
+@pytest.mark.parametrize(
+    "name, functions",
+    [
+        ("SQUARED_ERROR", (losses.squared, losses.squared_slope)),
+        ("RIDGE", (losses.ridge, losses.ridge_slope)),
+    ],
+)
+def test_the_unedited_mse_and_ridge_are_recognised(name, functions):
+    found = fast_gd.fingerprint(*(each.__code__ for each in functions))
+    assert found == getattr(fast_gd, name), f"If the arithmetic is the same, set {name} to {found}."
+
+
+def test_unedited_optimisers_share_an_array():
+    found = mixed.current_fingerprint()
+    assert found == mixed.UPDATES, f"If the arithmetic is the same, set UPDATES to {found}."
+
+
 def test_the_fast_path_makes_the_steps_of_the_loop():
     steps = loop.updates(np.zeros(2), repeat(gradient), [0.001] * 300, optimizers.gd, {})
     assert_allclose(descend(X, Y, **USUAL).theta[1:], [theta for theta, _ in steps], rtol=1e-12)
@@ -36,6 +53,7 @@ def test_the_fast_path_makes_the_steps_of_the_loop():
     "file, old, new",
     [
         ("optimizers.py", "return g, {}", "return g * (1 + (t > 200)), {}"),
+        ("losses.py", "return 2 * (p - y)", "return 4 * (p - y)"),
         ("loop.py", "rate * direction", "rate * direction * (1 + (t > 200))"),
     ],
 )
@@ -46,7 +64,7 @@ print(*descend({X.tolist()}, {Y.tolist()}, **{USUAL}).theta[-1])"""
         tmp_path, f"core/descent/{file}", lambda text: text.replace(old, new), code
     )
     theta = np.zeros(2)
-    for rate in [0.001] * 200 + [0.002] * 100:
+    for rate in [0.002 if file == "losses.py" else 0.001] * 200 + [0.002] * 100:
         theta = theta - rate * gradient(theta)
     assert_allclose(np.array(printed.split(), float), theta, rtol=1e-12)
 

@@ -12,9 +12,10 @@ from core.descent.local_minimum import bottom_from
 from core.descent.objective import MSE
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import landscape_problem, polynomial_problem
-from core.descent.rates import good_rate, stable_limit, sweep
+from core.descent.rates import good_rate, stable_limit
 from core.descent.run import Method, follow
 from core.descent.schedules import Schedule
+from core.descent.together import final_losses
 from core.descent.verdicts import judge
 
 
@@ -179,7 +180,10 @@ def test_the_sweep_equals_separate_runs(optimizer, size):
         follow(problem.objective, problem.start, replace(method, learning_rate=r)).loss[-1]
         for r in rates
     ]
-    assert_allclose(sweep(problem, problem.start, method, rates), each, rtol=1e-9)
+    [swept] = final_losses(
+        problem.objective, problem.start, [replace(method, learning_rate=1)], rates
+    )
+    assert_allclose(swept, each, rtol=1e-9)
 
 
 def test_the_fan_of_other_batches_narrows_as_the_batch_grows():
