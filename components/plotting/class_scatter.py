@@ -7,7 +7,7 @@ import numpy as np
 
 from components.framework.markup import Json
 from components.plotting import charts, marks
-from components.plotting.scatter import MOST_DRAWN, Scatter, scatter_of
+from components.plotting.scatter import MOST_DRAWN, Scatter, scatter_of, without_far
 from core.arrays import Floats
 from core.cache import remember
 from core.data.datasets import Dataset
@@ -45,9 +45,10 @@ class ClassScatter(Scatter):
         traces = []
         for (x, y), k, hollow in () if self.by_hand else self._groups():
             trace = charts.points(x, y, COLORS[k], crowd=self.drawn)
-            look = {"symbol": SHAPES[k] + "-open" * hollow, "line": {"width": 1.5 * hollow}}
-            trace["marker"] |= look | {"opacity": max(0.8, trace["marker"]["opacity"])}
-            trace["marker"]["size"] += 1
+            edge = {"width": 1.6 if hollow else 0.6, "color": charts.paint("card")}
+            look = {"symbol": SHAPES[k] + "-open" * hollow, "line": edge}
+            trace["marker"] |= look | {"opacity": 1}
+            trace["marker"]["size"] += 1 if hollow else 2
             traces.append(trace)
         return self.frame(*traces)
 
@@ -74,7 +75,12 @@ def class_scatter_of(dataset: Dataset, sample: Sample) -> ClassScatter:
         drawn = replace(classes, train=classes.train[plain.rows], test=classes.test[tests])
         scatter = ClassScatter(**vars(plain), classes=drawn)
         if sample.names[1] != classes.name:
-            return scatter
+            if scatter.by_hand:
+                return scatter
+            x, y = (
+                charts.padded(without_far(v), 0.05) for v in np.hstack([plain.train, plain.test])
+            )
+            return replace(scatter, x_span=x, y_span=y)
         names = sample.names[0], f"P({class_names(classes)[1]})"
         return replace(scatter, key=sample.key, names=names, y_span=(-0.08, 1.08))
 

@@ -20,22 +20,21 @@ class Pattern:
     title: str
     curve: Callable[[Floats, Floats], tuple[Floats, Floats]]  # of an angle, and a side of −1 or 1
     scatter: float  # the standard deviation when the noise is 1
-    degree: int  # the lowest degree whose boundary follows the pattern
+    degree: int = 1  # that the boundary opens with
 
 
 PATTERNS = {
-    "blobs": Pattern("Two blobs", lambda _, side: (side, 0.7 * side), 0.9, 1),
+    "blobs": Pattern("Two blobs", lambda _, side: (side, 0.7 * side), 0.9),
     "moons": Pattern(
         "Two moons",
         lambda angle, side: (2 * np.cos(angle / 2) + side, side * (0.5 - 2 * np.sin(angle / 2))),
         0.55,
-        3,
     ),
     "circles": Pattern(
         "Two circles",
         lambda angle, side: (3 - side) / 2 * np.array([np.cos(angle), np.sin(angle)]),
-        0.33,
-        2,
+        0.36,
+        degree=2,
     ),
 }
 

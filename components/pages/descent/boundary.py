@@ -9,7 +9,6 @@ from components.inputs import data_source
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.fit import batch_dots
 from components.pages.descent.setup import Setup
-from components.pages.descent.tracks import short_name
 from components.plotting import marks
 from components.plotting.class_scatter import ClassScatter, class_names, class_scatter_of
 from core.arrays import Rows
@@ -48,6 +47,8 @@ def show_classes(
     def figure() -> Json:
         found = scatter.figure()
         found["layout"]["margin"]["t"] = HEADROOM
+        for axis in ("xaxis", "yaxis"):
+            found["layout"][axis]["showgrid"] = not setup.products
         best = {"best": problem.minima[0]} if len(problem.minima) else {}
         return found | {"model": _model(setup, scatter) | best | {"link": marks.LINK}}
 
@@ -62,12 +63,10 @@ def show_classes(
         overlay.append(draw(0, best=True, color="best", dash=True, width=1.6))
         legend.append(marks.key("best fit", "best", dash=True))
     others = [index for index in reversed(range(len(comparison.runs))) if index != lead]
-    overlay += [draw(index, width=1.8) for index in others]
-    overlay += [draw(lead, width=2.8, halo=True), *batch_dots(sample, batch)]
-    name = short_name(comparison.runs[lead])
+    overlay += [draw(index) for index in others]
+    overlay += [draw(lead, width=2.8), *batch_dots(sample, batch)]
     tested = ", {test_accuracy}% test" * (problem.test is not None)
     overlay.append(marks.figures(lead, f"Accuracy: {{accuracy}}% train{tested}"))
-    shaded = f" The deeper the shade, the surer the run “{name}” is." * bool(setup.products)
     view.plot(
         "fit",
         title,
@@ -76,6 +75,6 @@ def show_classes(
         marks=overlay,
         legend=legend,
         caption=scatter.thinning(),
-        summary=f"{what}, for the classes {' and '.join(class_names(sample.classes))}.{shaded}",
+        summary=f"{what}, for the classes {' and '.join(class_names(sample.classes))}.",
         pointer=data_source.drawing(values, sample),
     )

@@ -14,23 +14,40 @@ from components.pages.descent.tracks import short_name
 from components.plotting import charts, marks
 from components.plotting.class_scatter import class_names
 from core.arrays import Floats
+from core.cache import remember
 from core.descent.classification import percent_right, weight_size
-from core.notation import count, format_number, sum_of_terms
+from core.notation import count, format_number, subscript, sum_of_terms
 
 MOST_TERMS = 6  # A longer equation is left to the table of coefficients.
 
 
+def is_separable(setup: Setup) -> bool:
+    """Whether the log loss would have no minimum without a penalty."""
+    problem, data = setup.problem, setup.problem.data
+    assert data
+    if not (data.criterion.active_penalty and setup.sample):
+        return not data.has_minimum
+    key = ("separable", setup.sample.key, problem.dimension)
+    return remember(key, lambda: not data.under(data.criterion.unpenalised).has_minimum)
+
+
+def _is_straight(setup: Setup) -> bool:
+    return setup.problem.dimension <= (3 if setup.products else 2)
+
+
 def read_chart(values: Values, setup: Setup) -> str:
-    """Classes have two more charts. Where there is no minimum, the growing weights come first."""
+    """Classes have two more charts. If a line separates them, the weights come first."""
     if setup.has_classes:
-        usual = "error" if len(setup.problem.minima) else "weights"
+        usual = "weights" if _is_straight(setup) and is_separable(setup) else "error"
         return values.read(s.CHART, default=usual, widget="select")
     if values.given(s.CHART) in CHARTS:  # It was chosen for other data.
         values.forget(s.CHART)
     return values.read(s.CHART, options=tuple(o for o in s.CHART.options if o[0] not in CHARTS))
 
 
-def show_scores(view: View, setup: Setup, comparison: Comparison, paused_at: int | None) -> None:
+def show_scores(
+    view: View, setup: Setup, comparison: Comparison, lead: int, paused_at: int | None
+) -> None:
     problem, parts = (
         setup.problem,
         [part for part in (setup.problem.data, setup.problem.test) if part],
@@ -52,6 +69,10 @@ def show_scores(view: View, setup: Setup, comparison: Comparison, paused_at: int
     rows += [row("Best", best) for best in problem.minima]
     when = "At the end" if paused_at is None else f"At {comparison.unit} {paused_at:,}"
     which = "on the training / test rows" if problem.test else "on the training rows"
+    if setup.products:
+        name = short_name(comparison.runs[lead])
+        text = f"The shading follows “{name}”. The deeper it is, the likelier that class."
+        view.panel("shading", el("p.hint", text))
     if problem.test:
         view.shows_test_error(setup.split)
     view.panel(
@@ -86,7 +107,7 @@ def _show_accuracy(view: View, setup: Setup, comparison: Comparison) -> None:
     view.chart(
         "curves",
         "Accuracy",
-        (_clock(comparison), charts.axis("rows that are right (%)", (30, 102))),
+        (_clock(comparison), charts.axis("accuracy (%)", (30, 102))),
         marks=overlay,
         legend=[marks.key("train", "ink"), marks.key("test", "ink", dash=True)] * tested,
         summary=f"Accuracy on the training rows. {'; '.join(ends[::-1])}.",
@@ -113,7 +134,10 @@ def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
     view.chart(
         "curves",
         "Size of the weights",
-        (_clock(comparison), charts.axis("‖θ‖ without the intercept", (0, top))),
+        (
+            _clock(comparison),
+            charts.axis(f"√(θ{subscript(int(problem.data.intercept))}² + …)", (0, top)),
+        ),
         marks=overlay,
         summary=f"The weights over {count(comparison.length, comparison.unit)}. {'; '.join(ends)}.",
     )

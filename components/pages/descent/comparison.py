@@ -58,6 +58,8 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
 
     epochs = problem.data is not None and values.read(s.CLOCK) == "epochs"
     gentle = Method(0, 1, batch_size=1 if any(m.batch_size == 1 for m in methods) else None)
+    if not gentle.batch_size and _classifies(problem) and any(m.batch_size for m in methods):
+        gentle = replace(gentle, batch_size=s.BATCH.default)
     usual = 20 if epochs else good_steps(problem, good_rate(problem, gentle))
     length = values.read(s.STEPS, default=usual, label="Epochs" if epochs else "Steps")
 
@@ -72,12 +74,21 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     return Comparison(runs, unit, length, rate, good, limit, span, ratios, pinned, left_out)
 
 
+def _classifies(problem: Problem) -> bool:
+    return problem.data is not None and problem.data.criterion.entry.classes
+
+
+def read_runs(values: Values, problem: Problem) -> tuple[str, ...]:
+    """Classes open without the stochastic run, whose low rate crawls where the log loss is flat."""
+    return values.read(s.RUNS, default=s.RUNS.default[: 2 if _classifies(problem) else None])
+
+
 def hide_idle_controls(values: Values, setup: Setup, comparison: Comparison) -> None:
     """Put away the controls that would change nothing in these runs."""
     if setup.problem.data is None:
         return
     noisy = [run for run in comparison.runs if is_noisy(setup.problem.objective, run.method)]
-    if values.read(s.COMPARE) == "batches" and "mini" not in values.read(s.RUNS):
+    if values.read(s.COMPARE) == "batches" and "mini" not in read_runs(values, setup.problem):
         values.hide(s.BATCH)
     if not noisy and comparison.unit == "step":  # Every step is then an epoch.
         values.hide(s.CLOCK)
@@ -98,7 +109,7 @@ def _read_live_runs(values: Values, problem: Problem) -> list[tuple[str, int, Me
     rows = problem.data.size if problem.data else 1
     if problem.data and values.read(s.COMPARE) == "batches":
         size = values.read(s.BATCH, high=rows, default=min(8, max(1, rows // 4)))
-        chosen = values.read(s.RUNS)
+        chosen = read_runs(values, problem)
         method = read_method(values, problem, (values.read(s.OPTIMIZER),))
         kinds = {
             "batch": ("Batch", None),

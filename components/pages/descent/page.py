@@ -71,6 +71,7 @@ LAYOUT = workspace(
             panel("advice"),
             panel("penalty"),
             panel("equation"),
+            panel("shading"),
             panel("notes"),
         ),
     ],
@@ -108,7 +109,7 @@ def render(values: Values, view: View) -> None:
     elif problem.data:
         show_fit(values, view, setup, comparison, batch)
     if setup.has_classes:
-        show_scores(view, setup, comparison, paused_at)
+        show_scores(view, setup, comparison, lead, paused_at)
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
     show_curves(values, view, surface, comparison, [lowest_mark(*stop)] if stop else [])
