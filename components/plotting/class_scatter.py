@@ -48,7 +48,7 @@ class ClassScatter(Scatter):
             edge = {"width": 1.6 if hollow else 0.6, "color": charts.paint("card")}
             look = {"symbol": SHAPES[k] + "-open" * hollow, "line": edge}
             trace["marker"] |= look | {"opacity": 1}
-            trace["marker"]["size"] += 1 if hollow else 2
+            trace["marker"]["size"] += 0.5 if hollow else 1.5
             traces.append(trace)
         return self.frame(*traces)
 

@@ -32,10 +32,10 @@ def percent_right(data: DataObjective, thetas: Floats) -> Floats:
     return np.where(share < 1, np.minimum(100 * share, 99.9), 100).round(1)
 
 
-def weight_size(data: DataObjective, thetas: Floats) -> Floats:
-    """(k,): the length of each θ without its intercept."""
+def weight_size(thetas: Floats) -> Floats:
+    """(k,): the length of each θ."""
     with np.errstate(all="ignore"):
-        return np.linalg.norm(thetas[:, int(data.intercept) :], axis=1)
+        return np.linalg.norm(thetas, axis=1).clip(max=1e30)
 
 
 def highest_boundary_degree(sample: Sample) -> int:

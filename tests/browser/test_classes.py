@@ -5,7 +5,8 @@ from scipy.special import expit
 
 BLUE = [0x14, 0x64, 0xD8]
 PAINT_AT = """[...plot.canvas.getContext("2d").getImageData(
-    ...plot.projection.pixel(plot.projection.unit.map((unit, k) => unit(argument[k]))), 1, 1).data]"""
+    ...plot.projection.pixel(plot.projection.unit.map((unit, k) => unit(argument[k]))), 1, 1
+).data]"""
 # At step 0 the model is the start, so its picture is known without a fit.
 STILL = "features=raw&runs=batch&at=0&focus=fit&split=none"
 

@@ -16,7 +16,7 @@ from components.plotting.class_scatter import class_names
 from core.arrays import Floats
 from core.cache import remember
 from core.descent.classification import percent_right, weight_size
-from core.notation import count, format_number, subscript, sum_of_terms
+from core.notation import count, format_number, sum_of_terms
 
 MOST_TERMS = 6  # A longer equation is left to the table of coefficients.
 
@@ -66,7 +66,7 @@ def show_scores(
         )
         for shown in comparison.runs
     ]
-    rows += [row("Best", best) for best in problem.minima]
+    rows += [row("Best fit", best) for best in problem.minima]
     when = "At the end" if paused_at is None else f"At {comparison.unit} {paused_at:,}"
     which = "on the training / test rows" if problem.test else "on the training rows"
     if setup.products:
@@ -116,12 +116,11 @@ def _show_accuracy(view: View, setup: Setup, comparison: Comparison) -> None:
 
 def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
     problem, runs = setup.problem, comparison.runs
-    assert problem.data
-    best = weight_size(problem.data, problem.minima)
-    sizes = [weight_size(problem.data, shown.run.theta[[0, -1]]) for shown in runs]
+    best = weight_size(problem.minima)
+    sizes = [weight_size(shown.run.theta[[0, -1]]) for shown in runs]
     # A run that has blown up leaves the chart, so that it does not flatten the others.
     tame = [size for size, shown in zip(sizes, runs, strict=True) if shown.run.loss[-1] < 1e3]
-    top = charts.round_up(1.1 * np.nanmax(np.concatenate([[1.0], best, *tame]).clip(0, 1e30)))
+    top = charts.round_up(1.1 * np.nanmax(np.concatenate([[1.0], best, *tame])))
     overlay = [marks.rule("y", size, "muted", "best fit", width=1) for size in best]
     overlay += [
         marks.trail(index, "time", "weights", ahead=True, name=short_name(runs[index]))
@@ -136,7 +135,7 @@ def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
         "Size of the weights",
         (
             _clock(comparison),
-            charts.axis(f"√(θ{subscript(int(problem.data.intercept))}² + …)", (0, top)),
+            charts.axis("length of θ", (0, top)),
         ),
         marks=overlay,
         summary=f"The weights over {count(comparison.length, comparison.unit)}. {'; '.join(ends)}.",

@@ -10,7 +10,6 @@ from components.inputs import data_source
 from components.inputs.data_source import X, Y
 from components.pages.descent import settings as s
 from components.plotting.charts import shortened
-from components.plotting.class_scatter import class_names
 from core.data.datasets import Dataset
 from core.data.splits import Sample, Split, sample_of
 from core.default_columns import ROW_NUMBER
@@ -71,7 +70,7 @@ def offer_classes(dataset: Dataset, sample: Sample) -> list[Node]:
 def require_two_values(dataset: Dataset, y: str, *remedies: Node) -> None:
     if dataset.classes(y):
         return
-    found = len(np.unique(dataset.frame[y].dropna()))
+    found = dataset.frame[y].nunique()
     what = "is a date" if y in dataset.dates else f"has {count(found, 'value')}"
     raise Blocked(
         f"Log loss needs a y with exactly two values, one for each class, and {y} {what}.",
@@ -96,10 +95,9 @@ def read_classes(values: Values, dataset: Dataset, x: str, y: str, split: Split)
     sample = sample_of(dataset, x, y if second == NONE else second, split, y)
     assert sample.classes
     if np.ptp(sample.classes.train) == 0:
-        only = class_names(sample.classes)[int(sample.classes.train[0])]
+        remedies = [button("Train on every row", {data_source.SPLIT.name: "none"})]
         raise Blocked(
-            f"Every training row is in the class “{only}”, so there is nothing to tell apart.",
-            *[button("Train on every row", {data_source.SPLIT.name: "none"})]
-            * len(sample.x_test[:1]),
+            f"Every training row has the same {y}, so there is nothing to tell apart.",
+            *(remedies if len(sample.x_test) else []),
         )
     return sample

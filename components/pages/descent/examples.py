@@ -10,6 +10,7 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
 from components.pages.descent import settings as s
+from components.pages.descent.class_scores import is_separable
 from components.pages.descent.penalty import SHAPES, PenaltyView
 from components.pages.descent.setup import Setup
 
@@ -18,6 +19,8 @@ EXAMPLES = {
     "Ridge": "data=mpg&degree=2&penalty=ridge&lambda=1&start=23,0,0&rate=0.05&steps=60&runs=batch",
     "Lasso": "data=mpg&degree=2&penalty=lasso&lambda=4&start=23,0,0&rate=0.05&steps=60&runs=batch",
     "Early stopping": "data=curve&size=30&test=60&degree=10&features=standardised&runs=batch",
+    "Two classes": "data=moons&degree=3",
+    "Separable classes": "data=iris-apart&x2=none",
 }
 
 
@@ -45,14 +48,10 @@ def _intro(values: Values, setup: Setup, penalty: PenaltyView | None, overfits: 
     criterion, usual = setup.criterion, "Try a higher learning rate, or drag the start."
     if criterion is None:
         return ["Gradient descent looks for the lowest point by walking downhill.", usual]
+    if setup.has_classes and (not criterion.penalty or is_separable(setup)):
+        return _classes_intro(values, setup)
     if criterion.penalty:
         return _penalty_intro(setup, criterion.penalty, penalty)
-    if setup.has_classes:
-        bend = "bend the boundary" if setup.products else "bend the S-curve"
-        return [
-            "Logistic regression learns the probability of each of two classes.",
-            f"Raise the degree to {bend}." * bool(setup.sample),
-        ]
     drag = "Drag a point, and compare the two best fits."
     draggable = setup.sample and data_source.drawing(values)
     if criterion.has_corner:
@@ -74,6 +73,23 @@ def _intro(values: Values, setup: Setup, penalty: PenaltyView | None, overfits: 
             "Play the run, and watch the test error turn up.",
         ]
     return ["Gradient descent fits a model by walking downhill on its error.", usual]
+
+
+def _classes_intro(values: Values, setup: Setup) -> list[Node]:
+    if not is_separable(setup):
+        tip = f"Raise the degree to bend the {'boundary' if setup.products else 'S-curve'}."
+        if "pen" in (data_source.drawing(values, setup.sample) or ()):
+            tip = "Click the plot to add points."
+        headline = "Logistic regression learns the probability of each of two classes."
+        return [headline, tip * bool(setup.sample)]
+    if len(setup.problem.minima):
+        undo = button("Remove it", {s.PENALTY.name: None}, "quiet")
+        return ["The penalty stops the weights from growing, so there is a minimum.", undo]
+    cure = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}
+    return [
+        "A boundary leaves no training row on the wrong side, so there is no minimum.",
+        button("Add a penalty", cure, "quiet"),
+    ]
 
 
 def _penalty_intro(setup: Setup, name: str, view: PenaltyView | None) -> list[Node]:

@@ -132,7 +132,8 @@ def _boundary(
     with _offering("Use one feature", {s.X2.name: s.X2.default}):
         highest = highest_boundary_degree(sample)
     degree = values.read(s.DEGREE, high=highest, default=min(dataset.degree, highest))
-    scaling = values.read(s.FEATURES, default="standardised" if degree == 1 else "orthogonal")
+    usual = "standardised" if degree == 1 or criterion.penalty else "orthogonal"
+    scaling = values.read(s.FEATURES, default=usual)
     with _offering(*ORTHOGONAL):
         problem, products = boundary_problem(sample, degree, scaling, criterion)
     return problem, scaling, products

@@ -54,7 +54,7 @@ def track(
             columns["slope"] = pack(problem.objective.gradient(theta)[:, 0])
     if problem.data and setup.has_classes:
         columns["accuracy"] = pack(percent_right(problem.data, theta), "f4")
-        columns["weights"] = pack(np.minimum(weight_size(problem.data, theta), 1e30), "f4")
+        columns["weights"] = pack(weight_size(theta), "f4")
         if problem.test:
             columns["test_accuracy"] = pack(percent_right(problem.test, theta), "f4")
     if not plane.coefficients:

@@ -23,7 +23,7 @@ PASSED = [0, 0, 1, 0, 0, 1, 0, 1, 1, 1]
 
 def upload(labels):
     rows = "".join(f"{x},{labels[y]}\n" for x, y in zip(HOURS, PASSED, strict=True))
-    return f"data=upload&file={store().put(f'hours,result\n{rows}'.encode(), 'exam.csv')[0]}"
+    return "data=upload&file=" + store().put(f"hours,result\n{rows}".encode(), "exam.csv")[0]
 
 
 def reference(X, y, degree=1):
@@ -79,7 +79,7 @@ def test_every_frame_has_its_own_losses_accuracy_and_weights():
     for track in ask("/#data=blobs&features=raw&start=1,-2,1")["tracks"]:
         columns = {name: column(each) for name, each in track["columns"].items()}
         theta = np.array([columns[f"theta{k}"] for k in range(3)])
-        assert_allclose(columns["weights"], np.hypot(*theta[1:]), rtol=1e-6)
+        assert_allclose(columns["weights"], np.sqrt((theta**2).sum(axis=0)), rtol=1e-6)
         for rows, truth, loss, right in (
             (X, y, "train", "accuracy"),
             (X_test, y_test, "test", "test_accuracy"),
@@ -134,8 +134,8 @@ def test_an_upload_is_classified_by_any_column_of_two_values(labels, names):
         ("data=drawn-classes&dots=1,1,0;2,2,1;3,3,0", "lie on one straight line"),
         ("data=drawn-classes&dots=1,1,0;2,5,0;3,3,0", "at least one point of each class"),
         (
-            "data=drawn-classes&dots=1,1,0;2,5,0;3,3,1&split=shares&seed=0",
-            "in the class “class = 0”",
+            "data=drawn-classes&dots=1,1,0;2,5,1;3,3,0;7,1,0&split=shares",
+            "has the same class",
         ),
     ],
 )

@@ -66,7 +66,9 @@ def test_a_landscapes_contour_is_lowest_at_its_minimum():
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_the_degree_slider_alone_never_causes_a_blow_up(source):
-    assert "Converged" in said(ask(f"/#data={source}"))
+    assert ("no minimum" if source == "iris-apart" else "Converged") in said(
+        ask(f"/#data={source}")
+    )
     for degree in (2, 5, 8):
         reply = ask(f"/#data={source}&degree={degree}")
         assert "Diverg" not in said(reply) and "A slice through" in said(reply)
