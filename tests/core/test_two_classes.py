@@ -33,6 +33,16 @@ def test_made_up_points_keep_their_places_as_more_are_added():
         assert few.equals(many[:11]) and many["class"].sum() == 100
 
 
+def test_made_up_points_stay_where_links_expect_them():
+    last = {
+        "blobs": [0.808224, 0.025276],
+        "moons": [-1.09707, -0.19535],
+        "circles": [0.88324, -0.550061],
+    }
+    for name, place in last.items():
+        assert np.allclose(patterned(name, 200, 1.0, 0).frame.iloc[-1, :2], place, atol=1e-6)
+
+
 def test_without_noise_the_circles_have_radii_two_and_one():
     frame = patterned("circles", 50, 0.0, 0).frame
     assert np.allclose(np.hypot(frame.x1, frame.x2), 2 - frame["class"])

@@ -40,8 +40,7 @@ def measures(setup: Setup, tested: bool) -> dict[str, Measure]:
         if test:
             code = "percent_right(theta, X_test, y_test)"
             found["test_accuracy"] = Measure(partial(percent_right, test), code)
-        code = f"(theta[{int(data.intercept)}:] ** 2).sum() ** 0.5"
-        found["weight_size"] = Measure(partial(weight_size, data), code)
+        found["weight_size"] = Measure(weight_size, "(theta**2).sum() ** 0.5")
     return found
 
 
