@@ -9,7 +9,7 @@ _CROSS_VALIDATE = '''def cross_validate(encode, y, fold, back):
     for k in range(1, fold.max() + 1):
         train, held = (fold > 0) & (fold != k), fold == k
         X = encode(train)
-        weights, _ = least_squares(X[train], y[train])
+        weights = least_squares(X[train], y[train])[0] if X[train].any() else np.zeros(X.shape[1])
         squares[held] = (back(X[held] @ weights) - back(y[held])) ** 2
     squares, fold, y = squares[fold > 0], fold[fold > 0], y[fold > 0]
     roots = np.sqrt(pd.Series(squares).groupby(fold).mean().to_numpy())

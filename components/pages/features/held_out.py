@@ -57,7 +57,10 @@ def method_text(fits: list[Regression], found: list[HeldOut | None]) -> str:
         if folding.available < len(fit.design.train):
             notes.append(f"It uses the {folding.available:,} rows that both models can use.")
         if rows < folding.available:
-            notes.append(f"It is estimated from a random {rows:,} of {folding.available:,} rows.")
+            notes.append(
+                f"It is estimated from a random {rows:,} of {folding.available:,} rows, which "
+                "favours models with fewer columns a little."
+            )
         if errors.unseen:
             notes.append(
                 f"{owner} model meets a category that the other folds lack in "

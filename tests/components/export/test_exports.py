@@ -72,6 +72,13 @@ def test_which_rate_shows_no_test_error_and_exports_none():
     assert run_notebook(address)["test"].empty
 
 
+def test_the_code_cross_validates_a_column_that_one_fold_sees_as_zeros():
+    frame = pd.DataFrame({"a": [1, *[0] * 11], "y": np.arange(12.0)})
+    settings = upload(frame) | {"y": "y", "terms": '[["x","a"]]', "intercept": "0", "split": "none"}
+    request = {"page": "/features", "settings": settings}
+    assert_same_table(computed(run_notebook(request)), request)
+
+
 def test_a_committed_model_has_the_known_test_error():
     figures = run_notebook("/validation#method=holdout&commit=9")["figures"]
     assert figures["committed_test_rmse"] == pytest.approx(319797.266)
