@@ -21,7 +21,7 @@ def pair(terms, pinned, more="intercept=1", target="tip"):
         (pair(f'{BILL},["x","size"]', BILL), "No clear sign that adding size helps."),
         (pair(f"{BILL},{DAY}", BILL), "Adding one-hot day hurts."),
         (pair(BILL, ""), "Adding total_bill helps."),
-        (pair("", BILL), "Adding total_bill helps."),
+        (pair("", BILL), "Adding total_bill helps. Without that,"),
         (pair(DAY, BILL), "The pinned model predicts better."),
         (pair('["onehot","day"]', DAY, "intercept=0"), "the same cross-validated error"),
         (pair(BILL, f"{BILL},{DAY}", "intercept=0"), "Only the pinned model has an intercept"),
@@ -46,7 +46,7 @@ def test_each_claim_follows_from_the_numbers_beside_it():
             address = pair(terms, BILL, f"intercept=1&seed={seed}")
             text, row = said(ask(address)), table(address).iloc[0]
             gap, way, margin = re.search(
-                r"RMSE is (\S+) (\w+) than .*? gap (?:of|above) (\S+)\.", text
+                r"RMSE is (\S+) (\w+).*? gap (?:of|above) (\S+)\.", text
             ).groups()
             wanted = row.cv_rmse - row.pinned_cv_rmse
             assert way == ("lower" if wanted < 0 else "higher")
