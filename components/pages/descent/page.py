@@ -20,7 +20,7 @@ from components.framework.widgets import (
     workspace,
 )
 from components.inputs import corrections, data_source, model
-from components.pages.descent import export
+from components.pages.descent import export_script, export_table
 from components.pages.descent import settings as s
 from components.pages.descent.boundary import show_classes
 from components.pages.descent.class_scores import show_scores
@@ -136,5 +136,12 @@ SETTINGS = (*declared_in(model, data_source, corrections, transport, s), *s.TUNI
 if taken := [name for name, uses in Counter(each.name for each in SETTINGS).items() if uses > 1]:
     raise ValueError(f"The name {taken[0]!r} is taken. Give the optimiser's parameter another.")
 PAGE = Page(
-    "/", "Descent", SETTINGS, LAYOUT, render, export.table, export.script, ("numpy", "PyTorch")
+    "/",
+    "Descent",
+    SETTINGS,
+    LAYOUT,
+    render,
+    export_table.table,
+    export_script.script,
+    ("numpy", "PyTorch"),
 )

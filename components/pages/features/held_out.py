@@ -90,7 +90,9 @@ def comparison(design: Design, pinned: Design, found: Difference) -> Node:
     evidence = f" This model's cross-validated RMSE is {gap} {way} than the pinned one's"
     extra, less = _added(design, pinned), _added(pinned, design)
     if added := extra or less:
-        evidence = f" {'With' if extra else 'Without'} that, the cross-validated RMSE is {gap} {way}"
+        evidence = (
+            f" {'With' if extra else 'Without'} that, the cross-validated RMSE is {gap} {way}"
+        )
     if found.kind == "few_rows":
         claim = "Too few rows to tell."
         evidence += f", but with fewer than {FEWEST_TO_JUDGE} rows that may be luck."

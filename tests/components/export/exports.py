@@ -43,6 +43,7 @@ DESCENT = [
     '/#data=tips&intercept=0&terms=[["x","size"],["onehot","day"]]&penalty=lasso&lambda=0.2',
     "/#data=curve&size=30&test=60&degree=10&features=standardised&runs=batch",
     "/#data=blobs&steps=30",
+    "/#data=moons&size=20&degree=4&show=table&steps=30",
     "/#data=moons&degree=3&chart=accuracy&penalty=lasso&lambda=0.01&steps=30",
     "/#data=iris&chart=weights&compare=optimizers&steps=30&show=table",
     "/#data=iris&x2=none&chart=rates&penalty=ridge&steps=5",

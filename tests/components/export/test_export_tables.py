@@ -142,6 +142,8 @@ def test_descent_exports_its_chart(address):
         ends = found.dropna(subset="coefficients_of").filter(regex=r"coefficient\d")
         cells = [list(map(text_of, row[3:])) for row in find(written, "tr")[1:]]
         assert cells == ends.map(format_number).T.to_numpy().tolist()
+        heads = [text_of(cell).strip() for cell in find(written, "tr")[0][3:]]
+        assert heads == found.coefficients_of.dropna().tolist()
         found = found.dropna(subset="run")
     (check_rates if chosen(reply, "chart") == "rates" else check_steps)(reply, found)
 

@@ -79,6 +79,12 @@ def test_the_code_cross_validates_a_column_that_one_fold_sees_as_zeros():
     assert_same_table(computed(run_notebook(request)), request)
 
 
+def test_separable_classes_are_exported_without_a_best_fit():
+    found = table("/#data=moons&size=20&degree=4&show=table&steps=30")
+    assert found.filter(like="best_").empty
+    assert set(found.coefficients_of.dropna()) == set(found.run.dropna())
+
+
 def test_a_committed_model_has_the_known_test_error():
     figures = run_notebook("/validation#method=holdout&commit=9")["figures"]
     assert figures["committed_test_rmse"] == pytest.approx(319797.266)

@@ -1,8 +1,7 @@
-"""The runs as a table, and as a script in numpy or PyTorch that makes the same updates."""
+"""The runs as a script in numpy or PyTorch that makes the same updates."""
 
 from textwrap import indent
 
-import numpy as np
 import pandas as pd
 
 from components.export import snippets
@@ -13,18 +12,17 @@ from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
 from components.pages.descent.curves import sweeps_of
 from components.pages.descent.early_stopping import lowest_test_error
+from components.pages.descent.export_table import best_coefficients, coefficient_names, rate_figures
 from components.pages.descent.loss_code import loss_code
-from components.pages.descent.measures import measures, measures_code
+from components.pages.descent.measures import measures_code
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
-from core.descent.coefficients import Units
 from core.descent.formula import as_python
 from core.descent.landscapes import Landscape
 from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.descent.run import is_noisy
-from core.notation import column_title
 
 _BATCHES = '''def batches(size, sampling, seed):
     """The rows of each update in turn."""
@@ -107,37 +105,12 @@ for (name, run), (steps, ratio) in zip(runs, {sweeps}):
 table = pd.DataFrame(found, columns=["run", "rate", "run_rate", "steps", "final_loss"])"""
 
 _COEFFICIENTS = """to_units = np.array({matrix})
-ends = [{best}, *(to_units @ path[-1].tolist() for path in paths)]
-names = ["Least squares", *(name for name, _ in runs)]
+best_fit = {best}
+ends = [*best_fit.values(), *(to_units @ path[-1].tolist() for path in paths)]
+names = [*best_fit, *(name for name, _ in runs)]
 coefficients = pd.DataFrame(ends, columns={names}).assign(coefficients_of=names)
 print(coefficients.set_index("coefficients_of").T)
 table = pd.concat([table, coefficients])"""
-
-
-def table(values: Values) -> pd.DataFrame:
-    setup, _, _, comparison = read_experiment(values)
-    swept = read_chart(values, setup) == "rates"
-    found = _rates(setup.problem, comparison) if swept else _steps(setup, comparison)
-    if shows_coefficients(values, setup):
-        found = pd.concat([found, _coefficients(setup.problem, comparison)])
-    return found.assign(**(_rate_figures(comparison) if swept else _figures(setup, comparison)))
-
-
-def _figures(setup: Setup, comparison: Comparison) -> dict[str, object]:
-    """The numbers that hold for the whole view."""
-    problem = setup.problem
-    figures: dict[str, object] = {}
-    if problem.data and len(problem.minima):
-        for name, measure in measures(setup, tested=True).items():
-            figures[f"best_{name}"] = measure.of(problem.minima)[0]
-    if stop := lowest_test_error(problem, comparison):
-        shown, best, _ = stop
-        figures |= {
-            "lowest_test_run": shown.name,
-            "lowest_test_step": best.step,
-            "lowest_test_loss": best.lowest,
-        }
-    return figures
 
 
 def _figure_cells(setup: Setup, comparison: Comparison, torch: bool) -> Cells:
@@ -152,65 +125,15 @@ def _figure_cells(setup: Setup, comparison: Comparison, torch: bool) -> Cells:
     return [*cells, ("Print them.", snippets.PRINT_FIGURES)] if cells else []
 
 
-def _coefficients(problem: Problem, comparison: Comparison) -> pd.DataFrame:
-    """A row for least squares and one for each run, with a column for each coefficient."""
-    units = problem.units
-    assert units
-    ends = [
-        units.best,
-        *(units.of(shown.run.theta[-1]) for shown in comparison.runs),
-    ]
-    names = ["Least squares", *(shown.name for shown in comparison.runs)]
-    return pd.DataFrame(ends, columns=_coefficient_names(units)).assign(coefficients_of=names)
-
-
-def _coefficient_names(units: Units) -> list[str]:
-    return [f"coefficient{k} {column_title(name)}" for k, name in enumerate(units.names)]
-
-
 def _coefficients_cell(problem: Problem) -> tuple[str, str]:
     units = problem.units
     assert units
     code = _COEFFICIENTS.format(
         matrix=units.matrix.tolist(),
-        best=repr(units.best.tolist()).replace("nan", "np.nan"),
-        names=_coefficient_names(units),
+        best=best_coefficients(problem),
+        names=coefficient_names(units),
     )
-    return "Where each run ends, in the data's own units, beside the least-squares fit.", code
-
-
-def _steps(setup: Setup, comparison: Comparison) -> pd.DataFrame:
-    parts = []
-    for shown in comparison.runs:
-        theta = shown.run.theta
-        columns = {"run": shown.name, "step": np.arange(len(theta))}
-        columns |= {name: each.of(theta) for name, each in measures(setup, tested=True).items()}
-        columns |= {"epoch": shown.times} if comparison.unit == "epoch" else {}
-        parts.append(
-            pd.DataFrame(columns | {f"theta{k}": column for k, column in enumerate(theta.T)})
-        )
-    return pd.concat(parts)
-
-
-def _rates(problem: Problem, comparison: Comparison) -> pd.DataFrame:
-    rates, sweeps = sweeps_of(problem, comparison)
-    parts = (
-        {
-            "run": each.shown.name,
-            "rate": rates,
-            "run_rate": rates * each.ratio,
-            "steps": each.steps,
-            "final_loss": each.losses,
-        }
-        for each in sweeps
-    )
-    return pd.concat(map(pd.DataFrame, parts))
-
-
-def _rate_figures(comparison: Comparison) -> dict[str, float]:
-    return {"shown_rate": comparison.rate} | (
-        {"stable_limit": comparison.limit} if comparison.limit else {}
-    )
+    return "Where each run ends, in the data's own units, beside any best fit.", code
 
 
 def _sweep_cell(problem: Problem, comparison: Comparison) -> tuple[str, str]:
@@ -225,7 +148,7 @@ def _sweep_cell(problem: Problem, comparison: Comparison) -> tuple[str, str]:
         "Which rate? Make each run that is not pinned again at every rate. Each has its number of "
         "steps, and the ratio of its own rate to the slider's."
     )
-    figures = f"figures = {_rate_figures(comparison)!r}  # as marked in the app"
+    figures = f"figures = {rate_figures(comparison)!r}  # as marked in the app"
     return about, "\n".join([code, snippets.PRINT_TABLE, figures, snippets.PRINT_FIGURES])
 
 
