@@ -44,7 +44,7 @@ def test_long_work_shows_progress_and_finishes(visit):
     lab = visit("/validation")
     lab.page.get_by_role("radio", name="How stable").click()
     lab.page.get_by_role("progressbar").wait_for()
-    assert "dealt into folds 50 times" in lab.settle().text(".says")
+    assert "shuffled and split 50 times" in lab.settle().text(".says")
 
 
 def test_a_model_is_built_trapped_cured_pinned_and_descended_on(visit):

@@ -57,7 +57,9 @@ def test_a_constant_y_is_fitted_exactly():
 def test_a_run_ends_at_the_coefficients_that_the_features_page_shows(features):
     rows = rows_of(ask(f"/#{TIPS}&features={features}&runs=batch&steps=3000"), "fit")
     shown = find(ask(f"/features#{TIPS}")["cards"]["coefficients"]["content"], "tr")[1:]
-    expected = {text_of(row[2]): float(text_of(row[3]).replace("−", "-")) for row in shown}
+    expected = {
+        text_of(row[2]): float(text_of(row[3]).split()[-1].replace("−", "-")) for row in shown
+    }
     assert rows.keys() == expected.keys()
     assert_allclose(list(rows.values()), np.outer(list(expected.values()), [1, 1]), rtol=5e-4)
 
