@@ -8,7 +8,9 @@ from urllib.parse import parse_qsl
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import row
+from components.inputs.uploaded import store
 from components.server.callback import respond
+from core.data.datasets import bundled
 
 SIX = "compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam"
 LOSSES = ("loss=mse", "loss=mae", "loss=huber", "penalty=ridge", "penalty=lasso")
@@ -38,6 +40,14 @@ def milliseconds(link, moved="rate", repeats=15):
     return statistics.median(times)
 
 
+def _large_classes():
+    """A link to an upload of every house, and whether its price is above the median."""
+    frame = bundled("houses-all").frame
+    frame = frame[["sqft_living"]].assign(dear=(frame.price > frame.price.median()) * 1)
+    key, _ = store().put(frame.to_csv(index=False).encode(), "dear.csv")
+    return f"data=upload&file={key}&x=sqft_living&y=dear&loss=log"
+
+
 def many_runs():
     row("\nmilliseconds", "new runs")
     for name, link in MANY.items():
@@ -48,8 +58,9 @@ def many_runs():
 def main():
     threadpool_limits(1)
     row("rate slider, milliseconds", "time", "× MSE")
-    for data in ("", "data=houses-all&"):
-        times = [milliseconds(data + loss) for loss in LOSSES]
-        for loss, each in zip(LOSSES, times, strict=True):
-            row(data + loss, each, each / times[0])
+    for data, classes in (("", "data=blobs"), ("data=houses-all&", _large_classes())):
+        links = {data + loss: data + loss for loss in LOSSES} | {f"{data}loss=log": classes}
+        times = {name: milliseconds(link) for name, link in links.items()}
+        for name, each in times.items():
+            row(name, each, each / times[data + LOSSES[0]])
     many_runs()

@@ -32,6 +32,7 @@ KINDS = {
     "converged": "converged",
     "descending": "descending",
     "dying swing": "descending",
+    "zigzag": "descending",
     "hovering": "hovering",
     "noise": "hovering",
     "decaying": "hovering",
@@ -236,6 +237,9 @@ def _trend(
         return "climbing"
     if later.max() < 0.7 * earlier.max() and np.median(later) < 0.7 * np.median(earlier):
         return "dying swing"
+    cornered = problem.data and problem.data.criterion.has_corner
+    if cornered and later.max() < np.median(earlier) and np.median(later) < earlier.min():
+        return "zigzag"
     steady = _crossings(earlier, later) >= SWINGS and later.mean() > 0.9 * earlier.mean()
     return "hovering" if steady else "unsettled"
 
@@ -251,7 +255,7 @@ def _noisy_trend(
         return "unsettled"
     if np.median(_quarters(full_run.loss)[1]) - goal.lowest < np.median(later) / 2:
         return "noise" if _crossings(earlier, later) else "unsettled"
-    if _trend(problem, full, full_run, goal, {}) in ("descending", "dying swing"):
+    if _trend(problem, full, full_run, goal, {}) in ("descending", "dying swing", "zigzag"):
         return "descending"
     return "hovering" if _crossings(earlier, later) >= SWINGS else "unsettled"
 

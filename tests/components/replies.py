@@ -70,6 +70,15 @@ def find(node, tag):
     return [node] * (node[:1] == [tag]) + [found for child in node for found in find(child, tag)]
 
 
+def step_cells(reply):
+    """The cells of each row of the step panel. Wide numbers go on in a second table."""
+    cells = {}
+    for part in find(reply["panels"]["step"], "table"):
+        for row in find(part, "tr")[1:]:
+            cells.setdefault(text_of(row[2]), []).extend(row[3:])
+    return cells
+
+
 def column(packed):
     if isinstance(packed, dict):
         return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])

@@ -50,7 +50,7 @@ def best_title(problem: Problem) -> str:
     criterion = problem.data.criterion
     if criterion.active_penalty:
         return f"Best with {criterion.active_penalty.title.lower()}"
-    return "Least squares" if problem.data.quadratic else f"Lowest {criterion.title}"
+    return "Least squares" if problem.data.quadratic else f"Best for {criterion.title}"
 
 
 def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:

@@ -136,10 +136,9 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
 def _no_minimum(data: DataObjective) -> Node:
     if not np.ptp(data.rows[:, -1]):
         return el("p.hint", "Every training row is in the same class. Add rows of the other one.")
-    which = "some of the training rows" if data.lowest else "the two classes of training rows"
     text = (
-        f"A boundary can separate {which} with no mistakes. Larger weights then make the model "
-        "ever surer of them, so the loss never stops falling. A penalty gives it a minimum. "
+        "A boundary can be drawn with no training row on its wrong side. Larger weights then make "
+        "the model ever surer, so the loss never stops falling. A penalty gives it a minimum. "
     )
     changes = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}
     return el("p.hint", text, button("Add a ridge penalty", changes, "quiet"))

@@ -94,7 +94,7 @@ def show_step(
 
 def _source(criterion: Criterion, step: ExplainedStep) -> str:
     rows = "all rows" if step.rows is None else f"this batch of {count(len(step.rows), 'row')}"
-    name = criterion.title.replace("Log", "log")
+    name = criterion.title.replace("Log loss", "log loss")
     text, penalty = f"g is the gradient of the {name} on {rows}", criterion.active_penalty
     if not penalty:
         return f"{text}. "

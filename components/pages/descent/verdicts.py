@@ -12,6 +12,7 @@ WORDS = {
     "converged": ("Converged at step {step}.", "It stays within {within} of {best}.{local}"),
     "descending": ("Still descending.", "It ends {where}{higher}."),
     "dying swing": ("Still descending.", "It swings less and less, and ends {where}{higher}."),
+    "zigzag": ("Still descending.", "It zigzags downhill, and ends {where}{higher}."),
     "hovering": ("Hovering.", "It keeps going up and down, typically {where}."),
     "noise": ("Hovering.", "Random batches keep it {where}."),
     "decaying": (
@@ -84,7 +85,7 @@ def _blanks(problem: Problem, run: Run, verdict: Verdict) -> dict[str, str]:
         if last > first
         else "with more steps it would leave the bowl",
         "limit": limit,
-        "corner": "The bottom is a sharp corner, so the steps do not shrink there.",
+        "corner": "The bottom is a sharp corner, so its steps never shrink to zero.",
         "separable": _separable(run) if verdict.finding == "separable" else "",
         "loss": format_number(last, 3),
         "saddle": f"This run {ends} at a loss of {format_number(last, 3)}"

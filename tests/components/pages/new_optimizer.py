@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from components.pages.descent.page import PAGE
 from core.notation import format_number
 from tests.components.export.exports import check_scripts, table
-from tests.components.replies import ask, find, said, text_of
+from tests.components.replies import ask, find, said, step_cells, text_of
 from tests.facts import line_design
 
 UPDATE = """def peak(g, t, m, s, top, fade):
@@ -84,7 +84,7 @@ def check_the_good_rate():
 def check_the_step_panel():
     reply = ask(f"{LINK}&at=30")
     assert "top ← max(0.97·top, s)" in said(reply)
-    rows = {text_of(row[2]): row[3:] for row in find(reply["panels"]["step"], "tr")}
+    rows = step_cells(reply)
     assert {"m", "m before", "s", "s before"} < set(rows)
     for name, steps in (("top before", 30), ("top", 31)):
         assert list(map(text_of, rows[name])) == [format_number(v, 4) for v in by_hand(steps)[1]]

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from components.inputs.data_source import TABLES, WITHOUT_DATA
 from core.descent.optimizers import OPTIMIZERS
-from tests.components.replies import ask, column, find, marks, said, text_of
+from tests.components.replies import ask, column, find, marks, said, step_cells, text_of
 from tests.facts import VALUES, line_design
 
 SOURCES = [option[0] for option in TABLES if option[0] != "upload"]
@@ -125,10 +125,7 @@ def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
     reply = ask(f"/#data=tutorial&runs=mini&optimizer={optimizer}&rate=0.03&at=14&digits=1")
-    cells = {}
-    for part in find(reply["panels"]["step"], "table"):  # Wide numbers go on in a second table.
-        for row in find(part, "tr")[1:]:
-            cells.setdefault(text_of(row[2]), []).extend(row[3:])
+    cells = step_cells(reply)
     seen = {
         name: np.array([float(text_of(c).replace("−", "-").replace(",", "")) for c in row])
         for name, row in cells.items()

@@ -83,7 +83,7 @@ def test_a_passing_run_leaves_at_the_step_named(trials):
 def test_a_descending_run_gets_lower_when_it_runs_longer(trials, loss):
     chosen = [
         each
-        for each in trials["descending"] + trials["dying swing"]
+        for each in trials["descending"] + trials["dying swing"] + trials["zigzag"]
         if each[0].criterion.loss == loss
     ]
     assert share(chosen, lambda data, run, longer, _: np.greater(*gaps(data, run, longer))) >= 0.95
