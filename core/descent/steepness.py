@@ -31,14 +31,16 @@ def steepness_of(objective: DataObjective, start: Floats) -> Steepness:
     # The squared error has a second derivative of 2, so each of these is a multiple of its bowl.
     first, last = (curvatures(objective, at, distance / 10) / 2 for at in (start, best))
     overall = curvatures(objective, (start + best) / 2, distance / 2).mean() / 2
-    sharpest = max(first.mean(), last.mean(), overall) or 1 / distance
+    overall = overall or 1 / distance  # Every row may stay on one straight side all the way.
+    sharpest = max(first.mean(), last.mean(), overall)
     gentlest = overall * _gentlest(squares)
     if objective.has_minimum and not objective.criterion.ramp:
         gentlest = min(gentlest, _gentlest(SquaredError.of(X * np.sqrt(last)[:, None], y)))
     bounded = objective.criterion.ramp or objective.criterion.entry.classes
     return Steepness(
         sharpest * squares.curvatures[0] + ridge,
-        min(gentlest + ridge, overall * squares.curvatures[0]),
+        # Ridge steepens every direction but the intercept's.
+        min(gentlest + ridge, overall * squares.hessian[0, 0] if objective.intercept else np.inf),
         # Where the slope is bounded no row can throw a run far, so the average row is the measure.
         sharpest * (squares.curvatures.sum() if bounded else squares.steepest_row) + ridge,
     )

@@ -96,11 +96,16 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
         )
         return [*advice, el("p.hint", text)]
     steepness = setup.problem.steepness
-    condition = steepness.steepest / max(steepness.gentlest, 1e-300)
+    condition = float(steepness.steepest) / max(float(steepness.gentlest), 1e-300)
     arrived = kinds == {"converged"} and not any(
         shortfall(setup.problem, r) for r in comparison.runs
     )
-    if condition > NARROW and not arrived and setup.scaling != "orthogonal":
+    # Scaling cures a narrow valley only where the columns are its cause, and not a penalty.
+    if (
+        min(condition, data.squares.condition) > NARROW
+        and not arrived
+        and setup.scaling != "orthogonal"
+    ):
         times = format_number(condition, 3) if condition < 1e24 else "over 10²⁴"
         shape = f"bowl is {times} times" if data.quadratic else "valley is far"
         text = (

@@ -67,8 +67,8 @@ def test_the_printed_proximal_step_gives_the_next_point(optimizer):
 @pytest.mark.parametrize("chosen", ["loss=mae", "loss=huber&penalty=lasso", "data=blobs"])
 def test_a_pin_repeats_its_run(chosen):
     pins = urlencode({"pins": json.dumps([{"rate": "0.07", "batch": "8"}])})
-    tracks = ask(f"/#{chosen}&rate=0.07&batch=8&{pins}")["tracks"]
-    assert_allclose(*(column(tracks[k]["columns"]["train"]) for k in (1, 3)), rtol=1e-9)
+    tracks = ask(f"/#{chosen}&runs=batch,mini&rate=0.07&batch=8&{pins}")["tracks"]
+    assert_allclose(*(column(tracks[k]["columns"]["train"]) for k in (1, 2)), rtol=1e-9)
 
 
 FUNCTIONS = """

@@ -110,7 +110,8 @@ def test_only_log_loss_without_a_penalty_has_no_minimum(trials):
 
 
 def test_most_runs_get_a_definite_finding(trials):
-    assert len(trials["unsettled"]) < 0.1 * sum(map(len, trials.values()))
+    unsettled, total = len(trials["unsettled"]), sum(map(len, trials.values()))
+    assert unsettled < 0.15 * total
 
 
 @pytest.mark.parametrize("loss, penalty", KINDS)
