@@ -23,8 +23,14 @@ class Pattern:
     degree: int = 1  # that the boundary opens with
 
 
+def _disc(angle: Floats, side: Floats) -> tuple[Floats, Floats]:
+    """A tight spiral, so that without noise a blob is a small disc and not a single point."""
+    radius = 0.2 * np.sqrt(angle)
+    return side + radius * np.cos(50 * angle), 0.7 * side + radius * np.sin(50 * angle)
+
+
 PATTERNS = {
-    "blobs": Pattern("Two blobs", lambda _, side: (side, 0.7 * side), 0.9),
+    "blobs": Pattern("Two blobs", _disc, 0.85),
     "moons": Pattern(
         "Two moons",
         lambda angle, side: (2 * np.cos(angle / 2) + side, side * (0.5 - 2 * np.sin(angle / 2))),

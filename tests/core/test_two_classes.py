@@ -35,7 +35,7 @@ def test_made_up_points_keep_their_places_as_more_are_added():
 
 def test_made_up_points_stay_where_links_expect_them():
     last = {
-        "blobs": [0.808224, 0.025276],
+        "blobs": [0.788797, -0.426181],
         "moons": [-1.09707, -0.19535],
         "circles": [0.88324, -0.550061],
     }
