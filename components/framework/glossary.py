@@ -79,9 +79,12 @@ GLOSSARY = {
     "turns that score into the probability of one class.",
     "S-curve, sigmoid": "The curve 1/(1 + e⁻ˢ), which turns any score s into a probability "
     "between 0 and 1.",
+    "Log loss": "The average of −log of the probability that the model gave each row's own class, "
+    "so a confident mistake costs a lot.",
     "Decision boundary": "Where the model finds both classes equally likely; it predicts one "
     "class on each side.",
     "Accuracy": "The share of rows whose own class is the one that the model finds more likely.",
+    "Weights": "Another word for the numbers in θ; the larger they are, the steeper the S-curve.",
     "Separable": "Classes are separable when some boundary puts every training row on the side "
     "of its own class.",
     # Overfitting and validation

@@ -17,6 +17,7 @@ from core.notation import count
 
 NONE = s.X2.default
 MOST_OFFERED = 3
+WITH_A_MINIMUM = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}  # for separable classes
 
 
 def usual_loss(dataset: Dataset, y: str) -> str:
@@ -43,7 +44,7 @@ def match_loss_to_choices(values: Values, dataset: Dataset) -> None:
     _bring(values, Y, {name: {s.LOSS.name: "log"} for name in dataset.two_valued})
 
 
-def _predicting(dataset: Dataset, x: str, y: str) -> list[Node]:
+def _predicting(dataset: Dataset, x: str, y: str, kind: str = "") -> list[Node]:
     """A button for each of the last few columns that could be the classes."""
     # A single series was given row numbers as its x, and they predict nothing.
     feature = y if x == ROW_NUMBER and y not in dataset.two_valued else x
@@ -52,7 +53,7 @@ def _predicting(dataset: Dataset, x: str, y: str) -> list[Node]:
         button(
             f"Classify by {shortened(name, 20)}",
             {X.name: feature, Y.name: name, s.LOSS.name: "log"},
-            "quiet",
+            kind,
         )
         for name in names
         if name != feature
@@ -63,7 +64,7 @@ def offer_classes(dataset: Dataset, sample: Sample) -> list[Node]:
     """Point out logistic regression where y, or a column of a file, has two values."""
     x, y = sample.names
     wanted = y in dataset.two_valued or dataset.uploaded or dataset.label
-    buttons = _predicting(dataset, x, y) if wanted and not dataset.side else []
+    buttons = _predicting(dataset, x, y, "quiet") if wanted and not dataset.side else []
     return [el("div.actions", *buttons)] if buttons else []
 
 
@@ -72,11 +73,13 @@ def require_two_values(dataset: Dataset, y: str, *remedies: Node) -> None:
         return
     found = dataset.frame[y].nunique()
     what = "is a date" if y in dataset.dates else f"has {count(found, 'value')}"
+    others = (
+        button("Use the MSE", {s.LOSS.name: None}),
+        button("Try two blobs", {s.DATA.name: "blobs", s.LOSS.name: None}),
+    )
     raise Blocked(
         f"Log loss needs a y with exactly two values, one for each class, and {y} {what}.",
-        *remedies,
-        button("Use the MSE", {s.LOSS.name: None}, "quiet"),
-        button("Try two blobs", {s.DATA.name: "blobs", s.LOSS.name: None}, "quiet"),
+        el("div.actions", *remedies, *others),
     )
 
 

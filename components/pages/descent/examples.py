@@ -11,6 +11,7 @@ from components.framework.view import View
 from components.inputs import data_source
 from components.pages.descent import settings as s
 from components.pages.descent.class_scores import is_separable
+from components.pages.descent.classes import WITH_A_MINIMUM
 from components.pages.descent.penalty import SHAPES, PenaltyView
 from components.pages.descent.setup import Setup
 
@@ -85,10 +86,9 @@ def _classes_intro(values: Values, setup: Setup) -> list[Node]:
     if len(setup.problem.minima):
         undo = button("Remove it", {s.PENALTY.name: None}, "quiet")
         return ["The penalty stops the weights from growing, so there is a minimum.", undo]
-    cure = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}
     return [
         "A boundary leaves no training row on the wrong side, so there is no minimum.",
-        button("Add a penalty", cure, "quiet"),
+        button("Add a penalty", WITH_A_MINIMUM, "quiet"),
     ]
 
 

@@ -7,6 +7,7 @@ from components.framework.values import Values, as_json
 from components.framework.view import View
 from components.inputs import model
 from components.pages.descent import settings as s
+from components.pages.descent.classes import WITH_A_MINIMUM
 from components.pages.descent.coefficients import shortfall
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.pins import pin_of
@@ -145,8 +146,7 @@ def _no_minimum(data: DataObjective) -> Node:
         "A boundary can be drawn with no training row on its wrong side. Larger weights then make "
         "the model ever surer, so the loss never stops falling. A penalty gives it a minimum. "
     )
-    changes = {s.PENALTY.name: "ridge", s.STRENGTH.name: "0.01"}
-    return el("p.hint", text, button("Add a ridge penalty", changes, "quiet"))
+    return el("p.hint", text, button("Add a ridge penalty", WITH_A_MINIMUM, "quiet"))
 
 
 def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
