@@ -6,17 +6,28 @@ import { color, font, look } from "../ui/theme.js";
 
 const DEEPEST = 0.34; // The shading has this opacity where a class is certain.
 
-/** The model's score on a square grid, row by row from the bottom. Each step is a basis times θ. */
-function scoresOf(mark, scene) {
-  const { square, across, up, side } = scene.model;
-  const coefficients = combine(square, thetaAt(mark, scene));
+/** The model's score on a square grid, row by row from the bottom: `up` · C · `across`ᵀ. */
+function scoresAt({ square, across, up, side }, theta) {
+  const coefficients = combine(square, theta);
   const terms = up.length / side;
   const scores = new Float64Array(side * side);
   for (let row = 0; row < side; row++) {
-    const along = combine(coefficients, up.subarray(row * terms, (row + 1) * terms));
-    scores.set(combine(across, along), row * side);
+    for (let i = 0; i < terms; i++) {
+      let weight = 0;
+      for (let j = 0; j < terms; j++) weight += coefficients[i * terms + j] * up[row * terms + j];
+      for (let k = 0; k < side; k++) scores[row * side + k] += weight * across[k * terms + i];
+    }
   }
   return scores;
+}
+
+/** The grid is kept with the model until θ moves, since the best fit stands still. */
+function gridOf(mark, scene) {
+  const theta = thetaAt(mark, scene);
+  const [kept, name] = [(scene.model.grids ??= {}), mark.best ? "best" : mark.track];
+  if (kept[name]?.at !== theta.join())
+    kept[name] = { at: theta.join(), scores: scoresAt(scene.model, theta) };
+  return kept[name];
 }
 
 const sheet = document.createElement("canvas");
@@ -26,14 +37,16 @@ const channels = (name) => [1, 3, 5].map((at) => parseInt(color(name).slice(at, 
 export function paintShading({ context, box }, mark, scene) {
   const { side, link } = scene.model;
   const image = new ImageData(side, side);
-  const colors = mark.colors.map(channels);
-  scoresOf(mark, scene).forEach((score, k) => {
-    const lean = 2 * through(link, score) - 1;
-    const at = 4 * ((side - 1 - Math.floor(k / side)) * side + (k % side));
-    for (let channel = 0; channel < 3; channel++)
-      image.data[at + channel] = colors[Number(lean > 0)][channel];
-    image.data[at + 3] = 255 * Math.abs(lean);
-  });
+  const [pixels, colors] = [image.data, mark.colors.map(channels)];
+  const { scores } = gridOf(mark, scene);
+  for (let row = side - 1, at = 0; row >= 0; row--) {
+    for (let k = row * side; k < (row + 1) * side; k++) {
+      const lean = 2 * through(link, scores[k]) - 1;
+      const shade = colors[lean > 0 ? 1 : 0];
+      for (let channel = 0; channel < 3; channel++) pixels[at++] = shade[channel];
+      pixels[at++] = 255 * Math.abs(lean);
+    }
+  }
   if (sheet.width !== side) Object.assign(sheet, { width: side, height: side });
   sheet.getContext("2d").putImageData(image, 0, 0);
   context.globalAlpha = DEEPEST;
@@ -81,8 +94,9 @@ function zeroLines(scores, side) {
 }
 
 export function paintBoundary(canvas, mark, scene) {
-  const lines = zeroLines(scoresOf(mark, scene), scene.model.side);
-  canvas.stroke(lines, { color: scene.tracks[mark.track].color, ...mark });
+  const grid = gridOf(mark, scene);
+  grid.lines ??= zeroLines(grid.scores, scene.model.side);
+  canvas.stroke(grid.lines, { color: scene.tracks[mark.track].color, ...mark });
 }
 
 /** A line of text above the plot, in which each {column} is the track's number at the playhead. */
