@@ -39,7 +39,7 @@ class Basin:
         few = self.section.objective.size <= FEW_ROWS
         ways = self.rays.ways(193 if few else 97)
         levels = self.level(np.linspace(0, 1, 2 * RINGS + 1))
-        reach = self.rays.reach(ways, levels, 4 if few else 1)
+        reach = self.rays.reach(ways, levels, 6 if few else 1)
         reach[0] = 0.0  # Where the floor is flat, the innermost ring would leave a hole.
         return ways, reach, self.section.loss(self.rays.centre + reach[..., None] * ways)
 

@@ -15,7 +15,7 @@ from ..arrays import Floats
 from .objective import DataObjective
 from .plane import Plane
 from .rays import Rays, circle
-from .section import Section
+from .section import Section, is_estimated
 from .surface import RINGS, spans
 
 NORMS = {"ridge": 2, "lasso": 1}
@@ -77,8 +77,6 @@ class Contours:
 
     rings: Floats  # (RINGS, points, 2), from the innermost
     touching: Floats  # (points, 2): the one through the penalised optimum
-    level: float  # the loss on that one
-    is_estimate: bool
 
 
 def loss_contours(objective: DataObjective, plane: Plane, ranges: Floats) -> Contours:
@@ -97,15 +95,18 @@ def loss_contours(objective: DataObjective, plane: Plane, ranges: Floats) -> Con
     corners = middle + half * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
     farthest = corners[section.loss(corners).argmax()] - centre
     levels = section.loss(centre + np.arange(1, RINGS + 1)[:, None] / RINGS * farthest)
-    rays = Rays(section.loss, centre, section.ellipse, np.array(spans(middle, 3 * half)))
-    rays = rays.fitted_to(levels[1])
+    rays = Rays(section.loss, centre, np.diag(half), np.array(spans(middle, 3 * half)))
+    if np.abs(shares).max() < 1.5:  # From further out, rays fitted to a contour miss the picture.
+        rays = replace(rays, ellipse=section.ellipse).fitted_to(levels[2])
     # One ray passes through the optimum, so that a corner of the contour there is not cut off.
     across, up = np.linalg.solve(rays.ellipse, plane.origin - centre)
     angle = np.arctan2(up, across)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     rays = replace(rays, ellipse=rays.ellipse @ turn)
-    touching = rays.contours(rays.ways(257), np.array([level]), 6)[0]
-    return Contours(rays.contours(rays.ways(121), levels, 2), touching, level, section.is_estimate)
+    ways, passes = (rays.ways(73), 2) if is_estimated(objective) else (rays.ways(193), 4)
+    touching = rays.contours(ways, np.array([level]), 3 * passes)[0]
+    touching[[0, -1]] = plane.origin
+    return Contours(rays.contours(ways, levels, passes), touching)
 
 
 def frame_around(track: Floats, here: Floats, start: Floats) -> Floats:

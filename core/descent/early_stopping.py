@@ -31,7 +31,7 @@ def best_step(steps: Rows, run: Run, test: DataObjective) -> BestStep:
     best, late = int(held_out.argmin()), steps >= 0.75 * steps[-1]
     overfits = (
         best > 0
-        and held_out[late].min() > WORSE * held_out[best]
+        and WORSE * held_out[best] < held_out[late].min() <= held_out[-1] < 1e100
         and train[late].max() < train[best]
     )
     return BestStep(int(steps[best]), float(held_out[best]), float(held_out[-1]), bool(overfits))

@@ -39,7 +39,9 @@ class Rays:
             # The root of the rise is a straight line for a quadratic, and nearly one for others.
             return np.sqrt(np.maximum(loss - lowest, 0))
 
-        found, wanted = np.outer(PROBES, longest), rise(levels)
+        # Two more levels enclose the last, which would otherwise be approached from one side only.
+        wanted = np.append(rise(levels), rise(levels[-1]) * np.array([0.97, 1.03]))
+        found = np.outer(PROBES, longest)
         lengths = rises = np.zeros((1, len(ways)))
         for _ in range(passes + 1):
             new = rise(self.loss(self.centre + found[..., None] * ways))
@@ -47,7 +49,7 @@ class Rays:
             rises = np.sort(np.vstack([rises, new]), axis=0)
             each = zip(rises.T, lengths.T, strict=True)
             found = np.column_stack([np.interp(wanted, *known) for known in each])
-        return found
+        return found[:-2]
 
     def contours(self, ways: Floats, levels: Floats, passes: int = 3) -> Floats:
         """(levels, ways, 2): the places at which the ways meet the contours."""

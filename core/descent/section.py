@@ -5,22 +5,33 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Rows
 from .objective import DataObjective
 from .plane import Plane
 from .surface import unit_ellipses
 
-MOST_ROWS = 800  # A picture of more rows than this is estimated from this many.
+SAMPLED_ROWS = 800
+BANDS = 40  # A sample is taken from this many bands of predictions.
+MOST_ROWS = 2 * SAMPLED_ROWS  # A picture of more rows than this is estimated from this many.
+
+
+def _only(objective: DataObjective, rows: Rows) -> DataObjective:
+    X, y = objective.rows[rows, :-1], objective.rows[rows, -1]
+    return DataObjective.of(X, y, objective.criterion, objective.intercept)
 
 
 def few_rows(objective: DataObjective, theta: Floats) -> DataObjective:
-    """Rows taken evenly in order of y, and then of their prediction at θ. The MSE keeps all."""
-    if objective.size <= MOST_ROWS or objective.factored:
+    """Rows spread evenly over the predictions at θ, and over the residuals. The MSE keeps all."""
+    if objective.size <= SAMPLED_ROWS or objective.factored:
         return objective
-    X, y = objective.rows[:, :-1], objective.rows[:, -1]
-    order = np.lexsort((X @ theta, y))
-    rows = order[((np.arange(MOST_ROWS) + 0.5) * len(y) / MOST_ROWS).astype(int)]
-    return DataObjective.of(X[rows], y[rows], objective.criterion, objective.intercept)
+    predictions, y = objective.rows[:, :-1] @ theta, objective.rows[:, -1]
+    order = np.lexsort((y - predictions, predictions.argsort().argsort() * BANDS // len(y)))
+    places = (np.arange(SAMPLED_ROWS) + 0.5) * len(y) / SAMPLED_ROWS
+    return _only(objective, order[places.astype(int)])
+
+
+def is_estimated(objective: DataObjective) -> bool:
+    return objective.size > MOST_ROWS and not objective.factored
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,28 +40,33 @@ class Section:
     plane: Plane
 
     @cached_property
-    def used(self) -> DataObjective:
-        """The rows that the picture is computed from."""
-        return few_rows(self.objective, self.plane.anchor)
+    def _parts(self) -> list[tuple[float, DataObjective]]:
+        """Rows that stand in for all, each set with its share of the loss.
 
-    @property
-    def is_estimate(self) -> bool:
-        return self.used is not self.objective
+        A sample would miss the few rows whose predictions change most, so those are all kept.
+        """
+        whole = self.objective
+        changes = whole.rows[:, :-1] @ self.plane.axes.T @ self.ellipse
+        far, rest = np.split((-np.linalg.norm(changes, axis=1)).argsort(), [SAMPLED_ROWS])
+        share, sample = len(far) / whole.size, few_rows(_only(whole, rest), self.plane.anchor)
+        return [(share, _only(whole, far)), (1 - share, sample)]
 
     @cached_property
     def _correction(self) -> tuple[Floats, Floats]:
-        """What a sample of rows lacks in height and slope at the plane's anchor."""
-        whole, part, theta = self.objective, self.used, self.plane.anchor
-        tilt = whole.gradient(theta) - part.gradient(theta)
-        return whole.loss(theta) - part.loss(theta), self.plane.axes @ tilt
+        """What those rows lack in height and slope at the plane's anchor."""
+        theta, signed = self.plane.anchor, [(-1.0, self.objective), *self._parts]
+        lift = -np.sum([share * part.loss(theta) for share, part in signed])
+        tilt = -np.sum([share * part.gradient(theta) for share, part in signed], axis=0)
+        return lift, self.plane.axes @ tilt
 
     def loss(self, places: Floats) -> Floats:
         """At places (..., 2). An estimate has the true height and slope at the anchor."""
-        loss = self.used.loss(self.plane.theta_at(places))
-        if not self.is_estimate:
-            return loss
+        theta = self.plane.theta_at(places)
+        if not is_estimated(self.objective):
+            return self.objective.loss(theta)
         lift, tilt = self._correction
-        return loss + lift + (places - self.plane.origin) @ tilt
+        parts = sum(share * part.loss(theta) for share, part in self._parts)
+        return parts + lift + (places - self.plane.origin) @ tilt
 
     @cached_property
     def ellipse(self) -> Floats:

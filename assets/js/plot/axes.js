@@ -7,8 +7,12 @@ import { color, font, look } from "../ui/theme.js";
 function write({ context, box, taken }, text, [x, y], [dx, dy], gap) {
   const half = [context.measureText(text).width / 2 + 2, 7 * look.scale];
   const reach = gap + Math.abs(dx) * half[0] + Math.abs(dy) * half[1];
-  const within = (value, k, size) => Math.max(half[k], Math.min(size - half[k], value));
-  const centre = [within(x + dx * reach, 0, box.width), within(y + dy * reach, 1, box.height)];
+  const within = (value, k, from, size) =>
+    Math.max(from + half[k], Math.min(from + size - half[k], value));
+  const centre = [
+    within(x + dx * reach, 0, box.left, box.width),
+    within(y + dy * reach, 1, box.top, box.height),
+  ];
   if (taken.some((other) => overlap(other, { centre, half }))) return;
   taken.push({ centre, half });
   if (gap) context.strokeText(text, ...centre);

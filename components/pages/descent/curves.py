@@ -10,6 +10,7 @@ from components.framework.view import View
 from components.pages.descent import settings as s
 from components.pages.descent.class_scores import CHARTS, read_chart
 from components.pages.descent.comparison import Comparison
+from components.pages.descent.early_stopping import Stop, lowest_mark, turning_span
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
@@ -26,9 +27,8 @@ SWEPT_RATES = 61
 
 
 def show_curves(
-    values: Values, view: View, surface: SurfaceView, comparison: Comparison, stop: list[Json]
+    values: Values, view: View, surface: SurfaceView, comparison: Comparison, stop: Stop | None
 ) -> None:
-    """`stop` marks the lowest test error."""
     chart = read_chart(values, surface.setup)
     if chart in CHARTS:
         CHARTS[chart](view, surface.setup, comparison)
@@ -68,7 +68,7 @@ def _show_errors(
     comparison: Comparison,
     loss_axis: Json,
     floor: list[Json],
-    stop: list[Json],
+    stop: Stop | None,
 ) -> None:
     tested = setup.problem.test is not None
     overlay, ends = list(floor), []
@@ -84,6 +84,8 @@ def _show_errors(
     if tested and setup.criterion:
         train = "train + penalty" if setup.criterion.penalty else "train"
         legend = [marks.key(train, "ink"), marks.key("test", "ink", dash=True)]
+        if stop and stop[1].overfits:
+            loss_axis = charts.axis("", turning_span(*stop[:2]), log=True)
         # The test error has no penalty in it, so the axis names only the loss.
         loss_axis = loss_axis | {"title": loss_axis["title"] | {"text": setup.criterion.title}}
         view.shows_test_error(setup.split)
@@ -92,7 +94,7 @@ def _show_errors(
         "curves",
         "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
         (clock, loss_axis),
-        marks=overlay + stop,
+        marks=overlay + ([lowest_mark(*stop)] if stop else []),
         legend=legend,
         summary=(
             f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."

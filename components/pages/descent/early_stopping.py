@@ -4,7 +4,7 @@ from components.framework.markup import Json, Node, button, el
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.tracks import frames, short_name
-from components.plotting import marks, transport
+from components.plotting import charts, marks, transport
 from core.cache import remember
 from core.descent.early_stopping import BestStep, best_step
 from core.descent.problem import Problem
@@ -12,11 +12,11 @@ from core.notation import format_number
 
 MOST_PREDICTIONS = 500_000  # Beyond this, the test error is worked out at only some of the steps.
 
+Stop = tuple[ShownRun, BestStep, str]  # a run, its best step, and that step in words
 
-def lowest_test_error(
-    problem: Problem, comparison: Comparison
-) -> tuple[ShownRun, BestStep, str] | None:
-    """The first run that overfits, or else the first run; its best step, and that step in words."""
+
+def lowest_test_error(problem: Problem, comparison: Comparison) -> Stop | None:
+    """That of the first run that overfits, or else of the first run."""
     test = problem.test
     if test is None:
         return None
@@ -38,6 +38,13 @@ def lowest_mark(shown: ShownRun, best: BestStep, when: str) -> Json:
     named = {"name": f"lowest test error: {when}"} if best.overfits else {}
     style = {"size": 6 if best.overfits else 4, "hollow": True, "halo": True, "hover": [text]}
     return marks.dots(shown.times[best.step], best.lowest, color="test", **style, **named)
+
+
+def turning_span(shown: ShownRun, best: BestStep) -> charts.Span:
+    """A range of errors that is narrow enough for the turn in the test error to be plain."""
+    top = charts.round_up(1.1 * max(shown.run.loss[0], best.last))
+    least = max(min(shown.run.loss[-1], best.lowest), 1e-9 * top)
+    return 1 / charts.round_up(1.2 / least), top
 
 
 def warning(shown: ShownRun, best: BestStep, when: str) -> list[Node]:

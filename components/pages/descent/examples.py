@@ -19,7 +19,8 @@ EXAMPLES = {
     "Outliers": "data=outliers&loss=mae&rate=2&runs=batch",
     "Ridge": "data=mpg&degree=2&penalty=ridge&lambda=1&start=23,0,0&rate=0.05&steps=60&runs=batch",
     "Lasso": "data=mpg&degree=2&penalty=lasso&lambda=4&start=23,0,0&rate=0.05&steps=60&runs=batch",
-    "Early stopping": "data=curve&size=30&test=60&degree=10&features=standardised&runs=batch",
+    "Early stopping": "data=curve&size=30&test=60&draw=10&degree=7&features=standardised"
+    "&runs=batch&rate=0.1&steps=600",
     "Two classes": "data=moons&degree=3",
     "Separable classes": "data=iris-apart&x2=none",
 }

@@ -28,7 +28,7 @@ from components.pages.descent.classes import offer_classes
 from components.pages.descent.coefficients import coefficient_table, shows_coefficients
 from components.pages.descent.comparison import hide_idle_controls, read_experiment
 from components.pages.descent.curves import show_curves
-from components.pages.descent.early_stopping import lowest_mark, lowest_test_error, warning
+from components.pages.descent.early_stopping import lowest_test_error, warning
 from components.pages.descent.examples import show_examples, show_intro
 from components.pages.descent.findings import record_facts, show_findings
 from components.pages.descent.fit import fit_delta_slider, show_fit
@@ -112,7 +112,7 @@ def render(values: Values, view: View) -> None:
         show_scores(view, setup, comparison, lead, paused_at)
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
-    show_curves(values, view, surface, comparison, [lowest_mark(*stop)] if stop else [])
+    show_curves(values, view, surface, comparison, stop)
     view.panel("stopping", *(warning(*stop) if stop else []))
     show_intro(values, view, setup, penalty, bool(stop and stop[1].overfits))
     show_examples(values, view, declared_in(model, data_source, transport, s))

@@ -15,13 +15,13 @@ from components.pages.descent.figures import (
 )
 from components.pages.descent.penalty import PenaltyView
 from components.pages.descent.setup import Setup
-from components.pages.descent.surface_view import SurfaceView
+from components.pages.descent.surface_view import SurfaceView, in_sentence
 from components.pages.descent.tracks import place_columns, short_name
 from components.plotting import marks
 from core.arrays import Floats
 from core.descent.creases import MOST_CREASES
 from core.descent.landscapes import Landscape
-from core.descent.section import MOST_ROWS
+from core.descent.section import MOST_ROWS, is_estimated
 from core.descent.surface import Bowl
 from core.notation import format_number
 
@@ -82,7 +82,7 @@ def show_paths(
     camera = values.read(s.CAMERA)
     view.plot(
         "surface",
-        "Loss surface" if plain else f"Loss surface: {surface.setup.loss_name}",
+        "Loss surface" if plain else f"Loss surface: {in_sentence(surface.setup.loss_name)}",
         surface.key,
         lambda: surface_figure(surface),
         marks=[surface_labels(surface), *overlay(True)],
@@ -135,9 +135,9 @@ def _surface_caption(surface: SurfaceView) -> str:
         sentences.append("Along each straight crease, the fit passes through one data point.")
     elif data.criterion.has_corner:
         sentences.append("Each row makes a crease, too many to draw.")
-    if not data.factored and data.size > MOST_ROWS:
+    if is_estimated(data):
         sentences.append(
-            f"Surface and contour are estimated from {MOST_ROWS} of {data.size:,} rows."
+            f"Surface and contour are estimated from {MOST_ROWS:,} of {data.size:,} rows."
         )
     if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
         sentences.append(

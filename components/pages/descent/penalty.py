@@ -9,7 +9,7 @@ from components.framework.markup import Json
 from components.framework.values import Values
 from components.pages.descent import settings as s
 from components.pages.descent.figures import contour_axes, filled_contours, outline
-from components.pages.descent.surface_view import SurfaceView
+from components.pages.descent.surface_view import SurfaceView, in_sentence
 from components.plotting import charts, marks
 from components.plotting.charts import paint
 from core.arrays import Floats
@@ -23,7 +23,7 @@ from core.descent.constraint import (
     useful_strengths,
 )
 from core.descent.objective import DataObjective
-from core.descent.section import MOST_ROWS, few_rows
+from core.descent.section import SAMPLED_ROWS, few_rows
 from core.notation import rounded, subscript
 
 SHAPES = {"ridge": "circle", "lasso": "diamond"}
@@ -89,7 +89,7 @@ class PenaltyView:
     def explanation(self) -> str:
         """What the picture shows, for the side of the page."""
         plane, shape = self.surface.plane, SHAPES[self.penalty]
-        name = self.data.criterion.title
+        name = in_sentence(self.data.criterion.title)
         zeros = [f"θ{subscript(k)}" for k in plane.coefficients if plane.anchor[k] == 0]
         said = [
             f"The contours show the {name} alone. Every point on the {shape} has the same penalty, "
@@ -110,7 +110,7 @@ class PenaltyView:
     @property
     def caption(self) -> str:
         if self.is_estimate:
-            return f"Dashed: the star as λ grows, estimated from {MOST_ROWS} rows."
+            return f"Dashed: the star as λ grows, estimated from {SAMPLED_ROWS} rows."
         return "The dashed line shows where the star goes as λ grows."
 
 

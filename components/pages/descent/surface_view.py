@@ -91,6 +91,11 @@ class SurfaceView:
         ]
 
 
+def in_sentence(loss_name: str) -> str:
+    """The other losses are named by initials, or after a person, and keep their capitals."""
+    return loss_name.replace("Log", "log")
+
+
 def read_surface_view(values: Values, setup: Setup, plane: Plane, start: Floats) -> SurfaceView:
     objective, zoom = setup.problem.objective, int(values.read(s.ZOOM))
     if isinstance(objective, Landscape):
