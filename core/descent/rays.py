@@ -10,7 +10,8 @@ import numpy as np
 
 from ..arrays import Floats
 
-PROBES = 4.0 ** np.arange(-6, 1)  # A ray is first sampled at these shares of its length.
+# A ray is first sampled at these shares of its length.
+PROBES = np.append(4.0 ** np.arange(-6, -1), np.linspace(0, 1, 8)[1:])
 
 
 def circle(points: int) -> Floats:
@@ -43,12 +44,16 @@ class Rays:
         wanted = np.append(rise(levels), rise(levels[-1]) * np.array([0.97, 1.03]))
         found = np.outer(PROBES, longest)
         lengths = rises = np.zeros((1, len(ways)))
-        for _ in range(passes + 1):
+        for left in range(passes, -1, -1):
             new = rise(self.loss(self.centre + found[..., None] * ways))
             lengths = np.sort(np.vstack([lengths, found]), axis=0)
             rises = np.sort(np.vstack([rises, new]), axis=0)
-            each = zip(rises.T, lengths.T, strict=True)
-            found = np.column_stack([np.interp(wanted, *known) for known in each])
+            ranks = np.arange(len(rises))
+            between = np.column_stack([np.interp(wanted, known, ranks) for known in rises.T])
+            below = np.minimum(between.astype(int), len(rises) - 2)
+            low, high = (np.take_along_axis(lengths, below + k, axis=0) for k in (0, 1))
+            # Interpolation alone creeps up on a sharp bend, so extra passes first halve the gap.
+            found = low + (high - low) * (0.5 if left > 6 else between - below)
         return found[:-2]
 
     def contours(self, ways: Floats, levels: Floats, passes: int = 3) -> Floats:

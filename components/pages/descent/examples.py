@@ -36,7 +36,7 @@ def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) 
         button(name, cleared | dict(parse_qsl(changes)), "quiet")
         for name, changes in EXAMPLES.items()
     )
-    view.panel("examples", el("div.actions.examples", *buttons))
+    view.panel("examples", el("div.actions", *buttons))
 
 
 def show_intro(

@@ -50,7 +50,7 @@ LAYOUT = workspace(
         *controls(s.BATCH, s.DEGREE),
     ],
     more=[
-        group("Examples", panel("examples")),
+        html.Section([html.H3("Examples"), panel("examples")], className="group examples"),
         group(
             "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
         ),

@@ -127,3 +127,14 @@ def test_the_track_is_scikit_learns_and_only_the_lasso_reaches_an_axis(penalty):
         assert theta == pytest.approx([fitted.intercept_, *fitted.coef_], abs=1e-6)
     assert track.strengths[0] == 0
     assert set((track.theta == 0).sum(axis=1)) == ({0} if penalty == "ridge" else {0, 1, 2, 3})
+
+
+def test_a_loss_that_falls_for_ever_has_true_contours_round_its_penalty():
+    X = problem("mse", dimension=3).rows[:, :-1]
+    X = X + np.outer(np.sign(X[:, 1]), [0, 1, 1])
+    data = DataObjective.of(X, X[:, 1] > 0, Criterion("log", penalty="lasso", strength=0.1))
+    plane, ranges = coefficient_plane(data.optimum(np.zeros(3)), (1, 2)), np.array([[-4, 8.0]] * 2)
+    rings = [ring[within(ranges, ring)] for ring in loss_contours(data, plane, ranges).rings]
+    heights = [plain_loss(data, plane.theta_at(ring)) for ring in rings if len(ring)]
+    assert len(heights) > 4
+    assert max(np.ptp(each) / each.max() for each in heights) < 0.01
