@@ -56,7 +56,7 @@ def warning(shown: ShownRun, best: BestStep, when: str) -> list[Node]:
             "p",
             el("strong.caution", "Training longer makes it worse."),
             f" {short_name(shown)} has its lowest test error, {format_number(best.lowest, 3)}, at "
-            f"{when}. It ends at {format_number(best.last, 3)}, although its training error is "
+            f"{when}. It ends at {format_number(best.last, 3)}, although its training loss is "
             "lower by then. ",
             button("Stop there", pause, "quiet"),
         ),

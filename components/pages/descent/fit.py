@@ -104,9 +104,9 @@ def _best_fits(setup: Setup, grid: Floats) -> tuple[list[Json], list[Json]]:
     problem, data, columns = setup.problem, setup.problem.data, setup.problem.polynomial
     assert data and columns
     own, style = data.criterion, {"dash": True, "width": 2}
-    if own.ramp:
+    if own.ramp and not own.penalty:
         other = replace(own, loss="mse")
-    elif data.factored and setup.source == "outliers":
+    elif data.factored and not own.penalty and setup.source == "outliers":
         other = replace(own, loss="mae", weight=1.0)
     else:
         best = marks.fit(0, best=True, color="best", **style)

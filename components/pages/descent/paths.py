@@ -101,7 +101,7 @@ def show_paths(
             marks=track + overlay(False) + arrows,
             summary=f"{penalty.explanation} {summary}",
             pointer=pointer,
-            caption=penalty.caption,
+            caption=f"{_estimate(surface)} {penalty.caption}".strip(),
         )
         view.panel("penalty", el("p.hint", penalty.explanation))
         return
@@ -115,8 +115,15 @@ def show_paths(
         marks=track + overlay(False) + arrows,
         summary=summary,
         pointer=pointer,
-        caption=penalty.caption if penalty else slanted,
+        caption=f"{_estimate(surface)} {penalty.caption if penalty else slanted}".strip(),
     )
+
+
+def _estimate(surface: SurfaceView) -> str:
+    data = surface.setup.problem.data
+    if not (data and is_estimated(data)):
+        return ""
+    return f"The picture is estimated from {MOST_ROWS:,} of {data.size:,} rows."
 
 
 def _surface_caption(surface: SurfaceView) -> str:
@@ -131,19 +138,15 @@ def _surface_caption(surface: SurfaceView) -> str:
     data = problem.objective
     if not data.has_minimum:
         sentences.append("There is no bottom: the loss keeps falling as the weights grow.")
-    if data.criterion.has_corner and data.size <= MOST_CREASES:
-        sentences.append("Along each straight crease, the fit passes through one data point.")
-    elif data.criterion.has_corner:
-        sentences.append("Each row makes a crease, too many to draw.")
-    if is_estimated(data):
-        sentences.append(
-            f"Surface and contour are estimated from {MOST_ROWS:,} of {data.size:,} rows."
-        )
+    if data.criterion.has_corner:
+        many = ": too many to draw" * (data.size > MOST_CREASES)
+        sentences.append(f"There is a crease wherever the fit passes through a data point{many}.")
+    sentences.append(_estimate(surface))
     if isinstance(surface.shape, Bowl) and surface.shape.is_round and setup.scaling != "raw":
         sentences.append(
             f"The bowl is round because {setup.scaling} features make both axes equally steep."
         )
-    return " ".join(sentences)
+    return " ".join(sentences).strip()
 
 
 def _describe(setup: Setup, theta: Floats) -> str:
