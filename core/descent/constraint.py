@@ -41,7 +41,8 @@ def useful_strengths(objective: DataObjective) -> tuple[float, float]:
         return 1e-3 * pull, 1.2 * pull
     # Under a strong ridge, each θⱼ is about its slope over 2λ.
     size = np.abs(free.optimum(flat)[penalised]).max(initial=0.0) or 1.0
-    curvature = pull / size if not free.factored else np.diag(free.squares.hessian)[penalised].max()
+    steepest = np.diag(free.squares.hessian)[penalised].max(initial=0.0) or 1.0
+    curvature = steepest if free.factored else pull / size
     return 5e-4 * float(pull / size), 50 * float(curvature)
 
 
