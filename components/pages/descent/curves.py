@@ -20,6 +20,7 @@ from core.arrays import Floats
 from core.cache import remember
 from core.descent.problem import Problem
 from core.descent.rates import most_updates
+from core.descent.run import Method
 from core.descent.together import final_losses
 from core.notation import count, format_number
 
@@ -122,11 +123,17 @@ def sweeps_of(problem: Problem, comparison: Comparison) -> tuple[Floats, list[Sw
         steps = min(shown.method.steps, most_updates(problem, shown.method) // (2 * len(live)) + 1)
         methods.append(replace(shown.method, learning_rate=ratio, steps=steps))
     start = comparison.runs[0].start
-    key = ("sweep", problem.key, start.tobytes(), comparison.span, *methods)
-    found = remember(key, lambda: final_losses(problem.objective, start, methods, rates))
+
+    def swept(method: Method) -> Floats:
+        # Runs on the same batches are swept together, so a new batch size leaves the others alone.
+        alike = [each for each in methods if each.batch_size == method.batch_size]
+        key = ("sweep", problem.key, start.tobytes(), comparison.span, *alike)
+        losses = remember(key, lambda: final_losses(problem.objective, start, alike, rates))
+        return losses[alike.index(method)]
+
     return rates, [
-        Sweep(shown, method.steps, ratio, losses)
-        for (shown, ratio), method, losses in zip(live, methods, found, strict=True)
+        Sweep(shown, method.steps, ratio, swept(method))
+        for (shown, ratio), method in zip(live, methods, strict=True)
     ]
 
 
