@@ -16,6 +16,7 @@ SIX = "compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam"
 LOSSES = ("loss=mse", "loss=mae", "loss=huber", "penalty=ridge", "penalty=lasso")
 MANY = {
     "three optimisers, Which rate?": "compare=optimizers&chart=rates",
+    "three optimisers, Which rate?, 20,000 steps": "compare=optimizers&chart=rates&steps=20000",
     "six optimisers, Which rate?": f"{SIX}&chart=rates",
     "six optimisers, Which rate?, 2,000 steps": f"{SIX}&chart=rates&steps=2000",
     "six optimisers, Which rate?, 20,000 steps": f"{SIX}&chart=rates&steps=20000",
@@ -31,12 +32,17 @@ def milliseconds(link, moved="rate", repeats=15):
     settings, times = dict(parse_qsl(link)), []
     reply = respond({"page": "/", "settings": settings})
     drawn = {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
-    usual = float(reply["controls"][moved]["value"])
+    usual = reply["controls"][moved]["value"].split(",")
     for _ in range(repeats):
-        changed = {moved: repr(usual * (1 - next(_fresh) / 1e4))}
+        changed = {
+            moved: ",".join(
+                repr((float(each) or 0.01) * (1 - next(_fresh) / 1e4)) for each in usual
+            )
+        }
         began = time.process_time()
-        respond({"page": "/", "settings": settings | {"own": "1"} | changed, "have": drawn})
+        reply = respond({"page": "/", "settings": settings | {"own": "1"} | changed, "have": drawn})
         times.append(1000 * (time.process_time() - began))
+        assert not reply.get("blocked") and not reply["complaints"], link
     return statistics.median(times)
 
 
@@ -51,8 +57,7 @@ def _large_classes():
 def many_runs():
     row("\nmilliseconds", "new runs")
     for name, link in MANY.items():
-        # A new rate would reuse the sweep over rates, and a new momentum does not.
-        row(name, milliseconds(link, "momentum" if "rates" in link else "rate", 5))
+        row(name, milliseconds(link, "start", 5))  # A new rate would reuse the sweep over rates.
 
 
 def main():

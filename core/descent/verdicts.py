@@ -244,11 +244,15 @@ def _trend(
     return "hovering" if steady else "unsettled"
 
 
+def on_full_batches(method: Method) -> Method:
+    return replace(method, batch_size=None, epsilon=0.0)
+
+
 def _noisy_trend(
     problem: Problem, method: Method, run: Run, goal: Goal, others: Mapping[Method, Run]
 ) -> str:
     """Jitter can hide a slow descent, so the same run on full batches tells the two apart."""
-    full = replace(method, batch_size=None, epsilon=0.0)
+    full = on_full_batches(method)
     full_run = others.get(full) or remembered_run(problem, run.theta[0], full)
     earlier, later = _quarters(run.loss - goal.lowest)
     if full_run.ending != "steps":

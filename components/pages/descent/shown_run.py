@@ -18,7 +18,7 @@ from core.descent.rates import most_updates
 from core.descent.run import Method, Run
 from core.descent.schedules import Schedule
 from core.descent.together import follow_all
-from core.descent.verdicts import Verdict, judge
+from core.descent.verdicts import Verdict, judge, on_full_batches
 
 # Each run on screen has a slot of its own, which gives it a shape and a colour from theme.css.
 SHAPES = ("circle", "square", "diamond", "triangle", "pentagon", "hexagon")
@@ -89,8 +89,15 @@ def runs_of(
         )
         methods.append(replace(method, steps=min(wanted[-1], most_updates(problem, method))))
 
+    def made(chosen: list[Method]) -> dict[Method, Run]:
+        return dict(zip(chosen, follow_all(problem.objective, start, chosen), strict=True))
+
     def judged() -> list[tuple[Run, Verdict]]:
-        runs = dict(zip(methods, follow_all(problem.objective, start, methods), strict=True))
+        runs = made(methods)
+        if len({each.optimizer for each in methods}) > 1 and min(sizes) < rows:
+            # Their verdicts need the same runs on full batches, which are quicker made together.
+            full = list(map(on_full_batches, methods))
+            runs |= remember(("full runs", problem.key, start.tobytes(), *full), lambda: made(full))
         return [(runs[each], judge(problem, each, runs[each], runs)) for each in methods]
 
     shown = []
