@@ -83,6 +83,9 @@ def _summary(sample: Sample, model: Candidate, digits: int) -> tuple[float, Node
     found = remember(
         ("summary", sample.key, degree), lambda: polynomial_summary(sample.x, sample.y, degree)
     )
+    if not found.residual_standard_error > 0:
+        text = "The curve passes through every row, which leaves no noise to base a test on."
+        return found.r_squared, el("p.hint", text)
     names = ["(Intercept)", *(f"poly {k}" for k in range(1, len(found.estimates)))]
     rows = (
         [name, number(estimate), number(error), number(t), p_value(p)]
