@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from components.lessons.claims import filled, holds
 from components.lessons.drawer import facts_at, facts_of
 from components.lessons.files import read_lesson
 from components.pages import shell
@@ -55,3 +56,11 @@ def test_the_example_lesson_works(tmp_path):
     (tmp_path / "example.toml").write_text(example, "utf-8")
     facts = facts_of(read_lesson(tmp_path / "example.toml").steps[0])
     assert facts["train"] < facts["before.train"]
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("lessons_v1/*")), ids=lambda path: path.stem)
+def test_a_lesson_file_of_the_first_release_still_opens_and_its_claims_hold(path):
+    for step in read_lesson(path).steps:
+        facts = facts_of(step)
+        assert "{" not in filled(step.ask + step.task + step.explain, facts)
+        assert all(holds(claim, facts) for claim in step.claims)

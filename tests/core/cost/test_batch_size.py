@@ -57,7 +57,7 @@ def test_the_rate_named_needs_the_updates_named_and_no_rate_needs_fewer(seed):
     X, y, start = line_on(random, int(random.integers(5, 80)))
     data = SquaredError.of(X, y)
     sizes = np.array([random.integers(2, len(y)), len(y)])
-    found = trade_off(moments_of(data.squares, start), sizes)
+    found = trade_off(moments_of(data, start), sizes)
     for size, updates, rate in zip(sizes, found.updates, found.rates, strict=True):
         others = np.geomspace(1e-3, 2.5, 200) / data.curvatures[0]
         rates = [rate, *others, *rate * np.linspace(0.9, 1.1, 40)]
