@@ -52,6 +52,6 @@ def test_the_app_works_under_a_prefix_inside_another_sites_frame(browser):
             frame = page.frame_locator("iframe")
             expect(frame.get_by_text("Degree 2 underfits")).to_be_visible(timeout=20_000)
             frame.get_by_role("link", name="Features").click()
-            expect(frame.get_by_text("0.092994")).to_be_visible()
+            expect(frame.get_by_text("0.09299", exact=True)).to_be_visible()
             assert page.frames[1].url == f"{server.url}/courses/lab/features"
             site.shutdown()

@@ -40,7 +40,8 @@ def test_every_lesson_agrees_with_the_page_beside_it(visit):
             check(lab, step.ask, facts, r"before\.")
             if (name, part) == ("sealed-test", 1):
                 assert "The test set is sealed" in lab.text(".says")
-            lab.click(step.choices[step.answer - 1]).click("Explain", "link")
+            lab.page.locator(".choices button").nth(step.answer - 1).click()
+            lab.settle().click("Explain", "link")
             assert "You predicted it" in lab.text(".drawer")
             check(lab, step.explain, facts, "")
             if name == "sealed-test":
