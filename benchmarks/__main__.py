@@ -1,7 +1,7 @@
 import argparse
 import importlib
 
-USUAL = ("pages", "maths", "losses", "controls", "large", "reader", "bypasses")
+USUAL = ("pages", "views", "network", "maths", "losses", "controls", "large", "reader", "bypasses")
 CROWDS = ("load", "saturation", "soak")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -6,19 +6,29 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.report import compare, row
+from benchmarks.report import RUNS, ratio, row, spread
 from tests import chromium
 from tests.browser.lab import Lab
 from tests.servers import CALLBACK, GUNICORN, Server
 
 BASELINE = (*GUNICORN, "benchmarks.baseline:server")
-CALLBACKS = (CALLBACK, "_dash-update-component")  # ours, and the baseline's
+VIEWPORT = {"width": 1366, "height": 768}
+REPLIES = """(route) => performance.getEntriesByType("resource")
+    .filter((entry) => entry.name.endsWith(route)).map((entry) => entry.toJSON())"""
 CHOOSE_DATA = """(name) => probe.latency(() => {
     if (!window.lab) return dash_clientside.set_props("data", {value: name});
     const select = document.getElementById("control-data");
     select.value = name;
     select.dispatchEvent(new Event("change", {bubbles: true}));
 })"""
+
+
+def typed_rate_reply(lab):
+    """The browser's record of one reply to a typed rate, which it cannot have had in memory."""
+    lab.page.get_by_role("textbox", name="Learning rate").fill("0.012345")
+    lab.page.wait_for_timeout(300)
+    lab.page.evaluate("performance.clearResourceTimings()")
+    return lab.press("Enter").page.evaluate(REPLIES, CALLBACK)[0]
 
 
 class App:
@@ -29,9 +39,7 @@ class App:
         """A first visit: nothing is cached."""
         self.close()
         motion = "no-preference" if playing else "reduce"
-        self.page = self.browser.new_page(
-            viewport={"width": 1366, "height": 768}, reduced_motion=motion
-        )
+        self.page = self.browser.new_page(viewport=VIEWPORT, reduced_motion=motion)
         self.page.add_init_script(path=Path(__file__).with_name("probe.js"))
         self.page.goto(self.url + address)
         if self.ours:
@@ -40,7 +48,7 @@ class App:
             self.page.wait_for_function(
                 "document.querySelectorAll('.cartesianlayer .trace').length > 3"
             )
-        self.page.wait_for_timeout(1000)
+        self.page.wait_for_timeout(500)
         return self
 
     def close(self):
@@ -57,9 +65,10 @@ class App:
         self.page.wait_for_timeout(150)
         return latency
 
-    def latency(self, name, key="ArrowRight", presses=9):
-        """Each press goes to a value that the server has not seen."""
+    def latency(self, name, key="ArrowRight", presses=5):
+        """Each press goes to a value that the page has not shown."""
         self.slider(name).focus()
+        self.page.wait_for_timeout(500)
         return statistics.median(
             self.timed(lambda: self.page.keyboard.press(key)) for _ in range(presses)
         )
@@ -71,7 +80,7 @@ class App:
             self.page.wait_for_timeout(300)
         return statistics.median(times)
 
-    def drag(self, name, seconds=4):
+    def drag(self, name, seconds=2):
         """Repaints a second while the slider is swept to and fro."""
         track = self.page.locator(
             f"#control-{name}" if self.ours else f"#{name} .dash-slider-root"
@@ -92,17 +101,19 @@ class App:
 
     def playback(self):
         if not self.ours:
-            return self.page.evaluate("probe.playBaseline(5000)")
-        return self.page.evaluate("probe.rates((ms) => ms < 7000 && lab.player.playing)")["frames"]
+            return self.page.evaluate("probe.playBaseline(2000)")
+        return self.page.evaluate("probe.rates((ms) => ms < 2000 && lab.player.playing)")["frames"]
 
-    def transferred(self, last_reply=False):
-        """kB on the wire in all, or the size of the last reply before compression."""
+    def transferred(self):
+        """kB on the wire so far."""
         entries = self.page.evaluate("performance.getEntries().map((entry) => entry.toJSON())")
-        if last_reply:
-            return [
-                each["decodedBodySize"] for each in entries if each["name"].endswith(CALLBACKS)
-            ][-1] / 1000
         return sum(each.get("transferSize", 0) for each in entries) / 1000
+
+    def rate_reply(self):
+        """kB before compression. The baseline's is its last reply."""
+        if self.ours:
+            return typed_rate_reply(Lab(self.page, self.url))["decodedBodySize"] / 1000
+        return self.page.evaluate(REPLIES, "_dash-update-component")[-1]["decodedBodySize"] / 1000
 
 
 def descent(app):
@@ -110,7 +121,7 @@ def descent(app):
     found["playback, frames/s"] = app.playback()
     app.visit("/")
     found["rate slider to paint, ms"] = app.latency("rate", "ArrowLeft")
-    found["reply to the rate slider, kB"] = app.transferred(last_reply=True)
+    found["reply to the rate slider, kB"] = app.rate_reply()
     found["batch slider to paint, ms"] = app.latency("batch")
     found["rate drag, repaints/s"] = app.drag("rate")
     found["degree slider to paint, ms"] = app.visit("/").latency("degree")
@@ -128,56 +139,22 @@ def overfitting(app):
     }
 
 
-def ours_alone(app):
-    comparison = "/#compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam&batch=4"
-    row("six runs: playback, frames/s", app.visit(comparison, playing=True).playback())
-    row("six runs: rate slider to paint, ms", app.visit(comparison).latency("rate", "ArrowLeft"))
-    row(
-        "six runs of 20,000: playback, frames/s",
-        app.visit(comparison + "&steps=20000", playing=True).playback(),
-    )
-    row("rate drag during playback, repaints/s", app.visit("/", playing=True).drag("rate"))
-    row(
-        "all houses: rate slider to paint, ms",
-        app.visit("/#data=houses-all").latency("rate", "ArrowLeft"),
-    )
-
-    row("\nOverfitting: degree slider to paint, ms", "30 rows", "392", "21,613")
-    for view in ("fit", "samples", "more", "penalty"):
-        links = (
-            f"/overfitting#view={view}&degree=4&data={name}"
-            for name in ("wave", "mpg", "houses-all")
-        )
-        row(view, *(app.visit(link).latency("degree", presses=5) for link in links))
-    row("\nValidation: slider to paint, ms", "392 rows", "1,916", "21,613")
-    for name in ("degree", "folds"):
-        links = (f"/validation#degree=2&data={data}" for data in ("mpg", "houses", "houses-all"))
-        row(name, *(app.visit(link).latency(name, presses=5) for link in links))
-
-    row("\nFeatures: a new model to paint, ms")
-    zip_codes = '#data=houses-all&terms=[["x","sqft_living"],["onehot","zipcode","98001"]]'
-    for title, link in (("tips", ""), ("21,613 houses with one-hot zip codes", zip_codes)):
-        chips = app.visit("/features" + link).page.locator("[data-panel=kinds] input")
-        row(
-            title,
-            statistics.median(
-                app.timed(lambda k=k, chips=chips: chips.nth(k).press(" ")) for k in (2, 3, 1)
-            ),
-        )
+def one_run(browser):
+    """Our results and the baseline's, from new servers, so that nothing is cached."""
+    with Server() as lab, Server(BASELINE, health="/") as baseline:
+        results = []
+        for app in App(browser, lab.url, ours=True), App(browser, baseline.url, ours=False):
+            results.append(descent(app) | overfitting(app))
+            app.close()
+        return results
 
 
 def main():
-    with Server() as lab, Server(BASELINE, health="/") as baseline, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
-        apps = App(browser, lab.url, ours=True), App(browser, baseline.url, ours=False)
-        row("", "ours", "baseline", "ratio")
-        for measure in (descent, overfitting):
-            results = []
-            for app in apps:
-                results.append(measure(app))
-                app.close()
-            for name in results[0]:
-                compare(
-                    name, results[0][name], results[1][name], more_is_better=name.endswith("/s")
-                )
-        ours_alone(apps[0])
+        runs = [one_run(browser) for _ in range(RUNS)]
+    row(f"median of {RUNS} runs (range)", "ours", "baseline", "ratio", width=22)
+    for name in runs[0][0]:
+        pairs = [(ours[name], baseline[name]) for ours, baseline in runs]
+        ratios = [ratio(*pair, more_is_better=name.endswith("/s")) for pair in pairs]
+        row(name, *map(spread, zip(*pairs, strict=True)), spread(ratios, "×"), width=22)

@@ -12,7 +12,8 @@ window.probe = {
   /** A count that rises each time the result of a reply has been drawn on every plot. */
   results() {
     if (ours()) {
-      if (window.lab.state.panels !== this.panels) [this.panels, this.count] = [window.lab.state.panels, (this.count ?? 0) + 1];
+      if (window.lab.state.panels !== this.panels)
+        [this.panels, this.count] = [window.lab.state.panels, (this.count ?? 0) + 1];
       return this.count;
     }
     for (const graph of graphs().filter((each) => !("drawn" in each))) {
@@ -27,7 +28,12 @@ window.probe = {
     const before = this.results();
     let began = performance.now();
     if (act) act();
-    else began = (await new Promise((done) => addEventListener("keydown", done, { once: true, capture: true }))).timeStamp;
+    else
+      began = (
+        await new Promise((done) =>
+          addEventListener("keydown", done, { once: true, capture: true }),
+        )
+      ).timeStamp;
     const busy = () => ["waiting", "drawing"].some((flag) => flag in document.body.dataset);
     do await frameEnd();
     while (this.results() === before || busy());
@@ -57,9 +63,16 @@ window.probe = {
       step++;
       const updates = graphs().map((graph, k) => {
         const moving = k === 3 ? [0, 1, 2, 3, 4, 5] : [0, 1, 2];
-        const cut = (axis) => moving.map((trace) => whole[k][trace][axis].slice(0, k === 2 ? undefined : 2 + (step % 119)));
+        const cut = (axis) =>
+          moving.map((trace) =>
+            whole[k][trace][axis].slice(0, k === 2 ? undefined : 2 + (step % 119)),
+          );
         const axes = [["x", "y", "z"], ["x", "y"], ["y"], ["y"]][k];
-        return window.Plotly.restyle(graph, Object.fromEntries(axes.map((axis) => [axis, cut(axis)])), moving);
+        return window.Plotly.restyle(
+          graph,
+          Object.fromEntries(axes.map((axis) => [axis, cut(axis)])),
+          moving,
+        );
       });
       await Promise.all(updates);
       await frame();

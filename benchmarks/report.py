@@ -3,6 +3,8 @@
 import statistics
 import time
 
+RUNS = 3
+
 
 def milliseconds(work, repeats=15):
     """The median, after one call to warm up."""
@@ -15,14 +17,24 @@ def milliseconds(work, repeats=15):
     return statistics.median(times)
 
 
-def row(name, *cells):
+def row(name, *cells, width=12):
     texts = (
         f"{cell:,.{2 if abs(cell) < 10 else 0}f}" if isinstance(cell, float) else str(cell)
         for cell in cells
     )
-    print(f"{name:<58}" + "".join(f"{text:>12}" for text in texts), flush=True)
+    print(f"{name:<58}" + "".join(f"{text:>{width}}" for text in texts), flush=True)
+
+
+def spread(values, unit=""):
+    """The median, and the range in brackets."""
+    middle = statistics.median(values)
+    digits = 1 if abs(middle) < 20 else 0
+    return f"{middle:,.{digits}f}{unit} ({min(values):,.{digits}f}–{max(values):,.{digits}f})"
+
+
+def ratio(ours, baseline, more_is_better):
+    return ours / max(baseline, 1e-9) if more_is_better else baseline / ours
 
 
 def compare(name, ours, baseline, more_is_better=False):
-    ratio = ours / max(baseline, 1e-9) if more_is_better else baseline / ours
-    row(name, float(ours), float(baseline), f"{ratio:.1f}×")
+    row(name, float(ours), float(baseline), f"{ratio(ours, baseline, more_is_better):.1f}×")

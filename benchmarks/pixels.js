@@ -1,0 +1,74 @@
+// Runs inside the page, and judges it by the pixels of the plots' canvases.
+
+{
+  const GIVE_UP_MS = 5000;
+  const frameEnd = async () => {
+    await new Promise(requestAnimationFrame);
+    await window.scheduler.postTask(() => {}, { priority: "user-blocking" });
+    return performance.now();
+  };
+  const inCard = (card, part) => document.querySelector(`[data-card=${card}] ${part}`);
+
+  /** A checksum of a card's canvas, which is 0 if it is blank or missing. */
+  const ink = (card) => {
+    const canvas = inCard(card, "canvas.overlay");
+    if (!canvas?.width) return 0;
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const pixels = new Int32Array(data.buffer);
+    let sum = 0;
+    for (let at = 0; at < pixels.length; at++) sum = (Math.imul(sum, 31) + pixels[at]) | 0;
+    return sum;
+  };
+
+  window.pixels = {
+    /** Milliseconds from the next key until each card, and each selector's text, has changed. */
+    async keyToPaint(cards, texts) {
+      let looks = [
+        ...cards.map((card) => () => ink(card)),
+        ...texts.map((selector) => () => document.querySelector(selector)?.textContent),
+      ].map((look) => ({ look, before: look() }));
+      const { timeStamp } = await new Promise((done) =>
+        addEventListener("keydown", done, { once: true, capture: true }),
+      );
+      const all = looks;
+      while (looks.length) {
+        const waited = (await frameEnd()) - timeStamp;
+        if (waited > GIVE_UP_MS) throw new Error(`The key did not change all of ${cards}.`);
+        looks = looks.filter((each) => {
+          const now = each.look();
+          each.waited = waited;
+          return !now || now === each.before;
+        });
+      }
+      return all.map((each) => each.waited);
+    },
+
+    /** The values that a slider takes while `held`, and the frames whose pixels are new. */
+    async drag(name, card) {
+      let [stops, repaints, picture] = [0, 0, ink(card)];
+      let value = window.lab.state.values[name];
+      const count = () => (stops += value !== (value = window.lab.state.values[name]));
+      addEventListener("input", count);
+      const began = performance.now();
+      for (this.held = true; this.held;) {
+        await frameEnd();
+        repaints += picture !== (picture = ink(card));
+      }
+      removeEventListener("input", count);
+      const seconds = (performance.now() - began) / 1000;
+      return [stops / seconds, repaints / seconds];
+    },
+
+    /** Milliseconds from the start of the visit until 20 words show, and until a run moves. */
+    opening: (async () => {
+      let read, moved, first;
+      do read = await frameEnd();
+      while ((document.body?.innerText.split(/\s+/).length ?? 0) < 20);
+      do await frameEnd();
+      while (!(first = ink("contour")));
+      do moved = await frameEnd();
+      while ([0, first].includes(ink("contour")));
+      return [read, moved];
+    })(),
+  };
+}
