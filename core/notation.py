@@ -2,8 +2,13 @@
 
 import math
 
+import numpy as np
+
+from .arrays import Floats
+
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+PLAIN = (1e-4, 1e9)  # Sizes outside this range are written with a power of ten.
 
 
 def format_number(value: float, digits: int = 4) -> str:
@@ -13,7 +18,7 @@ def format_number(value: float, digits: int = 4) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    if not 1e-4 <= size < 1e9:
+    if not PLAIN[0] <= size < PLAIN[1]:
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         text = f"{float(mantissa):.{digits}g}×10{superscript(int(exponent))}"
     elif size >= 10 ** (digits - 1):
@@ -21,6 +26,12 @@ def format_number(value: float, digits: int = 4) -> str:
     else:
         text = f"{float(f'{size:.{digits}g}'):,.{digits}g}"
     return "−" + text if value < 0 else text
+
+
+def last_place(sizes: Floats, digits: int = 4) -> Floats:
+    """For positive numbers, the power of ten of the last digit that `format_number` writes."""
+    place = np.floor(np.log10(sizes)) - (digits - 1)
+    return np.where(sizes < PLAIN[1], np.minimum(place, 0), place)
 
 
 def exact(value: float) -> str:

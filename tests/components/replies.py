@@ -6,10 +6,12 @@ from urllib.parse import parse_qsl
 import numpy as np
 import orjson
 
+from components.framework.view import pack
 from components.framework.widgets import names_in
 from components.inputs.uploaded import store
 from components.pages import shell
 from components.pages.catalogue import PAGES
+from components.pages.descent import tracks
 from components.server.callback import FAILED, respond
 from tests.facts import FAULTS
 
@@ -80,9 +82,18 @@ def step_cells(reply):
 
 
 def column(packed):
+    if isinstance(packed, dict) and "powers" in packed:
+        parts = zip(np.cumsum(packed["counts"]), np.cumsum(packed["powers"]), strict=True)
+        texts = {row: f"{count}e{power}" for row, (count, power) in enumerate(parts)}
+        return np.array([float(text) for text in (texts | dict(packed["exact"])).values()])
     if isinstance(packed, dict):
         return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
     return np.array(packed, float)
+
+
+def stop_rounding(monkeypatch):
+    """Have tracks sent with every digit. test_rounding.py holds the rounded ones to these."""
+    monkeypatch.setattr(tracks, "pack_rounded", lambda values, _: pack(values))
 
 
 def marks(reply, card, **wanted):

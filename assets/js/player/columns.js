@@ -4,10 +4,21 @@ import { formatNumber } from "./notation.js";
 
 const TYPES = { f4: Float32Array, f8: Float64Array };
 
+/** The reverse of `pack_rounded` in components/plotting/rounding.py. */
+function unrounded({ counts, powers, exact }) {
+  let [count, power] = [0, 0];
+  const column = Float64Array.from(counts, (change, row) =>
+    Number(`${(count += change)}e${(power += powers[row])}`),
+  );
+  for (const [row, text] of exact) column[row] = Number(text);
+  return column;
+}
+
 /** A copy of `value` in which packed columns have become typed arrays. */
 export function unpack(value) {
   if (value === null || typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(unpack);
+  if ("powers" in value) return unrounded(value);
   if ("bdata" in value) {
     const text = atob(value.bdata);
     const bytes = new Uint8Array(text.length);

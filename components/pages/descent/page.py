@@ -34,6 +34,7 @@ from components.pages.descent.findings import record_facts, show_findings
 from components.pages.descent.fit import fit_delta_slider, show_fit
 from components.pages.descent.paths import show_paths
 from components.pages.descent.penalty import read_penalty_view
+from components.pages.descent.resolution import read_resolution
 from components.pages.descent.surface_view import read_surface_view
 from components.pages.descent.this_step import read_lead, show_step, step_from
 from components.pages.descent.tracks import track
@@ -120,7 +121,10 @@ def render(values: Values, view: View) -> None:
     view.panel("notes", *data_source.data_notes(values, setup.sample))
     hide_idle_controls(values, setup, comparison)
     record_facts(view, setup, comparison)
-    tracks = [track(setup, plane, comparison, shown, paused_at) for shown in comparison.runs]
+    widths = read_resolution(values, surface, penalty, stop).widths
+    tracks = [
+        track(setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
+    ]
     seconds = min(10.0, 0.5 * comparison.length)
     view.play(
         tracks,

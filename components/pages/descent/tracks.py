@@ -1,5 +1,7 @@
 """Runs as the browser plays them: thinned to a few hundred frames."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from components.framework.markup import Json
@@ -8,12 +10,15 @@ from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.plotting.charts import shortened
-from core.arrays import Rows
+from components.plotting.rounding import pack_rounded
+from core.arrays import Floats, Rows
 from core.descent.classification import percent_right, weight_size
 from core.descent.plane import Plane
 
 MOST_FRAMES = 500
 MOST_NUMBERS = 2500  # A track holds this many values of θ, so a larger model gets fewer frames.
+
+Widths = dict[str, Floats | float]
 
 
 def frames(steps: int, most: int) -> Rows:
@@ -35,7 +40,12 @@ def short_name(shown: ShownRun) -> str:
 
 
 def track(
-    setup: Setup, plane: Plane, comparison: Comparison, shown: ShownRun, paused_at: int | None
+    setup: Setup,
+    plane: Plane,
+    comparison: Comparison,
+    shown: ShownRun,
+    paused_at: int | None,
+    widths_of: Callable[[Floats, Floats], Widths],
 ) -> Json:
     problem, run = setup.problem, shown.run
     last = len(run.loss) - 1
@@ -43,22 +53,24 @@ def track(
     if paused_at is not None:  # The step shown and the next one are always sent.
         sent = np.union1d(sent, [shown.step_at(paused_at + later) for later in (0, 1)])
     theta = run.theta[sent]
-    columns = {f"theta{index}": pack(column) for index, column in enumerate(theta.T)}
-    columns |= {"step": pack(sent, "f4"), "train": pack(run.loss[sent])}
+    with np.errstate(all="ignore"):
+        found = {f"theta{index}": column for index, column in enumerate(theta.T)}
+        found |= {"step": sent, "train": run.loss[sent]}
+        if problem.test:
+            found["test"] = problem.test.loss(theta)
+        if problem.dimension == 1:
+            found["slope"] = problem.objective.gradient(theta)[:, 0]
+        if problem.data and setup.has_classes:
+            found["accuracy"] = percent_right(problem.data, theta)
+            found["weights"] = weight_size(theta)
+            if problem.test:
+                found["test_accuracy"] = percent_right(problem.test, theta)
+        if not plane.coefficients:
+            found["across"], found["up"] = plane.project(theta).T
+        widths = widths_of(theta, found["train"])
+    columns = {name: pack_rounded(each, widths.get(name, np.inf)) for name, each in found.items()}
     if comparison.unit == "epoch":
         columns["time"] = pack(shown.times[sent])
-    with np.errstate(all="ignore"):
-        if problem.test:
-            columns["test"] = pack(problem.test.loss(theta))
-        if problem.dimension == 1:
-            columns["slope"] = pack(problem.objective.gradient(theta)[:, 0])
-    if problem.data and setup.has_classes:
-        columns["accuracy"] = pack(percent_right(problem.data, theta), "f4")
-        columns["weights"] = pack(weight_size(theta), "f4")
-        if problem.test:
-            columns["test_accuracy"] = pack(percent_right(problem.test, theta), "f4")
-    if not plane.coefficients:
-        columns["across"], columns["up"] = map(pack, plane.project(theta).T)
     return {
         "name": shown.name,
         "color": shown.color,

@@ -94,8 +94,8 @@ def check_steps(reply, found):
         rows = run.iloc[sent["step"].astype(int)]
         assert set(run.run) == {track["name"]} and rows.step.iloc[-1] == len(run) - 1
         for name in sent.keys() - {"across", "up", "slope"}:
-            rounding = 1e-6 if sent[name].dtype == "f4" else 1e-9
-            assert_allclose(rows[EXPORTED.get(name, name)], sent[name], rtol=rounding)
+            exported = rows[EXPORTED.get(name, name)]
+            assert [*map(format_number, exported)] == [*map(format_number, sent[name])], name
         charted = EXPORTED.get(chosen(reply, "chart"), "accuracy")
         end = f"{track['name']} ends at {format_number(run[charted].iloc[-1])}"
         assert end in reply["cards"]["curves"]["summary"]

@@ -74,6 +74,7 @@ def test_the_s_curve_is_scikit_learns_probability():
     assert card["figure"]["layout"]["yaxis"]["title"]["text"] == "P(malignant)"
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_every_frame_has_its_own_losses_accuracy_and_weights():
     X, y, X_test, y_test = split(patterned("blobs", 200, 1.0, 0), ["x1", "x2"])
     for track in ask("/#data=blobs&features=raw&start=1,-2,1")["tracks"]:

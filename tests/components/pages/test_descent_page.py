@@ -27,6 +27,7 @@ def test_the_first_screen_has_three_runs_in_four_views_and_a_light_reply():
     assert len(orjson.dumps(moved)) < 27_000
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_the_page_draws_the_tutorials_path_in_either_convention():
     for address in (
         "/#data=tutorial&rate=0.05&steps=20",
@@ -123,6 +124,7 @@ def test_long_runs_are_capped_marked_and_thinned_but_exact_where_paused():
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.usefixtures("every_digit")
 def test_this_steps_printed_numbers_give_the_next_point_drawn(optimizer):
     reply = ask(f"/#data=tutorial&runs=mini&optimizer={optimizer}&rate=0.03&at=14&digits=1")
     cells = step_cells(reply)
@@ -165,6 +167,7 @@ def test_a_pinned_run_stays_as_it_was_when_the_settings_change():
     assert_allclose(path(after, 1), path(before))
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_a_dependent_model_shows_its_flat_valley():
     address = '/#data=tips&intercept=1&terms=[["x","total_bill"],["onehot","day"]]'
     reply = ask(address)

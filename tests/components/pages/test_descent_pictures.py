@@ -16,12 +16,14 @@ def arrow_and_step(time):
     return arrow["name"], np.subtract(arrow["to"], arrow["at"]).ravel(), np.array(step)
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_the_arrow_is_the_true_step():
     name, drawn, step = arrow_and_step(0)
     assert name == "next step" and drawn == pytest.approx(step)
 
 
 @pytest.mark.parametrize("time", [15, 40, 80])
+@pytest.mark.usefixtures("every_digit")
 def test_a_step_too_short_to_see_states_its_magnification(time):
     name, drawn, step = arrow_and_step(time)
     assert drawn == pytest.approx(float(name.split("×")[1].replace(",", "")) * step)

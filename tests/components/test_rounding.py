@@ -1,0 +1,89 @@
+"""Rounded columns are written with the same digits, and drawn in the same places."""
+
+import gzip
+
+import numpy as np
+import orjson
+import pytest
+
+from components.plotting.rounding import pack_rounded
+from core.notation import format_number
+from tests.components.replies import ask, column, stop_rounding
+
+RANDOM = np.random.default_rng(0)
+HALVES = (RANDOM.integers(1000, 10000, 500) + 0.5) * 10.0 ** RANDOM.integers(-9, 9, 500)
+NUMBERS = np.concatenate(
+    [
+        RANDOM.normal(size=3000) * 10.0 ** RANDOM.integers(-12, 14, 3000),
+        RANDOM.normal(size=300) * 10.0 ** RANDOM.integers(-320, 305, 300),
+        *(HALVES * (1 + away) for away in (0, 3e-16, -3e-16, 1e-12, -1e-12, 1e-6, -1e-6)),
+        *(10.0 ** np.arange(-9, 12) * (1 + away) for away in (0, -2e-16, -1e-11, -4e-5, -6e-5)),
+        [0, np.nan, np.inf, -np.inf, 12344.5, 12345.5, 7.0005],
+    ]
+)
+
+
+@pytest.mark.parametrize("width", [np.inf, 1e6, 30, 1, 1e-3, 1e-9, 0, np.nan])
+def test_a_rounded_column_keeps_its_digits_and_its_place(width):
+    sent = column(pack_rounded(NUMBERS, width))
+    assert [*map(format_number, sent)] == [*map(format_number, NUMBERS)]
+    finite = np.isfinite(NUMBERS)
+    assert not (np.abs(sent[finite] - NUMBERS[finite]) > width / 1000).any()
+
+
+def exact_and_sent(address, monkeypatch):
+    sent = ask(address)
+    stop_rounding(monkeypatch)
+    pairs = zip(ask(address)["tracks"], sent["tracks"], strict=True)
+    return sent, [
+        [{name: column(each) for name, each in track["columns"].items()} for track in pair]
+        for pair in pairs
+    ]
+
+
+def theta_of(columns):
+    return np.array([each for name, each in columns.items() if name.startswith("theta")])
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "",
+        "rate=0.4",
+        "zoom=16",
+        "data=houses&features=raw",
+        "data=mpg&features=raw&degree=4&optimizer=adam",
+        "data=mpg&features=standardised&degree=10&zoom=16",
+        "data=mpg&degree=2&penalty=lasso&lambda=4&zoom=16",
+        "data=tips&loss=mae&zoom=16",
+    ],
+)
+def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, monkeypatch):
+    reply, pairs = exact_and_sent(f"/#{link}", monkeypatch)
+    assert not reply["complaints"]
+    contour, fit = (reply["cards"][name]["figure"] for name in ("contour", "fit"))
+    [path] = [m["columns"] for m in reply["cards"]["contour"]["marks"] if m.get("track") == 0]
+    for exact, sent in pairs:
+        for name in exact:
+            assert [*map(format_number, sent[name])] == [*map(format_number, exact[name])]
+        for name, axis in zip(path, ("xaxis", "yaxis"), strict=True):
+            width = np.ptp(contour["layout"][axis]["range"])
+            assert np.abs(sent[name] - exact[name]).max() <= width / 1000
+        error = theta_of(sent) - theta_of(exact)
+        moved = column(fit["model"]["basis"]).reshape(-1, len(error)) @ error
+        assert np.abs(moved).max() <= np.ptp(fit["layout"]["yaxis"]["range"]) / 1000
+
+
+def test_a_curved_boundary_is_drawn_where_the_exact_one_would_be(monkeypatch):
+    reply, pairs = exact_and_sent("/#data=moons&degree=5", monkeypatch)
+    model = reply["cards"]["fit"]["figure"]["model"]
+    across, up = (column(model[axis]).reshape(model["side"], -1) for axis in ("across", "up"))
+    basis = np.kron(across, up) @ column(model["square"]).reshape(across.shape[1] ** 2, -1)
+    for exact, sent in pairs:
+        assert np.abs(basis @ (theta_of(sent) - theta_of(exact))).max() <= 1e-3
+
+
+@pytest.mark.parametrize("rate", [0.001, 0.05, 0.15, 2])
+def test_a_reply_to_the_rate_slider_is_small(rate):
+    have = {name: card["key"] for name, card in ask("/")["cards"].items()}
+    assert len(gzip.compress(orjson.dumps(ask(f"/#rate={rate}", have=have)))) <= 6000
