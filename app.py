@@ -31,6 +31,7 @@ app.renderer = document.START_SCRIPT
 app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
 add_callback(app)
+document.add_styles(app)
 
 server = app.server
 add_routes(server)

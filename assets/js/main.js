@@ -39,4 +39,4 @@ followLocks();
 followPage();
 followSettings();
 followUploads();
-startDrawing();
+window.plotlyLoaded.then(startDrawing);

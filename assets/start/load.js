@@ -2,15 +2,20 @@
 //
 // A tag cannot tell a slow download from a lost one, and a browser never asks twice for a module.
 // So each file is fetched first, as often as it takes, and its tag then finds it in the cache.
+//
+// Plotly is four fifths of the bytes, and only drawing needs it. So the page starts without it, and
+// gets its first reply while Plotly is still on its way.
 
 {
-  const PARALLEL = 5; // a browser opens six connections, which leaves one for a second attempt
+  const PARALLEL = 4; // of a browser's six connections, one is Plotly's and one for second attempts
   const SLOW = "The connection is slow. Descent Lab is still loading…";
   const RETRYING = "Part of Descent Lab has not arrived. Trying again…";
   const BROKEN =
     "Descent Lab could not start. Reload the page. If that does not help, update the browser.";
 
-  const tags = [...document.getElementById("files").content.children];
+  const files = document.getElementById("files").content;
+  const plotly = files.querySelector("[src*='/plotly/package_data/']");
+  const tags = [...files.children].filter((tag) => tag !== plotly);
   const config = JSON.parse(document.getElementById("_dash-config").textContent);
   const forDash = ["_dash-layout", "_dash-dependencies"].map(
     (route) => config.requests_pathname_prefix + route,
@@ -19,12 +24,11 @@
   const optional = tags.filter((tag) => tag.matches("[as=font]")).map(address);
   const kept = new Map();
 
-  const status = document.querySelector("._dash-loading");
-  status.setAttribute("role", "status");
+  const status = document.getElementById("loading");
 
   /** Only the visitor reloads the page, so it cannot reload in a loop. */
   const say = (text) => {
-    if (status.firstChild.data === text) return;
+    if (status.firstChild?.data === text) return;
     const button = document.createElement("button");
     Object.assign(button, { textContent: "Reload", onclick: () => location.reload() });
     status.replaceChildren(text, button);
@@ -43,12 +47,12 @@
     new Promise((onload, onerror) => {
       const live = document.createElement(tag.localName);
       for (const { name, value } of tag.attributes) live.setAttribute(name, value);
-      document.head.append(Object.assign(live, { async: false, onload, onerror }));
+      document.head.append(Object.assign(live, { async: tag === plotly, onload, onerror }));
       if (!tag.matches("script, [rel=stylesheet]")) onload();
     });
 
   const start = async () => {
-    const queue = [...new Set([...tags.map(address), ...forDash])];
+    const queue = [...new Set([...forDash, ...tags.map(address)])];
     const downloadQueued = async () => {
       while (queue.length) await download(queue.shift());
     };
@@ -59,11 +63,20 @@
     const { fetch } = window;
     window.fetch = async (url, options) => kept.get(url)?.clone() ?? fetch(url, options);
     new window.DashRenderer();
+    document.getElementById("welcome").remove();
   };
 
-  const slow = setTimeout(() => status.children.length || say(SLOW), 4000);
-  start().catch(() => {
-    clearTimeout(slow);
-    say(BROKEN);
+  // Running Plotly holds up everything else, so it waits until the page is ready to ask for a reply.
+  window.plotlyLoaded = Promise.all([download(address(plotly)), start()]).then(async () => {
+    await insert(plotly);
+    if (!window.Plotly) throw new Error("Plotly did not run.");
   });
+
+  const slow = setTimeout(() => status.children.length || say(SLOW), 4000);
+  window.plotlyLoaded
+    .finally(() => clearTimeout(slow))
+    .then(
+      () => status.remove(),
+      () => say(BROKEN),
+    );
 }

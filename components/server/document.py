@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dash import Dash
+from flask import Response
 
 from components.server.serving import ASSETS
 
@@ -11,11 +12,26 @@ from components.server.serving import ASSETS
 START_SCRIPT = "".join(
     (ASSETS / f"start/{name}.js").read_text("utf-8") for name in ("polyfills", "fetch", "load")
 )
+STYLES = "css/all.css"  # the address of all the style sheets, joined
+# These words are on screen after one round trip, while everything else downloads.
+WELCOME = (
+    '<div id="welcome"><h1>Descent Lab</h1>'
+    "<p>See how a model is fitted to data. Gradient descent starts from a guess, measures how "
+    "wrong it is, and takes a small step that should make it less wrong. Then it does so again.</p>"
+    "<p>The plots are on their way.</p></div>"
+)
 LOADING_STYLE = (
     ":root { color-scheme: light dark }"
-    "._dash-loading, noscript { display: block; padding: 2rem; font: 16px/1.4 system-ui }"
-    "._dash-loading button { display: block; margin-top: 1em; padding: 0.5em 1em; font: inherit;"
-    " border: 1px solid }"
+    "._dash-loading, #loading:empty { display: none }"
+    "#welcome, #loading, noscript { font: 16px/1.5 system-ui }"
+    "noscript { display: block; padding: 2rem }"
+    "#welcome { box-sizing: border-box; position: fixed; inset: 18vh 0 auto; max-width: 36em;"
+    " margin: auto; padding: 0 2em }"
+    "#welcome h1 { margin: 0; font: 600 2em/1.5 system-ui }"
+    "#welcome p { margin: 1em 0 }"
+    "#loading { position: fixed; z-index: 100; inset: auto 0 0; padding: 1em; text-align: center;"
+    " background: Canvas; color: CanvasText; border-top: 1px solid }"
+    "#loading button { margin-left: 1em; padding: 0.5em 1em; font: inherit; border: 1px solid }"
 )
 
 
@@ -27,6 +43,14 @@ def style_sheets(assets: Path = ASSETS) -> list[Path]:
     """
     paths = sorted(assets.glob("css/**/*.css"))
     return sorted(paths, key=lambda path: {"theme": -1, "phone": 1}.get(path.stem, 0))
+
+
+def add_styles(app: Dash) -> None:
+    """Serve the style sheets as one file, since each file costs a round trip."""
+    joined = "".join(path.read_text("utf-8") for path in style_sheets())
+    app.server.add_url_rule(
+        app.get_asset_url(STYLES), "styles", lambda: Response(joined, mimetype="text/css")
+    )
 
 
 def index_page(app: Dash) -> str:
@@ -43,7 +67,7 @@ def index_page(app: Dash) -> str:
     files = [
         "{%scripts%}",
         f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
-        *(f'<link rel="stylesheet" href="{url_of(path)}">' for path in style_sheets()),
+        f'<link rel="stylesheet" href="{url(STYLES)}">',
         *(
             f'<link rel="modulepreload" href="{url_of(path)}">'
             for path in sorted(ASSETS.glob("js/**/*.js"))
@@ -53,7 +77,8 @@ def index_page(app: Dash) -> str:
     return (
         '<!DOCTYPE html><html lang="en"><head>{%metas%}<title>{%title%}</title>'
         f'<link rel="icon" href="{url("icon.svg")}"><style>{LOADING_STYLE}</style></head>'
-        "<body><noscript>Descent Lab needs JavaScript to draw.</noscript>{%app_entry%}{%config%}"
+        f"<body><noscript>Descent Lab needs JavaScript to draw.</noscript>{WELCOME}"
+        '<div id="loading" role="status"></div>{%app_entry%}{%config%}'
         f'<template id="files">{"".join(files)}</template>'
         "{%renderer%}</body></html>"
     )

@@ -32,7 +32,7 @@ def assets_path() -> str:
 def _is_static() -> bool:
     """Whether every visitor gets the same reply, from a fixed set of files."""
     return (request.url_rule.rule if request.url_rule else "").endswith(
-        ("<path:fingerprinted_path>", "<path:filename>")
+        ("<path:fingerprinted_path>", "<path:filename>", ".css")
     )
 
 

@@ -7,7 +7,7 @@ from tests.browser.lab import Lab
 from tests.browser.network import Network
 from tests.servers import CALLBACK
 
-FILES = ["react-dom", "plotly.v", "store.js", "layout.css", "woff2", "-layout", "-dependencies"]
+FILES = ["react-dom", "plotly.v", "store.js", "all.css", "woff2", "-layout", "-dependencies"]
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_good_network_carries_each_file_once_and_a_second_visit_none(lab, netw
     begin(lab)
     assert is_whole(lab)
     files = [path for path in network.requests if not path.endswith((CALLBACK, ".svg"))]
-    assert len(files) == len(set(files)) > 40
+    assert len(files) == len(set(files)) > 30
     lab.page.reload()
     assert is_whole(lab) and network.count("plotly.v") == network.count("store.js") == 1
 
@@ -53,16 +53,37 @@ def test_each_kind_of_file_is_asked_for_again_without_a_reload(lab, network, fau
     for name in FILES:
         network.spoil(name, fault, 0.5)
     begin(lab)
-    expect(lab.page.get_by_role("status")).to_contain_text("Trying again")
+    expect(lab.page.locator("#loading")).to_contain_text("Trying again")
     assert is_whole(lab) and network.count("/overfitting") == 1
-    # A copy bypasses the cache, so the tag of a file that hung asks once more.
-    assert {network.count(name) for name in FILES} <= {2, 3}
+    # How many more copies are sent depends on how long each one takes.
+    assert all(network.count(name) >= 2 for name in FILES)
+    assert lab.page.locator("#loading").count() == 0
+
+
+def test_there_are_words_to_read_before_any_file_arrives(lab, network):
+    network.spoil("/_dash-", *["hang"] * 100)
+    network.spoil("/assets/", *["hang"] * 100)
+    begin(lab)
+    expect(lab.page.get_by_text("See how a model is fitted")).to_be_visible()
+
+
+def test_the_controls_and_findings_work_before_plotly_arrives(lab, network):
+    network.spoil("plotly.v", *["fail"] * 100)
+    begin(lab)
+    expect(lab.page.locator(".app")).to_contain_text("Degree 2 underfits", timeout=20_000)
+    raise_degree(lab)
+    expect(lab.page.locator(".cards")).to_contain_text("Degree 3")
+    lab.page.locator("[data-card=fit] .plot").click()
+    expect(lab.page.locator("#loading")).to_contain_text("Trying again")
+    network.spoil("plotly.v")
+    assert lab.settle().page.locator(".js-plotly-plot").count() == 2
+    assert lab.page.locator("#loading, #welcome").count() == 0
 
 
 def test_a_slow_download_is_left_to_finish(lab, network):
     network.spoil("plotly.v", "trickle")
     begin(lab)
-    expect(lab.page.get_by_role("status")).to_contain_text("still loading", timeout=10_000)
+    expect(lab.page.locator("#loading")).to_contain_text("still loading", timeout=10_000)
     assert is_whole(lab) and network.count("plotly.v") == 1
 
 
@@ -88,14 +109,13 @@ def test_the_page_starts_without_its_font(lab, network):
     assert is_whole(lab)
 
 
-def test_a_script_that_cannot_run_leaves_a_message(browser, server):
+@pytest.mark.parametrize("script", ["**/store.js", "**/plotly.v*"])
+def test_a_script_that_cannot_run_leaves_a_message(browser, server, script):
     with browser.new_context() as context:
         page = context.new_page()
-        page.route(
-            "**/store.js", lambda route: route.fulfill(content_type="text/javascript", body="?")
-        )
+        page.route(script, lambda route: route.fulfill(content_type="text/javascript", body="?"))
         page.goto(server.url)
-        expect(page.get_by_role("status")).to_contain_text("could not start", timeout=20_000)
+        expect(page.locator("#loading")).to_contain_text("could not start", timeout=20_000)
 
 
 @pytest.mark.parametrize("fault", ["hang", "stall"])
