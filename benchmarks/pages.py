@@ -14,7 +14,7 @@ from tests.servers import CALLBACK, GUNICORN, Server
 BASELINE = (*GUNICORN, "benchmarks.baseline:server")
 VIEWPORT = {"width": 1366, "height": 768}
 REPLIES = """(route) => performance.getEntriesByType("resource")
-    .filter((entry) => entry.name.endsWith(route)).map((entry) => entry.toJSON())"""
+    .filter((entry) => entry.name.split("?")[0].endsWith(route)).map((entry) => entry.toJSON())"""
 CHOOSE_DATA = """(name) => probe.latency(() => {
     if (!window.lab) return dash_clientside.set_props("data", {value: name});
     const select = document.getElementById("control-data");
@@ -124,8 +124,8 @@ def descent(app):
     found["reply to the rate slider, kB"] = app.rate_reply()
     found["batch slider to paint, ms"] = app.latency("batch")
     found["rate drag, repaints/s"] = app.drag("rate")
-    found["degree slider to paint, ms"] = app.visit("/").latency("degree")
-    found["data set to paint, ms"] = app.visit("/").data_latency()
+    found["data set to paint, ms"] = app.data_latency()
+    found["degree slider to paint, ms"] = app.latency("degree")
     return found
 
 
