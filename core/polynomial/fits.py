@@ -1,6 +1,7 @@
 """Least-squares polynomials of every degree, from one orthonormal basis."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -130,8 +131,15 @@ class PolynomialFits:
 
     def predict(self, x: ArrayLike) -> Floats:
         """(n, max_degree + 1): a column for each degree."""
-        fits = np.cumsum(self.basis.at(x) * self.weights, axis=1)
-        return fits[:, np.minimum(np.arange(self.max_degree + 1), self.determined)]
+        fits = self.basis.at(x).T
+        fits *= self.weights[:, None]
+        for before, fit in pairwise(
+            fits
+        ):  # On many rows this is several times quicker than cumsum.
+            fit += before
+        if self.determined < self.max_degree:
+            fits = fits[np.minimum(np.arange(self.max_degree + 1), self.determined)]
+        return fits.T
 
     def in_z(self, degree: int) -> Floats:
         """Coefficients in powers of z = (x − basis.mean)/basis.sd, constant first."""
