@@ -12,30 +12,31 @@ PARTS = 1000  # An axis is cut into at least this many parts, so nothing moves b
 MOST_DIGITS = 13  # Dividing by a power of ten leaves this many digits right.
 
 
-def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> Json:
-    """A column that is written with the same digits, and looks the same on an axis this wide.
+def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
+    """Columns of one length, which keep their written digits and their look on axes this wide.
 
     Each number is a whole count times a power of ten. Both are sent as changes from the number
     before, which are small and so compress well. `exact` lists the rows that are not rounded.
     """
-    column = np.asarray(values, float)
-    size = np.abs(column)
+    columns = np.array(values, float, order="C", ndmin=2)
+    size = np.abs(columns)
     with np.errstate(all="ignore"):
         written = last_place(size)
         powers = np.fmin(written, np.floor(np.log10(np.divide(width, PARTS))))
         scaled, cell = size / 10**powers, np.rint(10 ** (written - powers))
         counts = np.rint(scaled)
         # A count on the half at which a written digit changes moves off it, to the true side.
-        counts += np.where(counts % cell == cell / 2, np.sign(scaled - counts), 0)
-        tied = np.abs(scaled % cell - cell / 2) <= 1e-14 * scaled
+        half = (np.floor(scaled / cell) + 0.5) * cell
+        counts += (counts == half) * np.sign(scaled - half)
+        tied = np.abs(scaled - half) <= 1e-14 * scaled
         usual = (scaled < 10**MOST_DIGITS) & (size > 1e-290) & (size < 1e300) & ~tied
         for edge in PLAIN:  # Rounding up to one of these would change the notation.
             usual &= np.abs(size / edge - 1) > 1e-4
-    counts, powers = (np.where(usual, part, 0) for part in (np.copysign(counts, column), powers))
-    return {
-        "counts": np.diff(counts.astype(int), prepend=0),
-        "powers": np.diff(powers.astype(int), prepend=0),
-        "exact": [
-            (row, json.dumps(column[row])) for row in np.flatnonzero(~usual & (size != 0)).tolist()
-        ],
-    }
+    counts, powers = (np.where(usual, part, 0) for part in (np.copysign(counts, columns), powers))
+    changes = np.diff(np.array([counts, powers], int), prepend=0)
+    packed = [
+        {"counts": each, "powers": own, "exact": []} for each, own in zip(*changes, strict=True)
+    ]
+    for index, row in np.argwhere(~usual & (size != 0)).tolist():
+        packed[index]["exact"].append((row, json.dumps(columns[index, row])))
+    return packed

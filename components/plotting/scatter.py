@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from components.framework.markup import Json
 from components.plotting import charts, marks
+from components.plotting.rounding import pack_rounded
 from core.arrays import Floats, Rows
 from core.cache import remember
 from core.data.datasets import Dataset
@@ -39,6 +41,21 @@ class Scatter:
     def grid(self, points: int = 161) -> Floats:
         """Where curves are evaluated."""
         return np.linspace(*self.x_span, points)
+
+    def curve(self, x: Floats, y: Floats, color: str, **style: Any) -> Json:
+        """A `marks.line` on these axes, sent with only the digits that they can show."""
+        return marks.line([], [], color, **style) | {"at": self._packed(x, y)}
+
+    def curves(self, x: Floats, ys: Floats, color: str, **style: Any) -> Json:
+        """The same for `marks.lines`."""
+        across, up = self._packed(x, np.clip(ys, -1e38, 1e38).ravel())
+        return marks.lines([], [], color, **style) | {"x": across, "ys": up}
+
+    def _packed(self, x: Floats, y: Floats) -> list[Json]:
+        # A height far outside the axes sets only the steepness with which the curve leaves them.
+        height = np.fmax(np.ptp(self.y_span), np.abs(y - y.clip(*self.y_span)))
+        # Neighbouring points are a few pixels apart, so a smooth curve needs finer parts.
+        return [*pack_rounded([x], np.ptp(self.x_span) / 4), *pack_rounded([y], height / 4)]
 
     def frame(self, *traces: Json) -> Json:
         spans = zip(self.names, (self.x_span, self.y_span), strict=True)

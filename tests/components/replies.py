@@ -12,6 +12,7 @@ from components.inputs.uploaded import store
 from components.pages import shell
 from components.pages.catalogue import PAGES
 from components.pages.descent import tracks
+from components.plotting import scatter
 from components.server.callback import FAILED, respond
 from tests.facts import FAULTS
 
@@ -92,8 +93,9 @@ def column(packed):
 
 
 def stop_rounding(monkeypatch):
-    """Have tracks sent with every digit. test_rounding.py holds the rounded ones to these."""
-    monkeypatch.setattr(tracks, "pack_rounded", lambda values, _: pack(values))
+    """Send tracks and curves unrounded. test_rounding.py holds the rounded ones to these."""
+    for module in (tracks, scatter):
+        monkeypatch.setattr(module, "pack_rounded", lambda columns, _: [*map(pack, columns)])
 
 
 def marks(reply, card, **wanted):

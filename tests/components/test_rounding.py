@@ -25,7 +25,7 @@ NUMBERS = np.concatenate(
 
 @pytest.mark.parametrize("width", [np.inf, 1e6, 30, 1, 1e-3, 1e-9, 0, np.nan])
 def test_a_rounded_column_keeps_its_digits_and_its_place(width):
-    sent = column(pack_rounded(NUMBERS, width))
+    sent = column(*pack_rounded(NUMBERS, width))
     assert [*map(format_number, sent)] == [*map(format_number, NUMBERS)]
     finite = np.isfinite(NUMBERS)
     assert not (np.abs(sent[finite] - NUMBERS[finite]) > width / 1000).any()
@@ -87,3 +87,16 @@ def test_a_curved_boundary_is_drawn_where_the_exact_one_would_be(monkeypatch):
 def test_a_reply_to_the_rate_slider_is_small(rate):
     have = {name: card["key"] for name, card in ask("/")["cards"].items()}
     assert len(gzip.compress(orjson.dumps(ask(f"/#rate={rate}", have=have)))) <= 6000
+
+
+@pytest.mark.parametrize("link", ["degree=7", "degree=20", "data=houses&degree=9", "view=samples"])
+def test_fitted_curves_are_drawn_where_the_exact_ones_would_be(link, monkeypatch):
+    sent = ask(f"/overfitting#{link}")["cards"]["fit"]
+    stop_rounding(monkeypatch)
+    exact = ask(f"/overfitting#{link}")["cards"]["fit"]
+    assert sent["marks"] != exact["marks"]
+    spans = [sent["figure"]["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
+    for pair in zip(sent["marks"], exact["marks"], strict=True):
+        columns = (map(column, mark.get("at") or (mark["x"], mark["ys"])) for mark in pair)
+        for span, rounded, true in zip(spans, *columns, strict=True):
+            assert np.abs(rounded.clip(*span) - true.clip(*span)).max() <= np.ptp(span) / 4000

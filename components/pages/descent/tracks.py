@@ -68,7 +68,8 @@ def track(
         if not plane.coefficients:
             found["across"], found["up"] = plane.project(theta).T
         widths = widths_of(theta, found["train"])
-    columns = {name: pack_rounded(each, widths.get(name, np.inf)) for name, each in found.items()}
+    spans = [np.full(len(sent), widths.get(name, np.inf)) for name in found]
+    columns = dict(zip(found, pack_rounded(list(found.values()), spans), strict=True))
     if comparison.unit == "epoch":
         columns["time"] = pack(shown.times[sent])
     return {

@@ -77,7 +77,9 @@ def truth_marks(experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
     if not experiment.dataset.truth:
         return [], []
     grid = experiment.scatter.grid()
-    line = marks.line(grid, experiment.dataset.truth.function(grid), "best", dash=True, width=1.6)
+    line = experiment.scatter.curve(
+        grid, experiment.dataset.truth.function(grid), "best", dash=True, width=1.6
+    )
     return [line], [marks.key("true curve", "best", dash=True)]
 
 
@@ -99,7 +101,7 @@ def show_curve(
         with np.errstate(all="ignore"):
             if residuals:
                 overlay.append(marks.segments(x, y, x, predict(x), "model", width=1, alpha=0.55))
-            overlay.append(marks.line(grid, predict(grid), "model", width=3))
+            overlay.append(scatter.curve(grid, predict(grid), "model", width=3))
     view.plot(
         "fit",
         title,

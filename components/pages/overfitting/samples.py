@@ -12,6 +12,7 @@ from components.pages.overfitting import settings as s
 from components.pages.overfitting.experiment import FitExperiment, truth_marks
 from components.plotting import charts, marks
 from components.plotting.error_axes import METRIC, ErrorMetric, beyond, degree_axis, drawable
+from components.plotting.scatter import Scatter
 from core.arrays import Floats
 from core.cache import remember
 from core.data.splits import thin
@@ -48,12 +49,12 @@ def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
     values.hide(METRIC)  # Bias², variance and noise add up to the MSE, but not to the RMSE.
     spread, scatter = spread_of(experiment), experiment.scatter
     degree = min(experiment.degree, len(spread.variance) - 1)
-    grid, curves = scatter.grid(GRID), spread.curves[degree]
+    curves = spread.curves[degree]
     metric = replace(experiment.metric, name="squared error")
     truth, truth_key = truth_marks(experiment)
     tangled = np.mean(curves != curves.clip(*scatter.y_span)) > MOST_OUTSIDE
     overlay, legend = (
-        _few_fits(spread, scatter.grid(401), degree) if tangled else _all_fits(spread, grid, curves)
+        _few_fits(spread, scatter, degree) if tangled else _all_fits(spread, scatter, curves)
     )
     if experiment.dataset.truth:
         how = "Every sample has the same evenly spaced x values, and new noise."
@@ -83,12 +84,13 @@ def _points(spread: Spread, sample: int, color: str, **style: float) -> Json:
     return marks.dots(x[some], y[some], color=color, size=4.5 if len(x) <= 12 else 3.2, **style)
 
 
-def _all_fits(spread: Spread, grid: Floats, curves: Floats) -> tuple[list[Json], list[Json]]:
+def _all_fits(spread: Spread, scatter: Scatter, curves: Floats) -> tuple[list[Json], list[Json]]:
     """The marks and legend of every fit, drawn faintly, and their mean."""
+    grid = scatter.grid(GRID)
     return [
-        marks.lines(grid, curves, "model", width=1, alpha=0.2),
+        scatter.curves(grid, curves, "model", width=1, alpha=0.2),
         _points(spread, 0, "train", alpha=0.8),
-        marks.line(grid, curves.mean(axis=0), "run2", width=3.2),
+        scatter.curve(grid, curves.mean(axis=0), "run2", width=3.2),
     ], [
         marks.key("points", "train", "circle"),
         marks.key("fits", "model", width=1),
@@ -96,16 +98,16 @@ def _all_fits(spread: Spread, grid: Floats, curves: Floats) -> tuple[list[Json],
     ]
 
 
-def _few_fits(spread: Spread, grid: Floats, degree: int) -> tuple[list[Json], list[Json]]:
+def _few_fits(spread: Spread, scatter: Scatter, degree: int) -> tuple[list[Json], list[Json]]:
     """The marks and legend of a few fits, each in the colour of its own points."""
-    overlay, legend = [], []
+    overlay, legend, grid = [], [], scatter.grid(401)
     for sample, (x, y) in enumerate(spread.points):
         color, fits = f"run{sample + 1}", fit_polynomials(x, y, degree)
         among = np.linspace(x.min(), x.max(), 201)
         with np.errstate(all="ignore"):
             overlay += [
-                marks.line(grid, fits.predict(grid)[:, -1], color, width=1.5, alpha=0.3),
-                marks.line(among, fits.predict(among)[:, -1], color),
+                scatter.curve(grid, fits.predict(grid)[:, -1], color, width=1.5, alpha=0.3),
+                scatter.curve(among, fits.predict(among)[:, -1], color),
                 _points(spread, sample, color, halo=True),
             ]
         legend.append(marks.key(f"sample {sample + 1}", color))

@@ -46,6 +46,7 @@ def test_a_new_loss_is_exported_from_its_entry():
 @pytest.mark.parametrize(
     "address", OVERFITTING + [address for address in VALIDATION if "view=final" in address]
 )
+@pytest.mark.usefixtures("every_digit")
 def test_the_notebook_holds_the_curves_that_are_drawn(address):
     names, reply = run_notebook(address), ask(address)
     if "view=samples" in address:

@@ -52,6 +52,7 @@ def test_hold_out_has_no_player_and_its_curve_ignores_the_held_out_rows():
     assert_allclose(curve, Polynomial.fit(x[kept], y[kept], 3)(grid), atol=1e-9)
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_wild_fits_are_shown_three_at_a_time_with_their_own_points():
     reply = ask("/overfitting#view=samples&data=mpg&rows=6&degree=5")
     assert reply["cards"]["fit"]["title"] == "3 of 50 fits of degree 5"

@@ -73,6 +73,7 @@ def test_rounding_in_a_constant_y_is_not_reported(view):
 
 
 @pytest.mark.parametrize("data", ["data=mpg&rows=40", "data=tips", "data=wave"])
+@pytest.mark.usefixtures("every_digit")
 def test_new_sample_replaces_every_one_of_the_many_fits(data):
     address = f"/overfitting#view=samples&degree=2&{data}"
     before = ask(address)
