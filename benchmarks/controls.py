@@ -1,4 +1,4 @@
-"""Every control of every view, timed through the callback with nothing cached for its value."""
+"""Every control of every view, in CPU time through the callback with nothing cached for it."""
 
 import time
 
@@ -21,9 +21,9 @@ VIEWS = [
 
 
 def timed(client, page, settings):
-    began = time.perf_counter()
+    began = time.process_time()
     response = client.post(f"/{CALLBACK}", json=callback_body(page, settings))
-    return 1000 * (time.perf_counter() - began), response.json
+    return 1000 * (time.process_time() - began), response.json
 
 
 def main():
