@@ -5,6 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from components.pages import shell
 from components.server import document, serving
+from components.server.ahead import add_ahead
 from components.server.callback import add_callback
 from components.server.command import run
 from components.server.config import CONFIG
@@ -32,6 +33,7 @@ app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
 add_callback(app)
 document.add_styles(app)
+add_ahead(app)
 
 server = app.server
 add_routes(server)

@@ -35,9 +35,19 @@ async def change(phone, page, settings, have=None):
     return dict(re.findall(r'"(\w+)":\{"title":"[^"]*","key":"(\w+)"', reply))
 
 
+def stops_beside(settings):
+    """The twelve stops around the first slider among these settings, if there is one."""
+    for name, value in settings.items():
+        if name in ("rate", "lambda", "n", "degree", "folds"):
+            near = (way * far for far in range(1, 7) for way in (1, -1))
+            stops = (value + k if isinstance(value, int) else value * 1.1**k for k in near)
+            return [as_text(settings | {name: stop}) for stop in stops if stop > 0]
+    return []
+
+
 async def student(phone, seconds, choose):
     """Latencies in milliseconds, NaN for an error. A late reply counts against the next change."""
-    chance, have, times = random.Random(), {}, []
+    chance, have, times, ahead = random.Random(), {}, [], []
     first = time.perf_counter() + chance.random()
     for due in first + np.arange(seconds):
         await asyncio.sleep(due - time.perf_counter())
@@ -45,11 +55,14 @@ async def student(phone, seconds, choose):
         try:
             have[page] = await change(phone, page, settings, have.get(page))
             times.append(1000 * (time.perf_counter() - due))
+            request = {"page": page, "have": have[page]}
+            ahead.append(asyncio.create_task(phone.ask_ahead(request, stops_beside(settings))))
         except FAILURES:
             times.append(np.nan)
         if time.perf_counter() > first + 2 * seconds:  # a server this far behind has failed
-            return times + [np.nan] * (seconds - len(times))
-    return times
+            break
+    await asyncio.gather(*ahead)
+    return times + [np.nan] * (seconds - len(times))
 
 
 async def timed(work, delay=0):
@@ -124,8 +137,10 @@ async def lesson(server, title, phones, seconds, choose=changes.light, others=(0
             their_times.append(await timed(job(phone)))
 
     jobs = [asyncio.create_task(repeat(phone, k / 50)) for k, phone in enumerate(extra)]
+    before = sum(phone.stops_ahead for phone in phones)
     times = await asyncio.gather(*(student(phone, seconds, choose) for phone in phones))
     report(title, np.concatenate(times), megabytes(server))
+    row("  stops answered ahead", sum(phone.stops_ahead for phone in phones) - before)
     if their_times:
         report("  those of them that finished in that time", their_times)
     for task in jobs:

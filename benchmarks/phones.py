@@ -6,10 +6,19 @@ import json
 import re
 import socket
 import time
+from contextlib import suppress
+
+from components.server.ahead import ROUTE as AHEAD
 
 CONNECTIONS = 6
 PATIENCE = 60
+# These follow assets/js/state/ahead.js.
+STOPS_A_REQUEST, AHEAD_AT_ONCE, BYTES_A_SECOND, FIRST_REST, LONGEST_REST = 8, 2, 120_000, 1, 60
 FAILURES = (OSError, EOFError)  # a timeout is an OSError
+
+
+def unzipped(reply):
+    return (gzip.decompress(reply) if reply.startswith(b"\x1f\x8b") else reply).decode()
 
 
 class Phone:
@@ -19,6 +28,7 @@ class Phone:
         self.free = asyncio.Semaphore(CONNECTIONS)
         self.bytes_a_second = None  # None is as fast as loopback goes
         self.link_free_at = 0
+        self.refusals = self.rest_until = self.stops_ahead = 0
 
     async def connect(self):
         link = socket.socket()
@@ -78,8 +88,24 @@ class Phone:
         return b"".join(parts)
 
     async def text(self, path, body=None):
-        reply = await self.ask(path, body)
-        return (gzip.decompress(reply) if reply.startswith(b"\x1f\x8b") else reply).decode()
+        return unzipped(await self.ask(path, body))
+
+    async def ask_ahead(self, request, stops):
+        """Ask for these settings as the page does, which rests when it gets nothing."""
+
+        async def ask_for(some):
+            began, replies, reply = time.perf_counter(), 0, b""
+            with suppress(*FAILURES):
+                reply = await self.ask(f"/{AHEAD}", {"request": request, "stops": some})
+                replies = unzipped(reply).count('"complaints":')
+            self.stops_ahead += replies
+            rest = min(LONGEST_REST, FIRST_REST * 2**self.refusals)
+            self.rest_until = began + (len(reply) / BYTES_A_SECOND if replies else rest)
+            self.refusals = 0 if replies else self.refusals + 1
+
+        if time.perf_counter() >= self.rest_until:
+            starts = range(0, len(stops), STOPS_A_REQUEST)[:AHEAD_AT_ONCE]
+            await asyncio.gather(*(ask_for(stops[at : at + STOPS_A_REQUEST]) for at in starts))
 
     async def load_page(self):
         """Fetch the page and all its files, six at a time."""

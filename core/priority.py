@@ -6,9 +6,10 @@ sixfold or more. A loop that can run for long therefore calls `give_way` on each
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from time import perf_counter, thread_time
+from typing import cast
 
 from .errors import InputError
 
@@ -23,12 +24,17 @@ class Busy(InputError):
     """There are too many long requests to begin another."""
 
 
+class OutOfTime(BaseException):
+    """Work in spare time has used up its limit. No handler of errors may take it for one."""
+
+
 @dataclass(eq=False)
 class _Request:
     began: float
     cpu_at_start: float
     next_look: float
     long: bool = False
+    cpu_limit: float | None = None  # set for work in spare time
 
 
 class _Current(threading.local):
@@ -56,6 +62,18 @@ def as_request() -> Iterator[None]:
             _changed.notify_all()
 
 
+@contextmanager
+def in_spare_time(seconds: float) -> Iterator[None]:
+    """Make this request pause for all quick ones, and end it after `seconds` of computing."""
+    with nullcontext() if _current.request else as_request():
+        request = cast(_Request, _current.request)
+        with _changed:
+            request.long, request.next_look = True, 0
+            request.cpu_limit = thread_time() + seconds
+            _changed.notify_all()
+        yield
+
+
 def _has_turn(request: _Request) -> bool:
     since = perf_counter() - QUICK_FOR
     if any(not other.long and other.began > since for other in _running):
@@ -68,7 +86,9 @@ def give_way() -> None:
     request = _current.request
     if request is None or perf_counter() < request.next_look:
         return
-    if thread_time() - request.cpu_at_start >= LONG_FROM:
+    if request.cpu_limit is not None and thread_time() > request.cpu_limit:
+        raise OutOfTime
+    if request.long or thread_time() - request.cpu_at_start >= LONG_FROM:
         with _changed:
             if not request.long and sum(other.long for other in _running) >= MOST_LONG:
                 raise Busy(BUSY)

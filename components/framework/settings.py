@@ -27,6 +27,7 @@ class Setting(Generic[T]):
     holds: tuple[str, ...] = ()  # Changing it writes these into the link, at the values now shown.
     part_of: str = ""  # Locking or hiding the setting of this name locks this one too.
     quiet: bool = False  # Changing it makes no entry in the browser's history.
+    volatile: bool = False  # While it is set, replies can change, so none is kept or asked ahead.
 
     def parse(self, text: str) -> T:
         """The value that `text` stands for. An InputError completes "… is not usable: "."""

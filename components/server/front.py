@@ -1,6 +1,7 @@
 """The ASGI front of both servers. It does all the waiting for the network, so no thread does."""
 
 import asyncio
+import math
 import time
 from collections import Counter
 from typing import Any
@@ -31,6 +32,9 @@ BUSY = HttpReply(
     [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(_MESSAGE))],
     _MESSAGE,
 )
+NOTHING_AHEAD = HttpReply(
+    200, [(b"content-type", b"application/json"), (b"content-length", b"2")], b"[]"
+)
 # This reply has no message, which makes the page ask again.
 LOST = HttpReply(502, [(b"content-length", b"0")], b"")
 
@@ -55,6 +59,20 @@ def _environ(scope: dict[str, Any]) -> Environ:
     return environ
 
 
+class Load:
+    """The share of recent time that requests have taken. Older ones count exponentially less."""
+
+    def __init__(self) -> None:
+        self._share, self._at = 0.0, time.monotonic()
+
+    def add(self, seconds: float) -> None:
+        self._share = self.share() + seconds / tuning.BUSY_OVER_SECONDS
+        self._at = time.monotonic()
+
+    def share(self) -> float:
+        return self._share * math.exp((self._at - time.monotonic()) / tuning.BUSY_OVER_SECONDS)
+
+
 class Front:
     """Serves a WSGI app, with up to `further_processes` more copies of it once a class arrives."""
 
@@ -66,6 +84,8 @@ class Front:
         self._computing: Counter[Threads | Process] = Counter()
         self._under_way: dict[object, asyncio.Task[HttpReply]] = {}
         self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
+        self._ahead = asyncio.Semaphore(tuning.AHEAD_AT_ONCE)
+        self._load = Load()
         self._body_bytes = 0
         self._static: LRUCache[object, HttpReply] = LRUCache(
             tuning.STATIC_ROOM, lambda reply: len(reply.body) + PIECE
@@ -114,8 +134,13 @@ class Front:
         if environ["PATH_INFO"].endswith("/upload"):
             async with self._uploads:
                 return await asyncio.wrap_future(self._threads.submit(environ, b"".join(parts)))
-        # A page that hears nothing asks again, which must not double the work of a long request.
         body = b"".join(parts)
+        if environ["PATH_INFO"].endswith("/api/ahead"):
+            if self._ahead.locked() or self._load.share() > tuning.BUSY_SHARE:
+                return NOTHING_AHEAD
+            async with self._ahead:
+                return await self._compute(environ, body)
+        # A page that hears nothing asks again, which must not double the work of a long request.
         key = body, *(environ.get(name) for name in DECIDING)
         if key not in self._under_way:
             task = self._under_way[key] = asyncio.create_task(self._compute(environ, body))
@@ -127,12 +152,14 @@ class Front:
         ready: list[Threads | Process] = [each for each in self._processes if each.ready]
         worker = min([self._threads, *ready], key=self._computing.__getitem__)
         self._computing[worker] += 1
+        began = time.monotonic()
         try:
             return await asyncio.wrap_future(worker.submit(environ, body))
         except ChildProcessError:
             return LOST
         finally:
             self._computing -= Counter([worker])
+            self._load.add(time.monotonic() - began)
 
     async def _get(self, environ: Environ) -> HttpReply:
         """Replies that browsers may keep for good are kept here too."""

@@ -14,6 +14,12 @@ CLASS_FROM = 18
 THREADS = 32
 # Reading an upload takes a whole core, so each process reads one at a time.
 UPLOADS_AT_ONCE = 1
+# A request ahead begins no stop after the first time, and is cut off at the second. Both are CPU.
+AHEAD_SECONDS, AHEAD_MOST_SECONDS = 0.05, 0.2
+AHEAD_STOPS = 8
+AHEAD_AT_ONCE = 2
+# Nothing is answered ahead while requests have filled this share of the last few seconds.
+BUSY_SHARE, BUSY_OVER_SECONDS = 0.5, 3
 BACKLOG = 2048
 MOST_CONNECTIONS = 4096
 SPARE_FILES = 64  # open files that connections must leave for everything else

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from components.server.ahead import ROUTE as AHEAD
 from tests.browser.lab import Lab
 from tests.browser.network import Network
 from tests.servers import CALLBACK
@@ -13,6 +14,7 @@ FILES = ["react-dom", "plotly.v", "store.js", "all.css", "woff2", "-layout", "-d
 @pytest.fixture
 def network(server):
     with Network(server.port) as network:
+        network.spoil(AHEAD, *["fail"] * 100)  # so that each change needs a reply of its own
         yield network
 
 

@@ -61,7 +61,7 @@ def test_sliders_work_from_the_keyboard(visit):
     lab = visit()
     for label in ("Learning rate", "Batch size", "Polynomial degree"):
         lab.page.get_by_role("slider", name=label).press("ArrowRight")
-    assert lab.settle().link() == {"v": "1", "rate": "0.058", "batch": "9", "degree": "2"}
+    assert lab.settle().link() == {"v": "1", "rate": "0.055", "batch": "9", "degree": "2"}
 
 
 def test_on_a_phone_nothing_is_clipped_and_sliders_share_the_screen_with_each_plot(visit):

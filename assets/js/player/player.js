@@ -1,5 +1,6 @@
 // The clock. Python computes whole runs; this only decides which moment of them is shown.
 
+import { approach } from "../state/ahead.js";
 import { unpack } from "./columns.js";
 import { opened, set } from "../state/link.js";
 import { state, subscribe } from "../state/store.js";
@@ -64,15 +65,21 @@ export function load({ tracks, clock, controls } = {}, request) {
   return moveTo(ended ? clock.end : player.time, !ended);
 }
 
+function stepBeside(time, way) {
+  const next = time + way;
+  return "at" in state.values && next >= 0 && next <= player.clock?.end ? next : undefined;
+}
+
 /** Pause at a whole step. The server then sends that step's exact numbers. */
-export function seek(time) {
+export function seek(time, way = 0) {
   if (!player.clock) return;
   moveTo(Math.floor(time + 1e-9), false);
   set({ at: String(player.time) });
+  approach("at", stepBeside, way);
 }
 
 export function step(by) {
-  seek(Math.floor(player.time + 1e-9) + by);
+  seek(Math.floor(player.time + 1e-9) + by, Math.sign(by));
 }
 
 export function toggle() {

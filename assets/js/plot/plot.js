@@ -47,10 +47,11 @@ export class Plot {
 
   show({ figure, key, marks = [], pointer, camera }, link) {
     if (camera !== undefined) this.camera.offer(camera, link);
-    if (figure)
+    if (key !== this.key)
       Object.assign(this, {
         figure,
         key,
+        solid: !!figure.layout.scene,
         // Often only the marks or the model are new, and Plotly has nothing to do.
         still: this.stillFor(figure),
         terrain: figure.terrain && new Terrain(unpack(figure.terrain)),
@@ -75,13 +76,13 @@ export class Plot {
   }
 
   /** Bring the picture up to date. Returns whether Plotly is still at work. */
-  refresh(timeMoved) {
+  refresh(timeMoved, mayRedraw) {
     if (!this.node.isConnected || !this.figure) return false;
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
     const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
-      this.drawing = this.redraw(wanted, width, height);
+      if (mayRedraw) this.drawing = this.redraw(wanted, width, height);
     } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
       this.paint();
     }
@@ -89,7 +90,7 @@ export class Plot {
   }
 
   async redraw(wanted, width, height) {
-    const solid = !!this.figure.layout.scene;
+    const { solid } = this;
     const type = {
       family: color("font"),
       size: 12.5 * look.scale,

@@ -18,7 +18,11 @@ function frame(now) {
   scheduled = false;
   const moment = `${player.time} ${Plot.placing}`;
   const all = Object.values(plots).flatMap(Object.values);
-  const drawing = all.map((plot) => plot.refresh(moment !== paintedAt)).includes(true);
+  // A surface takes far longer to draw than the flat plots, so they are shown a frame before it.
+  const refresh = (plot, mayRedraw) => plot.refresh(moment !== paintedAt, mayRedraw);
+  const flat = all.filter((plot) => !plot.solid).map((plot) => refresh(plot, true));
+  const solid = all.filter((plot) => plot.solid).map((plot) => refresh(plot, !flat.includes(true)));
+  const drawing = [...flat, ...solid].includes(true);
   paintedAt = moment;
   if (!drawing) delete document.body.dataset.drawing;
   if (player.playing) wake();
@@ -40,9 +44,10 @@ export function startDrawing() {
   });
 }
 
-export function drawnKeys(page) {
+/** The figure that each plot of a page has, with its key. */
+export function drawnFigures(page) {
   return Object.fromEntries(
-    Object.entries(plots[page] ?? {}).map(([name, plot]) => [name, plot.key]),
+    Object.entries(plots[page] ?? {}).map(([name, { key, figure }]) => [name, { key, figure }]),
   );
 }
 

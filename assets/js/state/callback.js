@@ -1,14 +1,17 @@
 // Sends the settings to the Dash callback and passes the reply to the plots, player and controls.
 // One request is in flight at a time. Changes made meanwhile go out together in the next one.
+// Settings whose reply is kept are shown at once, whatever is in flight.
 //
 // The request goes to the callback's `api_endpoint`, and not through Dash's renderer, which is
 // slower (see benchmarks/bypasses.py) and would not let a lost request be sent again.
 
+import { askSoon, seen, spend } from "./ahead.js";
+import { complete, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
 import { load } from "../player/player.js";
-import { drawnKeys, showPlots } from "../plot/plots.js";
-import { post } from "./request.js";
-import { keepSame, state, storage, subscribe, update } from "./store.js";
+import { drawnFigures, showPlots } from "../plot/plots.js";
+import { post, read } from "./request.js";
+import { keepSame, state, subscribe, update } from "./store.js";
 
 const NOTHING = {
   blocked: true,
@@ -18,50 +21,81 @@ const NOTHING = {
   corrected: {},
   complaints: [],
 };
-const seen = storage("sessionStorage", "seen", []);
 let busy = false;
-let asked = null; // the settings last sent
+let asked = null; // the settings last sent, or last shown from a kept reply
+let unanswered = false; // whether the page has yet to show a reply to `asked`
+let keptShown = 0; // counts the kept replies shown, which replies in flight are older than
 let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
 
+const currentRequest = () => ({
+  page: state.page,
+  settings: state.values,
+  seen: seen.get(),
+  link: opened.count,
+});
+
 /**
- * Every reply is fetched here. components/framework/messages.py describes both objects.
+ * Fetch a reply and keep it. components/framework/messages.py describes both objects.
  * A failure is thrown as `post` throws it.
  */
-async function fetchReply(request) {
+async function fetchReply({ page, settings, seen }, carry) {
+  const figures = drawnFigures(page);
+  const request = { page, settings, have: keysOf(figures), seen, carry };
   const response = await post("api/view", { request }, () => update({ late: true }));
-  return response.json();
+  const { content: reply, bytes, ...about } = await read(response);
+  spend(bytes);
+  complete(reply, figures);
+  keep(request, reply, about);
+  return reply;
 }
 
 async function send(carry = null) {
   asked = state.values;
-  busy = true;
+  busy = unanswered = true;
   document.body.dataset.waiting = "";
-  const request = { page: state.page, settings: asked, link: opened.count };
-  const { page, settings } = request;
+  const [request, before] = [currentRequest(), keptShown];
   let reply;
   try {
-    reply = await fetchReply({ page, settings, have: drawnKeys(page), seen: seen.get(), carry });
+    reply = await fetchReply(request, carry);
   } catch (error) {
     if (!error.refused) return retry(carry);
     reply = { ...NOTHING, notices: [{ text: error.message, actions: [] }] };
   }
   failures = 0;
+  const newest = before === keptShown;
   try {
     if (state.offline || state.late) update({ offline: false, late: false });
-    if (request.page === state.page) show(reply, request);
+    if (newest && request.page === state.page) show(reply, request);
   } finally {
-    busy = false;
+    busy = unanswered = false;
   }
-  if (state.values !== asked) send();
-  else if (reply.progress) send(reply.progress.carry);
-  else delete document.body.dataset.waiting;
+  if (newest && reply.progress && state.values === asked) return send(reply.progress.carry);
+  follow();
+  askSoon();
 }
 
 function retry(carry) {
   update({ offline: true });
-  const delay = window.retryDelay(failures++);
-  setTimeout(() => send(state.values === asked ? carry : null), delay);
+  const [delay, failed] = [window.retryDelay(failures++), asked];
+  setTimeout(() => send(state.values === failed ? carry : null), delay);
+}
+
+/** Bring the page up to date with the settings: from a kept reply, or else from the server. */
+function follow() {
+  if (!state.page) return;
+  if (state.values !== asked || unanswered) {
+    const request = currentRequest();
+    const reply = recall(request);
+    if (reply) {
+      asked = state.values;
+      unanswered = false;
+      keptShown++;
+      show(reply, request);
+    } else if (!busy) send();
+    askSoon();
+  }
+  document.body.toggleAttribute("data-waiting", state.values !== asked || unanswered);
 }
 
 /** A refused value returns to the one before it if it was typed, or to the default if a link had it. */
@@ -102,5 +136,6 @@ function show(reply, request) {
 }
 
 export function followSettings() {
-  subscribe(() => !busy && state.page && state.values !== asked && send());
+  // The microtask lets a change reach the address before its reply is shown.
+  subscribe(() => queueMicrotask(follow));
 }

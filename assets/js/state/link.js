@@ -44,20 +44,17 @@ function apply(values, changes) {
   return Object.fromEntries(merged.filter(([, text]) => text !== null));
 }
 
-/**
- * Change settings; null returns one to its default.
- * Calls that share a `during` token, as those of one drag do, make one entry in the history.
- */
-export function set(changes, during = null) {
-  const amended = (name) =>
-    Object.keys(state.values).some((other) => declared(other)?.part_of === name);
-  const differs = (name) => (state.values[name] ?? null) !== changes[name] || amended(name);
-  const names = Object.keys(changes).filter((name) => differs(name) && !isFixed(name));
-  if (!names.length) {
-    // A drag on a plot has no control that could look locked.
-    if (Object.keys(changes).some((name) => differs(name) && !declared(name)?.quiet)) explainLock();
-    return;
-  }
+function differs(changes, name) {
+  const amended = Object.keys(state.values).some((other) => declared(other)?.part_of === name);
+  return (state.values[name] ?? null) !== changes[name] || amended;
+}
+
+const changedNames = (changes) =>
+  Object.keys(changes).filter((name) => differs(changes, name) && !isFixed(name));
+
+/** The settings that `set(changes)` would lead to. */
+export function valuesAfter(changes) {
+  const names = changedNames(changes);
   const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
   for (const name of names.filter((each) => changes[each] !== null)) {
     for (const held of declared(name)?.holds ?? []) {
@@ -69,14 +66,29 @@ export function set(changes, during = null) {
       if (!(other in wanted) && !isFixed(other)) wanted[other] = text;
     }
   }
-  const loud = names.some((name) => !declared(name)?.quiet);
-  const push = loud && (during === null || during !== gesture);
-  if (loud) gesture = during;
   const fixed = Object.entries(state.values).filter(([name]) => isFixed(name) && isLasting(name));
-  const values = apply(
+  return apply(
     { ...without(state.values, state.page, names), ...Object.fromEntries(fixed) },
     wanted,
   );
+}
+
+/**
+ * Change settings; null returns one to its default.
+ * Calls that share a `during` token, as those of one drag do, make one entry in the history.
+ */
+export function set(changes, during = null) {
+  const names = changedNames(changes);
+  if (!names.length) {
+    // A drag on a plot has no control that could look locked.
+    const locked = (name) => differs(changes, name) && !declared(name)?.quiet;
+    if (Object.keys(changes).some(locked)) explainLock();
+    return;
+  }
+  const loud = names.some((name) => !declared(name)?.quiet);
+  const push = loud && (during === null || during !== gesture);
+  if (loud) gesture = during;
+  const values = valuesAfter(changes);
   update(loud ? { values, complaints: [] } : { values });
   if (push) entries.push(address());
   else entries.replaceSoon(address());

@@ -4,6 +4,18 @@ import { state } from "./store.js";
 
 export const UNREACHABLE = "The server cannot be reached. Try again in a moment.";
 
+/** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
+export async function read(response) {
+  const text = await response.text();
+  return {
+    content: JSON.parse(text),
+    size: text.length,
+    // A proxy may drop the length. Replies compress to about a third.
+    bytes: Number(response.headers.get("Content-Length") ?? text.length / 3),
+    madeBy: response.headers.get("X-Release"),
+  };
+}
+
 /**
  * POST some JSON. A failure is thrown; if it was `refused`, with the server's own message.
  * Every route is safe to repeat, so a lost reply is asked for again, with a call to `onSilence`.

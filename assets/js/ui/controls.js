@@ -1,8 +1,10 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
+import { approach, leave } from "../state/ahead.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { declared, explainLock, listed, set, WHY_LOCKED } from "../state/link.js";
+import { stopsOf } from "./stops.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
 /** A text box that applies its text on Enter, or when it loses the focus. */
@@ -34,21 +36,26 @@ function Slider({ setting, value, named }) {
   const [min, max] = [position(low), position(high)];
   const number = Math.max(low, Math.min(high, Number(value) || low));
   const share = (at) => (max > min ? (position(at) - min) / (max - min) : 1);
-  const choose = (next) =>
-    set({ [name]: String(Math.max(low, Math.min(high, next))) }, gesture.current);
+  const { nearest, beside } = stopsOf({ ...setting, low, high });
+  // A page may show a rounded value, from which a key would never get further.
+  const chosen = () => Math.max(low, Math.min(high, Number(state.values[name] ?? value) || low));
+  const choose = (next) => {
+    const way = Math.sign(next - chosen());
+    set({ [name]: String(next) }, gesture.current);
+    if (way) approach(name, beside, way);
+  };
   const slide = (event) => {
     const at = Number(event.target.value);
-    const exact = at >= max - 1e-9 ? high : log ? 10 ** at : at;
-    choose(whole ? Math.round(exact) : log ? Number(exact.toPrecision(3)) : exact);
+    choose(Math.min(high, nearest(log ? 10 ** at : at)));
   };
-  // On a log scale, equal steps would skip some small counts, or round back to the same one.
+  // The browser's own keys take equal steps, which would miss the stops of a log scale.
   const nudge = (event) => {
     const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
     if (!way || !log) return;
     event.preventDefault();
-    const scaled = Number((number * 1.12 ** way).toPrecision(2));
-    choose(whole && number < 40 ? number + way : scaled);
+    choose(beside(chosen(), way) ?? chosen());
   };
+  const near = () => approach(name, beside);
   return h(
     "div",
     { className: "slide" },
@@ -63,7 +70,13 @@ function Slider({ setting, value, named }) {
       onChange: slide,
       onKeyDown: nudge,
       onPointerDown: () => (gesture.current = {}),
-      onBlur: () => (gesture.current = {}),
+      onPointerEnter: near,
+      onPointerLeave: ({ target }) => target !== document.activeElement && leave(name),
+      onFocus: near,
+      onBlur: () => {
+        gesture.current = {};
+        leave(name);
+      },
       ...named,
     }),
     mark &&

@@ -31,5 +31,11 @@ SCALING = Choice(
     reset_by=SOURCE,
 )
 MEASURE = Integer(
-    "measure", "Measure", 0, low=0, high=10**9, reset_by=("n", "d", "b", "t", "along")
+    "measure",
+    "Measure",
+    0,
+    low=0,
+    high=10**9,
+    reset_by=("n", "d", "b", "t", "along"),
+    volatile=True,
 )

@@ -1,0 +1,75 @@
+"""Answers several stops of a slider at once, with time that no real request needs.
+
+assets/js/state/ahead.js is the other end.
+"""
+
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from time import thread_time
+
+import flask
+from dash import Dash
+
+from components.framework.messages import Reply
+from components.pages.catalogue import PAGES
+from components.server import callback, tuning
+from core.errors import InputError
+from core.priority import OutOfTime, give_way, in_spare_time
+
+ROUTE = "api/ahead"  # The browser posts {"request": …, "stops": [settings, …]} here.
+
+
+def respond_ahead(body: object) -> list[Reply]:
+    """The replies to the first stops, as many as the limits allow, which may be none.
+
+    Each leaves out the figures that the request has, or that the reply before it has.
+    """
+    if not isinstance(body, dict):
+        raise InputError(callback.DAMAGED)
+    common, stops = body.get("request"), body.get("stops")
+    if not (isinstance(common, dict) and isinstance(stops, list)):
+        raise InputError(callback.DAMAGED)
+    requests = [
+        callback.checked(common | {"settings": stop, "carry": None})
+        for stop in stops[: tuning.AHEAD_STOPS]
+    ]
+    replies: list[Reply] = []
+    have: dict[str, str] = {}
+    began = thread_time()
+    with suppress(OutOfTime), in_spare_time(tuning.AHEAD_MOST_SECONDS):
+        for request in requests:
+            volatile = {each.name for each in PAGES[request["page"]].settings if each.volatile}
+            if volatile & set(request["settings"]) or thread_time() - began > tuning.AHEAD_SECONDS:
+                break
+            give_way()
+            reply = callback.respond(request | {"have": request["have"] | have})
+            give_way()  # Heavy work that never gave way is refused too, so that the browser rests.
+            if reply.get("progress"):
+                break
+            replies.append(reply)
+            have |= {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
+    return replies
+
+
+def _release() -> str:
+    """A name that changes with the code that makes replies."""
+    root = Path(__file__).parents[2]
+    files = sorted(path for part in ("core", "components") for path in (root / part).rglob("*.py"))
+    return blake2b(b"".join(map(Path.read_bytes, files)), digest_size=6).hexdigest()
+
+
+def add_ahead(app: Dash) -> None:
+    """Publish ROUTE, and name the release on every reply that a browser may keep."""
+    server: flask.Flask = app.server
+    release = _release()
+
+    @server.post(app.config.routes_pathname_prefix + ROUTE)
+    def ahead() -> flask.Response:
+        return flask.jsonify(respond_ahead(flask.request.get_json()))
+
+    @server.after_request
+    def name_release(response: flask.Response) -> flask.Response:
+        if flask.request.path.endswith((ROUTE, callback.ROUTE)):
+            response.headers["X-Release"] = release
+        return response

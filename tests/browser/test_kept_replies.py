@@ -1,0 +1,155 @@
+"""Replies that the browser keeps, or asks for ahead."""
+
+import random
+
+import pytest
+
+from components.server.ahead import ROUTE as AHEAD
+from tests.servers import CALLBACK, Server
+
+SHOWN = """() => {
+    const { controls, cards, panels, notices } = lab.state;
+    const plots = Object.entries(lab.plots[lab.state.page])
+        .filter(([name]) => cards[name] && !cards[name].content)
+        .map(([name, plot]) => [name, [plot.key, plot.figure, plot.marks]]);
+    const { tracks, clock } = lab.player;
+    const parts = { controls, cards, panels, notices, tracks, clock };
+    return JSON.parse(JSON.stringify({ ...parts, plots: Object.fromEntries(plots) }));
+}"""
+EXPIRE = "() => { const now = Date.now; Date.now = () => now() + 1e6; }"
+SET = """async (changes) => {
+    const main = [...document.scripts].find(({ src }) => src.endsWith("js/main.js")).src;
+    (await import(new URL("state/link.js", main))).set(changes);
+}"""
+OPEN = """(values) => {
+    history.pushState(null, "", `#${new URLSearchParams(values)}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
+SEEN = "sessionStorage['descent-lab.seen']"
+
+
+@pytest.fixture
+def open_page(visit):
+    """A server that other tests have kept busy would answer nothing ahead."""
+    with Server() as server:
+        yield lambda address="/": visit(address, url=server.url)
+
+
+def requests_to(lab, route):
+    sent = []
+    lab.page.on("request", lambda request: request.url.endswith(route) and sent.append(request))
+    return sent
+
+
+def slider(lab, label):
+    return lab.page.get_by_role("slider", name=label)
+
+
+def until_answered_ahead(lab, act):
+    for _ in range(20):
+        with lab.page.expect_response(f"**/{AHEAD}") as answer:
+            act()
+            lab.page.wait_for_timeout(1500)
+            lab.page.evaluate("document.activeElement.blur()")
+        if answer.value.json():
+            return lab.settle()
+    pytest.fail("The server answered nothing ahead.")
+
+
+@pytest.mark.parametrize("address", ["/#at=3", "/overfitting#view=penalty", "/validation"])
+def test_kept_and_fresh_replies_agree_over_random_sequences(open_page, address):
+    lab, chance = open_page(address), random.Random(address)
+    sent, sliders = requests_to(lab, CALLBACK), lab.page.locator(".slide input:visible")
+    shown, presses = [], 0
+    for _ in range(4):
+        chosen = sliders.nth(chance.randrange(sliders.count()))
+        chosen.focus()
+        lab.page.wait_for_timeout(300)
+        there = chance.choices(["ArrowLeft", "ArrowRight"], k=chance.randint(1, 3))
+        for key in [*there, "ArrowLeft", "ArrowRight", "ArrowLeft"]:
+            chosen.press(key)
+            presses += 1
+        shown.append((lab.settle().page.evaluate("lab.state.values"), lab.page.evaluate(SHOWN)))
+    assert len(sent) < presses
+    lab.page.evaluate("document.activeElement.blur()")
+    for values, kept in shown:
+        before = len(sent)
+        lab.page.evaluate(EXPIRE)
+        lab.page.evaluate(OPEN, values)
+        assert lab.settle().page.evaluate(SHOWN) == kept and len(sent) > before
+
+
+def test_an_approached_slider_needs_no_request_and_a_late_reply_replaces_nothing(open_page):
+    lab, held = open_page("/overfitting#degree=2"), []
+    lab.type("Polynomial degree, typed", "3")
+    until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
+    lab.page.route(f"**/{AHEAD}", lambda route: route.fulfill(json=[]))
+    lab.page.route(f"**/{CALLBACK}", lambda route: held.append(route))
+    slider(lab, "Polynomial degree").press("ArrowRight")
+    assert "Degree 4" in lab.settle().text(".cards") and not held
+    with lab.page.expect_request(f"**/{CALLBACK}"):
+        lab.page.evaluate(SET, {"degree": "15"})
+    lab.page.evaluate(SET, {"degree": "3"})
+    assert "Degree 3" in lab.settle().text(".cards")
+    with lab.page.expect_response(f"**/{CALLBACK}"):
+        held[0].continue_()
+    assert "Degree 3" in lab.rest().text(".cards") and len(held) == 1
+
+
+def test_a_step_while_paused_needs_no_request(open_page):
+    lab = open_page("/#at=3")
+    until_answered_ahead(lab, lambda: lab.click("Step forward"))
+    sent, time = requests_to(lab, CALLBACK), lab.time
+    lab.click("Step forward")
+    assert lab.page.evaluate("lab.state.controls.at.value") == str(time + 1) and not sent
+
+
+def test_a_reply_that_is_only_kept_has_not_been_seen(open_page):
+    lab = open_page("/overfitting")
+    before = lab.page.evaluate(SEEN)
+
+    def mark(route):
+        response = route.fetch()
+        route.fulfill(response=response, json=[each | {"saw": "new"} for each in response.json()])
+
+    lab.page.route(f"**/{AHEAD}", mark)
+    until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
+    lab.page.unroute_all(behavior="wait")
+    lab.page.route(f"**/{AHEAD}", lambda route: route.fulfill(json=[]))
+    assert lab.page.evaluate(SEEN) == before
+    slider(lab, "Polynomial degree").press("ArrowRight")
+    assert '"new"' in lab.settle().page.evaluate(SEEN)
+    # What was kept before that no longer counts.
+    with lab.page.expect_request(f"**/{CALLBACK}"):
+        lab.page.evaluate(SET, {"degree": "2"})
+
+
+def test_another_release_ends_what_was_kept(visit):
+    lab = visit("/cost")
+    sent = requests_to(lab, CALLBACK)
+
+    def count_after(*rows):
+        for text in rows:
+            lab.page.evaluate(SET, {"n": text})
+            lab.settle()
+        return len(sent)
+
+    def rename(route):
+        response = route.fetch()
+        route.fulfill(response=response, headers=response.headers | {"x-release": "next"})
+
+    assert count_after("100", "200", "100") == 2
+    lab.page.route(f"**/{CALLBACK}", rename)
+    assert count_after("300", "100") == 4
+
+
+@pytest.mark.parametrize(
+    ("address", "hidden"), [("/cost", True), ("/cost#n=200&t=20&measure=1", False)]
+)
+def test_nothing_is_asked_ahead_in_a_hidden_tab_or_beside_timings(visit, address, hidden):
+    lab = visit(address)
+    sent = requests_to(lab, AHEAD)
+    lab.page.evaluate("(value) => { Object.defineProperty(document, 'hidden', {value}) }", hidden)
+    slider(lab, "Rows n").focus()
+    lab.rest()
+    assert not sent

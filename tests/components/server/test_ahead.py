@@ -1,0 +1,68 @@
+"""Answering a slider's stops ahead."""
+
+import asyncio
+
+import orjson
+import pytest
+
+from components.server import tuning
+from components.server.ahead import respond_ahead
+from components.server.callback import respond
+from components.server.front import Front
+from core.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def ample_time(monkeypatch):
+    monkeypatch.setattr(tuning, "AHEAD_SECONDS", 60)
+    monkeypatch.setattr(tuning, "AHEAD_MOST_SECONDS", 60)
+
+
+def ahead(page, *stops):
+    return respond_ahead({"request": {"page": page}, "stops": list(stops)})
+
+
+def as_json(reply):
+    return orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def test_each_reply_is_that_of_a_browser_which_has_drawn_the_one_before():
+    stops, have = [{"rate": "0.01"}, {"rate": "0.02"}, {"degree": "2"}], {}
+    for stop, reply in zip(stops, ahead("/", *stops), strict=True):
+        assert as_json(reply) == as_json(respond({"page": "/", "settings": stop, "have": have}))
+        have = {name: card.get("key") for name, card in reply["cards"].items()}
+
+
+def test_the_number_of_stops_is_limited():
+    assert len(ahead("/cost", *({"n": str(n)} for n in range(10, 99)))) == tuning.AHEAD_STOPS
+
+
+def test_work_past_the_limit_is_dropped(monkeypatch):
+    monkeypatch.setattr(tuning, "AHEAD_MOST_SECONDS", -1)
+    assert ahead("/", {"rate": "0.01"}) == []
+
+
+def test_timings_and_uploads_are_not_answered_ahead():
+    assert ahead("/cost", {"measure": "1"}) == ahead("/", {"data": "upload", "file": "a"}) == []
+
+
+@pytest.mark.parametrize("body", [[], {}, {"request": {"page": "/"}, "stops": [1]}])
+def test_a_damaged_request_is_refused(body):
+    with pytest.raises(InputError, match="damaged"):
+        respond_ahead(body)
+
+
+def test_a_busy_server_answers_nothing_ahead_but_still_answers_real_requests():
+    def app(_, start):
+        start("200 OK", [])
+        return [b"computed"]
+
+    def answer(path):
+        environ = {"REQUEST_METHOD": "POST", "PATH_INFO": path}
+        return asyncio.run(front._answer(environ, [])).body
+
+    front = Front(app)
+    assert answer("/api/ahead") == b"computed"
+    front._load.add(100)
+    assert (answer("/api/ahead"), answer("/api/view")) == (b"[]", b"computed")
+    front.close()
