@@ -36,7 +36,7 @@ def respond_ahead(body: object) -> list[Reply]:
     ]
     replies: list[Reply] = []
     have: dict[str, str] = {}
-    began = thread_time()
+    began, size = thread_time(), 0
     with suppress(OutOfTime), in_spare_time(tuning.AHEAD_MOST_SECONDS):
         for request in requests:
             volatile = {each.name for each in PAGES[request["page"]].settings if each.volatile}
@@ -49,6 +49,9 @@ def respond_ahead(body: object) -> list[Reply]:
                 break
             replies.append(reply)
             have |= {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
+            size += len(callback.to_json(reply))
+            if size > tuning.AHEAD_BYTES:
+                break
     return replies
 
 

@@ -83,13 +83,17 @@ def _block(view: View, message: str, *actions: Node) -> None:
     view.notice(message, *actions)
 
 
+def to_json(value: object) -> bytes:
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    # orjson passes the arrays that it cannot write, such as a matrix's column, to `default`.
+    return orjson.dumps(value, default=lambda array: array.tolist(), option=options)
+
+
 class _NumpyJson(DefaultJSONProvider):
     """Flask's own encoder refuses arrays, and writes NaN, which a browser cannot parse."""
 
     def dumps(self, obj: Any, **_: Any) -> str:
-        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-        # orjson passes the arrays that it cannot write, such as a matrix's column, to `default`.
-        return orjson.dumps(obj, default=lambda array: array.tolist(), option=options).decode()
+        return to_json(obj).decode()
 
 
 def add_callback(app: Dash) -> None:

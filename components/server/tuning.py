@@ -17,6 +17,7 @@ UPLOADS_AT_ONCE = 1
 # A request ahead begins no stop after the first time, and is cut off at the second. Both are CPU.
 AHEAD_SECONDS, AHEAD_MOST_SECONDS = 0.05, 0.2
 AHEAD_STOPS = 8
+AHEAD_BYTES = 150_000  # of JSON, after which no further stop is begun
 AHEAD_AT_ONCE = 2
 # Nothing is answered ahead while requests have filled this share of the last few seconds.
 BUSY_SHARE, BUSY_OVER_SECONDS = 0.5, 3

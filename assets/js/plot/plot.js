@@ -75,14 +75,15 @@ export class Plot {
     return (this.still ?? 0) + (this.source !== before);
   }
 
-  /** Bring the picture up to date. Returns whether Plotly is still at work. */
+  /** Bring the picture up to date. Returns whether Plotly is still at work, or has yet to begin. */
   refresh(timeMoved, mayRedraw) {
     if (!this.node.isConnected || !this.figure) return false;
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
     const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
-      if (mayRedraw) this.drawing = this.redraw(wanted, width, height);
+      if (!mayRedraw) return true;
+      this.drawing = this.redraw(wanted, width, height);
     } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
       this.paint();
     }

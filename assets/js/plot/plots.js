@@ -8,24 +8,29 @@ import { subscribe } from "../state/store.js";
 
 export const plots = {}; // page -> name -> Plot
 
+// A surface takes far longer to draw than the flat plots, so they reach the screen first.
+const SURFACE_AFTER_MS = 40;
+
 const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
 let ready = false;
 let scheduled = false;
 let paintedAt = null;
+let flatDrawnAt = -Infinity;
 
 function frame(now) {
   tick(now);
   scheduled = false;
   const moment = `${player.time} ${Plot.placing}`;
   const all = Object.values(plots).flatMap(Object.values);
-  // A surface takes far longer to draw than the flat plots, so they are shown a frame before it.
   const refresh = (plot, mayRedraw) => plot.refresh(moment !== paintedAt, mayRedraw);
   const flat = all.filter((plot) => !plot.solid).map((plot) => refresh(plot, true));
-  const solid = all.filter((plot) => plot.solid).map((plot) => refresh(plot, !flat.includes(true)));
+  if (flat.includes(true)) flatDrawnAt = performance.now();
+  const due = performance.now() - flatDrawnAt > SURFACE_AFTER_MS;
+  const solid = all.filter((plot) => plot.solid).map((plot) => refresh(plot, due));
   const drawing = [...flat, ...solid].includes(true);
   paintedAt = moment;
   if (!drawing) delete document.body.dataset.drawing;
-  if (player.playing) wake();
+  if (player.playing || (drawing && !due)) wake();
 }
 
 export function wake() {

@@ -2,12 +2,11 @@
 
 import asyncio
 
-import orjson
 import pytest
 
 from components.server import tuning
 from components.server.ahead import respond_ahead
-from components.server.callback import respond
+from components.server.callback import respond, to_json
 from components.server.front import Front
 from core.errors import InputError
 
@@ -16,25 +15,27 @@ from core.errors import InputError
 def ample_time(monkeypatch):
     monkeypatch.setattr(tuning, "AHEAD_SECONDS", 60)
     monkeypatch.setattr(tuning, "AHEAD_MOST_SECONDS", 60)
+    monkeypatch.setattr(tuning, "AHEAD_BYTES", 10**9)
 
 
 def ahead(page, *stops):
     return respond_ahead({"request": {"page": page}, "stops": list(stops)})
 
 
-def as_json(reply):
-    return orjson.dumps(reply, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
 def test_each_reply_is_that_of_a_browser_which_has_drawn_the_one_before():
     stops, have = [{"rate": "0.01"}, {"rate": "0.02"}, {"degree": "2"}], {}
     for stop, reply in zip(stops, ahead("/", *stops), strict=True):
-        assert as_json(reply) == as_json(respond({"page": "/", "settings": stop, "have": have}))
+        assert to_json(reply) == to_json(respond({"page": "/", "settings": stop, "have": have}))
         have = {name: card.get("key") for name, card in reply["cards"].items()}
 
 
 def test_the_number_of_stops_is_limited():
     assert len(ahead("/cost", *({"n": str(n)} for n in range(10, 99)))) == tuning.AHEAD_STOPS
+
+
+def test_the_bytes_are_limited(monkeypatch):
+    monkeypatch.setattr(tuning, "AHEAD_BYTES", 1000)
+    assert len(ahead("/", {"rate": "0.01"}, {"rate": "0.02"})) == 1
 
 
 def test_work_past_the_limit_is_dropped(monkeypatch):
