@@ -29,7 +29,7 @@ function frame(now) {
   const solid = all.filter((plot) => plot.solid).map((plot) => refresh(plot, due));
   const drawing = [...flat, ...solid].includes(true);
   paintedAt = moment;
-  if (!drawing) delete document.body.dataset.drawing;
+  document.body.toggleAttribute("data-drawing", drawing);
   if (player.playing || (drawing && !due)) wake();
 }
 
