@@ -75,7 +75,7 @@ def serve_well(app: Dash) -> None:
         COMPRESS_REGISTER=False,
     )
     # A file is compressed once, so it gets gzip's usual level. A reply gets a quicker one.
-    for_files, for_replies = Compress(server), Compress(_with_gzip_level(server, 5))
+    for_files, for_replies = Compress(server), Compress(_with_gzip_level(server, 3))
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' "
         "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "

@@ -72,9 +72,11 @@ def best_direction(height: Height, places: Floats, outline: Floats, sides: Float
     best, lowest = np.zeros(3), np.inf
     for tilt in TILTS:
         costs = tilt + 2 * (1 - filled(outline, sides, tilt)) + 0.04 * np.abs(TURNS)
-        if costs.min() >= lowest:  # Lines of sight take the most time, and can only add to a cost.
+        # Lines of sight take the most time, and can only add to a cost.
+        turns, costs = TURNS[costs < lowest], costs[costs < lowest]
+        if not len(turns):
             continue
-        eyes, lower = direction(TURNS, tilt), direction(TURNS, tilt - SPARE)
+        eyes, lower = direction(turns, tilt), direction(turns, tilt - SPARE)
         gaps = [
             clearance(height, points, FOCUS + distance * lower / sides) for distance in DISTANCES
         ]

@@ -19,6 +19,7 @@ from components.pages.descent.surface_view import SurfaceView, in_sentence
 from components.pages.descent.tracks import place_columns, short_name
 from components.plotting import marks
 from core.arrays import Floats
+from core.cache import remember
 from core.descent.creases import MOST_CREASES
 from core.descent.landscapes import Landscape
 from core.descent.section import MOST_ROWS, is_estimated
@@ -84,7 +85,7 @@ def show_paths(
         "surface",
         "Loss surface" if plain else f"Loss surface: {in_sentence(surface.setup.loss_name)}",
         surface.key,
-        lambda: surface_figure(surface),
+        lambda: remember(("surface figure", surface.key), lambda: surface_figure(surface)),
         marks=[surface_labels(surface), *overlay(True)],
         summary=summary,
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
