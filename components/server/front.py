@@ -162,12 +162,13 @@ class Front:
             self._load.add(time.monotonic() - began)
 
     async def _get(self, environ: Environ) -> HttpReply:
-        """Replies that browsers may keep for good are kept here too."""
+        """Files are kept here, and so is the layout, which Dash would write out for each visit."""
         key = environ["PATH_INFO"], environ.get("HTTP_ACCEPT_ENCODING"), environ.get("HTTP_RANGE")
         reply = self._static.get(key)
         if reply is None:
             reply = await asyncio.wrap_future(self._threads.submit(environ, b""))
-            if b"immutable" in dict(reply.headers).get(b"cache-control", b""):
+            layout = key[0].endswith("/_dash-layout") and reply.status == 200
+            if layout or b"immutable" in dict(reply.headers).get(b"cache-control", b""):
                 self._static[key] = reply
         return reply
 
