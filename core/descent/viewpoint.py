@@ -74,6 +74,11 @@ def best_direction(height: Height, places: Floats, outline: Floats, sides: Float
         costs = tilt + 2 * (1 - filled(outline, sides, tilt)) + 0.04 * np.abs(TURNS)
         # Lines of sight take the most time, and can only add to a cost.
         turns, costs = TURNS[costs < lowest], costs[costs < lowest]
+        if len(turns) and tilt < TILTS[-1]:
+            # Most low eyes cannot see the first place, the minimum, so it is tried alone.
+            eyes = FOCUS + DISTANCES[0] * direction(turns, tilt - SPARE) / sides
+            clear = ~(clearance(height, points[:1], eyes) < 0).any(axis=(1, 2))
+            turns, costs = turns[clear], costs[clear]
         if not len(turns):
             continue
         eyes, lower = direction(turns, tilt), direction(turns, tilt - SPARE)
