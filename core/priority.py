@@ -14,7 +14,9 @@ from typing import cast
 from .errors import InputError
 
 LONG_FROM = 0.04  # seconds of computing, after which a request counts as long
-SLICE, LONGEST_PAUSE = 0.002, 0.1  # seconds, so that a long request always makes some progress
+SLICE = 0.002  # seconds that a long request computes for before it looks for others
+LEAST_SHARE = 0.04  # of the time goes to long requests, so that they always make some progress
+LONGEST_PAUSE = 1.0  # seconds
 QUICK_FOR = 0.25  # seconds; a request that takes longer without computing is waiting for something
 MOST_LONG = 16
 BUSY = f"The server is busy with {MOST_LONG} long calculations. Try again in a moment."
@@ -68,7 +70,7 @@ def in_spare_time(seconds: float) -> Iterator[None]:
     with nullcontext() if _current.request else as_request():
         request = cast(_Request, _current.request)
         with _changed:
-            request.long, request.next_look = True, 0
+            request.long, request.next_look = True, perf_counter()
             request.cpu_limit = thread_time() + seconds
             _changed.notify_all()
         yield
@@ -96,5 +98,7 @@ def give_way() -> None:
             _running.remove(request)
             _running.append(request)
             _changed.notify_all()
-            _changed.wait_for(lambda: _has_turn(request), LONGEST_PAUSE)
+            worked = perf_counter() - request.next_look + SLICE
+            pause = worked * sum(other.long for other in _running) / LEAST_SHARE
+            _changed.wait_for(lambda: _has_turn(request), min(pause, LONGEST_PAUSE))
     request.next_look = perf_counter() + SLICE

@@ -54,7 +54,7 @@ def serve(
     warm_up(app)
     tuning.prepare_process()
     port = listener.getsockname()[1]
-    server = Server(Front(app, processes - 1), [listener], access_log=False)
+    server = Server(Front(app, processes), [listener], access_log=False)
     thread = threading.Thread(target=server.run, name="Descent Lab", daemon=True)
     thread.start()
 

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from collections import Counter
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication
@@ -74,14 +73,16 @@ class Load:
 
 
 class Front:
-    """Serves a WSGI app, with up to `further_processes` more copies of it once a class arrives."""
+    """Serves a WSGI app. Once a class arrives, `further_processes` copies of it compute."""
 
     def __init__(self, app: WSGIApplication, further_processes: int = 0) -> None:
         self._threads = Threads(app)
         self._processes: list[Process] = []
         self._further_processes = further_processes
-        self._next_start = 0.0
-        self._computing: Counter[Threads | Process] = Counter()
+        self._keeping: asyncio.Task[None] | None = None
+        self._turns = asyncio.PriorityQueue[int]()
+        for turn in range(tuning.TURNS * max(1, further_processes)):
+            self._turns.put_nowait(turn)
         self._under_way: dict[object, asyncio.Task[HttpReply]] = {}
         self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
         self._ahead = asyncio.Semaphore(tuning.AHEAD_AT_ONCE)
@@ -148,17 +149,23 @@ class Front:
         return await self._under_way[key]
 
     async def _compute(self, environ: Environ, body: bytes) -> HttpReply:
-        # A tie goes to this process, so that one user alone always finds their cached results.
-        ready: list[Threads | Process] = [each for each in self._processes if each.ready]
-        worker = min([self._threads, *ready], key=self._computing.__getitem__)
-        self._computing[worker] += 1
+        """Requests wait here for a turn, since threads that compute at once slow each other."""
         began = time.monotonic()
+        # The lowest free turn is taken, so one user alone always finds their cached results.
+        turn = await self._turns.get()
         try:
-            return await asyncio.wrap_future(worker.submit(environ, body))
+            workers: list[Threads | Process] = [each for each in self._processes if each.ready]
+            if len(workers) < max(1, self._further_processes):
+                workers.append(self._threads)
+            reply = asyncio.wrap_future(workers[turn % len(workers)].submit(environ, body))
+            await asyncio.wait([reply], timeout=tuning.TURN_SECONDS)
+        finally:
+            self._turns.put_nowait(turn)
+        try:
+            return await reply
         except ChildProcessError:
             return LOST
         finally:
-            self._computing -= Counter([worker])
             self._load.add(time.monotonic() - began)
 
     async def _get(self, environ: Environ) -> HttpReply:
@@ -173,14 +180,22 @@ class Front:
         return reply
 
     def expect_class(self) -> None:
-        """Start the further processes, or replace any that have ended."""
-        if time.monotonic() >= self._next_start:
-            self._next_start = time.monotonic() + RESTART_SECONDS
-            self._processes = [each for each in self._processes if not each.has_ended()]
-            while len(self._processes) < self._further_processes:
+        self._keeping = self._keeping or asyncio.create_task(self._keep_processes())
+
+    async def _keep_processes(self) -> None:
+        """Start them one at a time, which leaves a core for the class that is arriving."""
+        while True:
+            if any(each.has_ended() for each in self._processes):
+                self._processes = [each for each in self._processes if not each.has_ended()]
+                await asyncio.sleep(RESTART_SECONDS)
+            starting = not all(each.ready for each in self._processes)
+            if len(self._processes) < self._further_processes and not starting:
                 self._processes.append(Process())
+            await asyncio.sleep(0.2)
 
     def close(self) -> None:
+        if self._keeping:
+            self._keeping.cancel()
         self._threads.close()
         for process in self._processes:
             process.close()

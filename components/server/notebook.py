@@ -37,7 +37,7 @@ def main(kernel: int) -> None:
     from core.errors import InputError
 
     frames.add_to_store()
-    serve(listener, HOST, server, processes=1)  # only this process holds the frames
+    serve(listener, HOST, server, processes=0)  # only this process holds the frames
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             request = pickle.load(sys.stdin.buffer)

@@ -10,6 +10,7 @@ from dash import Dash
 from dash.fingerprint import check_fingerprint
 from flask import Flask, Response, request
 from flask_compress import Compress
+from isal import igzip
 
 from components.server.config import CONFIG
 
@@ -38,15 +39,13 @@ def _is_static() -> bool:
 
 def _file_key(_: object) -> str:
     """The file behind a static address, whatever fingerprint the address carries."""
-    return posixpath.normpath(check_fingerprint(request.path)[0]) if _is_static() else ""
+    return posixpath.normpath(check_fingerprint(request.path)[0])
 
 
 class _CompressedFiles(dict[str, bytes]):
-    """Flask-Compress's cache, for static files only. Its keys are "encoding;file"."""
+    """Flask-Compress's cache."""
 
-    def set(self, key: str, content: bytes) -> None:
-        if not key.endswith(";"):
-            self[key] = content
+    set = dict.__setitem__
 
 
 def warm_up(server: Flask) -> None:
@@ -57,11 +56,18 @@ def warm_up(server: Flask) -> None:
             client.get(address, headers={"Accept-Encoding": encoding})
 
 
-def _with_gzip_level(server: Flask, level: int) -> Flask:
-    """Flask-Compress takes its settings only from an app's configuration."""
-    holder = Flask(__name__)
-    holder.config.update(server.config, COMPRESS_LEVEL=level)
-    return holder
+def gzipped(reply: bytes) -> bytes:
+    """ISA-L takes a quarter of the time that zlib takes for the same size."""
+    return igzip.compress(reply, compresslevel=3)
+
+
+def _compress_reply(response: Response) -> Response:
+    response.vary.add("Accept-Encoding")
+    is_text = response.is_json or response.mimetype == "text/html"
+    if is_text and request.accept_encodings["gzip"]:
+        response.set_data(gzipped(response.get_data()))
+        response.content_encoding = "gzip"
+    return response
 
 
 def serve_well(app: Dash) -> None:
@@ -74,8 +80,7 @@ def serve_well(app: Dash) -> None:
         COMPRESS_STREAMS=False,
         COMPRESS_REGISTER=False,
     )
-    # A file is compressed once, so it gets gzip's usual level. A reply gets a quicker one.
-    for_files, for_replies = Compress(server), Compress(_with_gzip_level(server, 3))
+    files = Compress(server)
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' "
         "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -94,6 +99,6 @@ def serve_well(app: Dash) -> None:
             response.headers["Cache-Control"] = f"public, max-age={YEAR}, immutable"
             response.direct_passthrough = False
             response.make_sequence()
-        else:
-            response.headers.setdefault("Cache-Control", "no-store")
-        return (for_files if _is_static() else for_replies).after_request(response)
+            return files.after_request(response)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return _compress_reply(response)

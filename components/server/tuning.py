@@ -12,6 +12,8 @@ PROCESSES = min(max(_CORES, 2), 4)
 CLASS_FROM = 18
 # Each process has far more threads than core.priority.MOST_LONG, so that some are always free.
 THREADS = 32
+# A process begins this many requests at once. One that outlasts its turn goes on beside the next.
+TURNS, TURN_SECONDS = 2, 0.025
 # Reading an upload takes a whole core, so each process reads one at a time.
 UPLOADS_AT_ONCE = 1
 # A request ahead begins no stop after the first time, and is cut off at the second. Both are CPU.

@@ -54,9 +54,9 @@ def filled(outline: Floats, sides: Floats, tilt: float) -> Floats:
     floor = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]]
     points = np.vstack([floor, outline]) * sides
     right, upright = direction(TURNS + np.pi / 2, 0.0), direction(TURNS, tilt + np.pi / 2)
-    across, up = points @ right.T, points @ upright.T
-    card = np.maximum(np.ptp(across, axis=0) / CARD, np.ptp(up, axis=0))
-    return np.ptp(across[4:], axis=0) * np.ptp(up[4:], axis=0) / (CARD * card**2)
+    across, up = right @ points.T, upright @ points.T
+    card = np.maximum(np.ptp(across, axis=1) / CARD, np.ptp(up, axis=1))
+    return np.ptp(across[:, 4:], axis=1) * np.ptp(up[:, 4:], axis=1) / (CARD * card**2)
 
 
 def best_direction(height: Height, places: Floats, outline: Floats, sides: Floats) -> Floats:

@@ -42,9 +42,7 @@ class WorkingColumns:
             if basis.degree < needed:
                 continue  # too few distinct values: these powers really are dependent
             bases[first] = basis
-            in_x = np.column_stack(
-                [substitute(q, -basis.mean / basis.sd, 1 / basis.sd) for q in basis.powers().T]
-            )
+            in_x = substitute(basis.powers(), -basis.mean / basis.sd, 1 / basis.sd)
             run = slice(first, first + degree)
             if whole:
                 mixing[:, run] = np.outer(ones, in_x[0, 1:])

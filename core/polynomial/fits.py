@@ -49,7 +49,8 @@ class Basis:
         """Column k holds qₖ's coefficients in powers of z, constant first."""
         q = np.eye(self.degree + 1)
         for k, h in enumerate(self.recurrence.T):
-            q[k + 1] = (np.roll(q[k], 1) - h[: k + 1] @ q[: k + 1]) / h[k + 1]
+            q[k + 1, 1:] = q[k, :-1]  # z·qₖ
+            q[k + 1] = (q[k + 1] - h[: k + 1] @ q[: k + 1]) / h[k + 1]
         return q.T
 
 
@@ -102,11 +103,11 @@ def _distinct_up_to(values: Floats, enough: int) -> int:
 
 
 def substitute(coefficients: Floats, offset: float, slope: float) -> Floats:
-    """The coefficients of p(offset + slope·t) in powers of t, by Horner's rule."""
-    result = coefficients[-1:].astype(float)
-    for coefficient in coefficients[-2::-1]:
-        result = np.convolve(result, [offset, slope])
-        result[0] += coefficient
+    """The coefficients of p(offset + slope·t) in powers of t. Each column may hold a p."""
+    result = np.zeros(coefficients.shape)
+    for coefficient in coefficients[::-1]:
+        result[1:] = offset * result[1:] + slope * result[:-1]
+        result[0] = offset * result[0] + coefficient
     return result
 
 

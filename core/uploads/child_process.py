@@ -67,7 +67,7 @@ class Child:
 
 def _start() -> subprocess.Popen[bytes]:
     # Unlike multiprocessing, this neither copies the server nor imports its main script.
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -79,6 +79,9 @@ def _start() -> subprocess.Popen[bytes]:
             "RUST_BACKTRACE": "0",  # printing one can hang when memory has run out
         },
     )
+    if sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)  # sliders go before reading
+    return process
 
 
 def _memory(process: subprocess.Popen[bytes]) -> int:

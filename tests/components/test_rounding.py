@@ -1,12 +1,11 @@
 """Rounded columns are written with the same digits, and drawn in the same places."""
 
-import gzip
-
 import numpy as np
 import orjson
 import pytest
 
 from components.plotting.rounding import pack_rounded
+from components.server.serving import gzipped
 from core.notation import format_number
 from tests.components.replies import ask, column, stop_rounding
 
@@ -86,7 +85,7 @@ def test_a_curved_boundary_is_drawn_where_the_exact_one_would_be(monkeypatch):
 @pytest.mark.parametrize("rate", [0.001, 0.05, 0.15, 2])
 def test_a_reply_to_the_rate_slider_is_small(rate):
     have = {name: card["key"] for name, card in ask("/")["cards"].items()}
-    assert len(gzip.compress(orjson.dumps(ask(f"/#rate={rate}", have=have)))) <= 6000
+    assert len(gzipped(orjson.dumps(ask(f"/#rate={rate}", have=have)))) <= 6000
 
 
 @pytest.mark.parametrize("link", ["degree=7", "degree=20", "data=houses&degree=9", "view=samples"])

@@ -54,7 +54,7 @@ def show_paths(
         ]
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
         best = marks.dots(*at(minima), color="best", shape="star", size=10, hover=texts)
-        places = at(np.unique(starts, axis=0))
+        places = at(np.array(sorted(set(map(tuple, starts)))))
         first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7, name="start")
         if with_height:  # The contour has less room, and needs it for the step's arrow.
             best["name"] = "best fit" if problem.data else "minimum"

@@ -180,7 +180,7 @@ def _show_diagram(
             order, ranks = np.arange(rows), regular - 1
         else:
             first_round = np.concatenate(held_out[: total // experiment.result.repeats])
-            order = np.append(np.setdiff1d(np.arange(rows), first_round), first_round)
+            order = np.append(np.delete(np.arange(rows), first_round), first_round)
             ranks = spaced(0, rows - 1, COLUMNS)
         cells = np.array([np.isin(order[ranks], held_out[time - 1]) for time in regular], int)
         edges = np.append(ranks, rows)

@@ -206,8 +206,14 @@ def test_uploads_do_not_take_every_thread():
 
 
 def test_a_long_request_pauses_until_a_quick_one_has_ended(monkeypatch):
-    for name, seconds in (("LONG_FROM", 0), ("LONGEST_PAUSE", PATIENCE), ("QUICK_FOR", PATIENCE)):
-        monkeypatch.setattr(priority, name, seconds)
+    settings = {
+        "LONG_FROM": 0,
+        "LEAST_SHARE": 1e-9,
+        "LONGEST_PAUSE": PATIENCE,
+        "QUICK_FOR": PATIENCE,
+    }
+    for name, value in settings.items():
+        monkeypatch.setattr(priority, name, value)
 
     def long():
         with priority.as_request():
