@@ -19,7 +19,7 @@ from .cells import NO_VALUE, WIDEST_VALUE, Column, Row
 from .layout import is_comment, is_value
 from .limits import MAX_COLUMNS, check_grid
 from .numbers import EXACT_DIGITS, proven_marks
-from .ragged import Ragged
+from .rows import Ragged
 from .text import delimiter_of, split_rows
 
 PIECE_CHARACTERS = 2**20
@@ -31,7 +31,7 @@ class Plan:
     def __init__(
         self, sample: list[Row], width: int, separator: str, typed: set[int], decimal: str | None
     ) -> None:
-        self.width, self.separator = width, separator
+        self.width, self.separator, self.delimiter = width, separator, delimiter_of(separator)
         sample = [row for row in sample if not is_comment(row)] or sample
         self.text_dtypes: list[Any] = []
         self.gaps = {"", "NA", "?"}
@@ -60,12 +60,11 @@ class Plan:
 
     def read(self, piece: str, only: list[int] | None = None) -> dict[int, np.ndarray]:
         # pandas does not check the length of the first row, so it gets one of ours.
-        delimiter = delimiter_of(self.separator)
         dtypes: Any = self.dtypes
         gaps: Any = {c: sorted(self.gaps) for c in range(self.width) if c not in dtypes}
         frame = pd.read_csv(
-            io.BytesIO(f"{delimiter.join('0' * self.width)}\n{piece}".encode()),
-            sep=r"\s+" if delimiter == " " else delimiter,
+            io.BytesIO(f"{self.delimiter.join('0' * self.width)}\n{piece}".encode()),
+            sep=r"\s+" if self.delimiter == " " else self.delimiter,
             header=None,
             usecols=only,
             dtype=dtypes,
@@ -140,9 +139,8 @@ def _has_leading_zeros(text: str, separator: str) -> bool:
 def _pieces(
     text: str, start: int, plan: Plan, ragged: Ragged
 ) -> Iterator[tuple[str, dict[int, np.ndarray]]]:
-    delimiter = delimiter_of(plan.separator)
     # Spreadsheets can export a million rows of bare separators below the data.
-    end = len(text)
+    delimiter, end = plan.delimiter, len(text)
     if not text[-1000:].strip(f"\n{delimiter}"):
         end = text.find("\n", len(text.rstrip(f"\n{delimiter}"))) + 1 or end
     size = PIECE_CHARACTERS * (1 + plan.width // 60)  # each call costs a little for every column

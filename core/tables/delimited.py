@@ -6,11 +6,10 @@ from itertools import islice
 from .bulk import read_bulk
 from .cells import Column, Row, as_labels
 from .corrections import ENCODINGS, ONE_COLUMN, SEPARATORS, Corrections
-from .grid import Grid
-from .layout import find_layout, is_value, trimmed_length, unique_names
+from .layout import Grid, find_layout, is_value, trimmed_length, unique_names
 from .limits import HEAD_ROWS, MAX_COLUMNS, MAX_LINES, NeedsCorrection, check_grid
 from .notes import Notes
-from .ragged import Ragged
+from .rows import Ragged
 from .text import decode, find_separator, split_rows
 from .weka import ARFF, as_csv
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from statistics import median_high
 
 from ..notation import count
-from .cells import NO_VALUE, WIDEST_VALUE, Row, shape_of
+from .cells import NO_VALUE, WIDEST_VALUE, Column, Row, shape_of
 from .corrections import MAX_NAME, NO_HEADER
 from .dates import date_form
 from .limits import NeedsCorrection, check_grid
@@ -54,6 +54,17 @@ class Layout:
     header: Row  # one name a column, as written; some may be empty
     start: int  # index of the first row of data
     numeric: list[int]  # the columns that seem to hold numbers or dates
+
+
+@dataclass(frozen=True)
+class Grid:
+    layout: Layout
+    columns: list[Column]
+    marks: set[str] = field(default_factory=set)  # decimal marks proven by columns already read
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
 
 def find_layout(rows: list[Row], header_row: int | None, spaced: bool, notes: Notes) -> Layout:

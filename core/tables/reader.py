@@ -12,8 +12,7 @@ from .cells import Column, is_blank
 from .columns import ColumnReader, Conventions
 from .corrections import Corrections
 from .delimited import read_delimited
-from .grid import Grid
-from .layout import unique_names
+from .layout import Grid, unique_names
 from .limits import MAX_ROWS, NeedsCorrection, check_bytes, check_grid
 from .notes import Notes, quote
 from .rows import drop_other_rows, without_summary

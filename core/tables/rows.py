@@ -1,14 +1,15 @@
-"""Drops the rows that are not observations: empty ones, comments, totals and footnotes."""
+"""Drops the rows that are not observations: empty or overlong ones, comments, totals and footnotes."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from ..notation import count
 from .cells import Column, Row, as_labels, cell_at, is_blank
-from .layout import Layout, is_comment, kind_of
-from .limits import HEAD_ROWS
+from .layout import Layout, is_comment, is_value, kind_of
+from .limits import HEAD_ROWS, check_grid
 from .notes import Notes, quote_row
 
 _TOTAL = re.compile(
@@ -18,6 +19,38 @@ _TOTAL = re.compile(
 # Among labels these could be a name or a state, so they count only in place of a number.
 _STATISTIC = re.compile(r"(s\.?d\.?|std|st ?dev|min|max|count|n|total .*|avg\.?):?", re.I)
 _WAY_BACK = "If that is wrong, choose “Keep every row”."
+
+
+class Ragged:
+    """Pads short rows. A long row is dropped, since nothing says which of its cells was split."""
+
+    def __init__(self, width: int, keep: bool) -> None:
+        self.width, self.keep, self.short = width, keep, False
+        self.long: dict[str, list[str]] = {}
+
+    def even(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            if long := "".join(row[self.width :]).strip():
+                what = "comment line" if is_comment(row) else "row"
+                self.long.setdefault(what, []).append(quote_row(row[:60]))
+                check_grid(len(self.long[what]), 0)
+            elif len(row) < self.width and not self.short:
+                self.short = any(map(is_value, row)) and not is_comment(row)
+            if len(row) == self.width or (any(row) and (self.keep or not long)):
+                yield (row + [""] * self.width)[: self.width]
+
+    def report(self, notes: Notes) -> None:
+        if self.short:
+            notes.add(
+                f"Some rows have fewer than {self.width} cells. "
+                "The cells they lack were taken to be the last ones, and are missing."
+            )
+        for what, rows in self.long.items():
+            notes.add(
+                f"{'Cut short' if self.keep else 'Dropped'} {count(len(rows), what)} with more "
+                f"than {count(self.width, 'cell')}: {rows[0]}. "
+                "Put quotes around cells that hold the separator, or correct the separator."
+            )
 
 
 def drop_other_rows(

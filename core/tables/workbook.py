@@ -12,8 +12,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 from ..errors import InputError
 from .cells import Column, as_labels, plain
 from .corrections import Corrections
-from .grid import Grid
-from .layout import find_layout
+from .layout import Grid, find_layout
 from .limits import HEAD_ROWS, MAX_UNPACKED_BYTES, NeedsCorrection, check_grid
 from .notes import Notes, quote, quote_some
 
