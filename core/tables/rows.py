@@ -1,4 +1,4 @@
-"""Drops the rows that are not observations: empty or overlong ones, comments, totals and footnotes."""
+"""Drops the rows that are not observations: empty or long ones, comments, totals and footnotes."""
 
 import re
 from collections.abc import Iterable, Iterator
