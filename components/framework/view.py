@@ -46,7 +46,8 @@ class View:
 
         So `key` must hold everything that the figure depends on. What changes more often goes in
         `marks`, which are drawn above it. A figure may also have `marks` of its own, and the
-        `model` basis that `marks.fit` draws with.
+        `model` basis that `marks.fit` draws with. A mark that `takes` an entry of `model` gets its
+        fields, so long columns need not be sent again with each change of the mark.
         """
         digest = fingerprint(key)
         card: Card = {"title": title, "key": digest, **options}

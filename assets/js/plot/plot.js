@@ -58,8 +58,10 @@ export class Plot {
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
       });
+    // A mark that `takes` an entry of the figure's model need not bring those fields itself.
+    const whole = (mark) => (mark.takes ? { ...mark, ...this.model[mark.takes] } : mark);
     Object.assign(this, {
-      marks: [...this.ownMarks, ...unpack(marks)],
+      marks: [...this.ownMarks, ...unpack(marks).map(whole)],
       named: {},
       pointer,
       stale: true,
