@@ -11,7 +11,7 @@ from core.tables import DECIMALS, ENCODINGS, SEPARATORS, Corrections
 _BETWEEN_CODES = re.compile(r";|,\s+|,(?=-)|(?<=\d)\s+(?=-?\d)")  # but not the comma of -99,9
 _DETECT = (("", "Detect"),)
 
-FILE = Text("file", "File", "", longest=64, shared=True, volatile=True)
+FILE = Text("file", "File", "", longest=64, shared=True)
 SHEET = Choice("sheet", "Sheet", "", shared=True, reset_by=("file",))
 SEPARATOR = Choice(
     "separator",

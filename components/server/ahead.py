@@ -1,6 +1,7 @@
 """Answers several stops of a slider at once, with time that no real request needs.
 
-assets/js/state/ahead.js is the other end.
+It also tells a browser whether the replies that it keeps still hold. assets/js/state/ahead.js and
+kept.js are the other ends.
 """
 
 from contextlib import suppress
@@ -12,12 +13,15 @@ import flask
 from dash import Dash
 
 from components.framework.messages import Reply
+from components.inputs.uploaded import store
 from components.pages.catalogue import PAGES
 from components.server import callback, tuning
 from core.errors import InputError
 from core.priority import OutOfTime, give_way, in_spare_time
+from core.uploads.store import UploadGone
 
 ROUTE = "api/ahead"  # The browser posts {"request": …, "stops": [settings, …]} here.
+CHECK_ROUTE = "api/check"  # It posts {"upload": a key, or ""} here, and reads the release too.
 
 
 def respond_ahead(body: object) -> list[Reply]:
@@ -55,6 +59,17 @@ def respond_ahead(body: object) -> list[Reply]:
     return replies
 
 
+def respond_to_check(body: object) -> dict[str, bool]:
+    if not (isinstance(body, dict) and isinstance(body.get("upload"), str)):
+        raise InputError(callback.DAMAGED)
+    try:
+        if body["upload"]:
+            store().info(body["upload"])
+    except UploadGone:
+        return {"gone": True}
+    return {"gone": False}
+
+
 def _release() -> str:
     """A name that changes with the code that makes replies."""
     root = Path(__file__).parents[2]
@@ -63,7 +78,7 @@ def _release() -> str:
 
 
 def add_ahead(app: Dash) -> None:
-    """Publish ROUTE, and name the release on every reply that a browser may keep."""
+    """Publish both routes, and name the release on every reply that a browser may keep."""
     server: flask.Flask = app.server
     release = _release()
 
@@ -71,8 +86,12 @@ def add_ahead(app: Dash) -> None:
     def ahead() -> flask.Response:
         return flask.jsonify(respond_ahead(flask.request.get_json()))
 
+    @server.post(app.config.routes_pathname_prefix + CHECK_ROUTE)
+    def check() -> dict[str, bool]:
+        return respond_to_check(flask.request.get_json())
+
     @server.after_request
     def name_release(response: flask.Response) -> flask.Response:
-        if flask.request.path.endswith((ROUTE, callback.ROUTE)):
+        if flask.request.path.endswith((ROUTE, CHECK_ROUTE, callback.ROUTE)):
             response.headers["X-Release"] = release
         return response

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from components.server.ahead import CHECK_ROUTE as CHECK
 from components.server.ahead import ROUTE as AHEAD
 from tests.servers import CALLBACK, Server
 
@@ -25,6 +26,9 @@ OPEN = """(values) => {
     history.pushState(null, "", `#${new URLSearchParams(values)}`);
     dispatchEvent(new PopStateEvent("popstate"));
 }"""
+WAIT = "() => { const now = Date.now; Date.now = () => now() + 6000; }"
+RETURN = "document.dispatchEvent(new Event('visibilitychange'))"
+ROWS = "x,y\n" + "".join(f"{x},{x * x % 17}\n" for x in range(40))
 SEEN = "sessionStorage['descent-lab.seen']"
 
 
@@ -39,6 +43,11 @@ def requests_to(lab, route):
     sent = []
     lab.page.on("request", lambda request: request.url.endswith(route) and sent.append(request))
     return sent
+
+
+def rename(route):
+    response = route.fetch()
+    route.fulfill(response=response, headers=response.headers | {"x-release": "next"})
 
 
 def slider(lab, label):
@@ -134,13 +143,63 @@ def test_another_release_ends_what_was_kept(visit):
             lab.settle()
         return len(sent)
 
-    def rename(route):
-        response = route.fetch()
-        route.fulfill(response=response, headers=response.headers | {"x-release": "next"})
-
     assert count_after("100", "200", "100") == 2
     lab.page.route(f"**/{CALLBACK}", rename)
     assert count_after("300", "100") == 4
+
+
+def test_an_approached_slider_learns_of_another_release(visit):
+    lab = visit("/overfitting#degree=2")
+    lab.type("Polynomial degree, typed", "3")
+    lab.page.route(f"**/{AHEAD}", lambda route: route.fulfill(json=[]))
+    lab.page.route(f"**/{CHECK}", rename)
+    lab.page.evaluate(WAIT)
+    with lab.page.expect_response(f"**/{CHECK}"):
+        slider(lab, "Polynomial degree").focus()
+    with lab.settle().page.expect_request(f"**/{CALLBACK}"):
+        slider(lab, "Polynomial degree").press("ArrowLeft")
+
+
+def open_upload(open_page):
+    """A page on pasted cells, with the degrees beside 3 kept."""
+    lab = open_page("/overfitting#data=upload")
+    lab.page.get_by_role("textbox", name="Pasted cells").first.fill(ROWS)
+    lab.click("Use these cells").page.wait_for_function("lab.state.controls.degree")
+    lab.type("Polynomial degree, typed", "3")
+    return until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
+
+
+@pytest.mark.parametrize("meanwhile", [WAIT, RETURN], ids=["time passes", "the tab returns"])
+def test_an_upload_is_kept_until_it_is_deleted_elsewhere(open_page, meanwhile):
+    lab = open_upload(open_page)
+    sent = requests_to(lab, CALLBACK)
+    slider(lab, "Polynomial degree").press("ArrowRight")
+    assert "Degree 4" in lab.settle().text(".cards") and not sent
+    [(key, own)] = lab.page.evaluate("JSON.parse(localStorage['descent-lab.uploads'])").items()
+    lab.page.request.post(f"{lab.url}/delete", data={"key": key, "token": own["token"]})
+    with lab.page.expect_response(f"**/{CHECK}"):
+        lab.page.evaluate(meanwhile)
+    slider(lab.settle(), "Polynomial degree").press("ArrowRight")
+    assert lab.settle().page.evaluate("lab.state.blocked") and sent
+
+
+def test_nothing_is_shown_for_an_upload_that_was_deleted_here(open_page):
+    lab = open_upload(open_page)
+    values = lab.page.evaluate("lab.state.values")
+    lab.page.on("dialog", lambda dialog: dialog.accept())
+    lab.page.get_by_role("link", name="Data", exact=True).first.click()
+    with lab.settle().page.expect_response("**/delete"):
+        lab.click("Delete pasted cells")
+    lab.settle().page.evaluate(OPEN.replace("`#", "`/overfitting#"), values)
+    assert lab.settle().page.evaluate("lab.state.blocked")
+
+
+def test_a_kept_reply_is_not_shown_long_after_the_server_last_answered(visit):
+    lab = visit("/cost#n=100")
+    lab.page.evaluate(SET, {"n": "200"})
+    lab.settle().page.evaluate(WAIT)
+    with lab.page.expect_request(f"**/{CALLBACK}"):
+        lab.page.evaluate(SET, {"n": "100"})
 
 
 @pytest.mark.parametrize(

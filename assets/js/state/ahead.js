@@ -1,7 +1,17 @@
 // Asks for the replies to the stops beside a slider's thumb, before it reaches them.
 // components/server/ahead.py is the other end, and benchmarks/phones.py imitates this one.
 
-import { complete, isRepeatable, keep, keyOf, keysOf, recall } from "./kept.js";
+import {
+  check,
+  complete,
+  doubt,
+  isKept,
+  isRepeatable,
+  keep,
+  keyOf,
+  keysOf,
+  LIFE_MS,
+} from "./kept.js";
 import { isFixed, valuesAfter } from "./link.js";
 import { drawnFigures } from "../plot/plots.js";
 import { read } from "./request.js";
@@ -14,6 +24,7 @@ const BYTES_A_SECOND = 120_000; // for all replies; one second's worth can be sa
 const FIRST_REST_MS = 1000;
 const LONGEST_REST_MS = 60_000;
 const PATIENCE_MS = 5000;
+const WATCH_MS = 500; // between looks at whether a check is due
 
 /** Every `saw` of a reply that has been shown. One that is only kept adds nothing. */
 export const seen = storage("sessionStorage", "seen", []);
@@ -40,8 +51,24 @@ export function spend(bytes) {
  * `beside(number, way)` gives its next stop, or undefined at an end.
  */
 export function approach(name, beside, way = 0) {
-  target = { page: state.page, name, beside, way };
+  target = { page: state.page, name, beside, way, until: Date.now() + LIFE_MS };
+  checkTarget();
   askSoon();
+}
+
+function checkTarget() {
+  if (target?.until > Date.now() && !document.hidden && !state.offline) check(state.values);
+}
+
+/** Keep the replies confirmed while a slider is in use. Anything may happen while a tab is left. */
+export function watchKept() {
+  const returned = () => {
+    doubt();
+    checkTarget();
+  };
+  document.addEventListener("visibilitychange", returned);
+  addEventListener("focus", returned);
+  setInterval(checkTarget, WATCH_MS);
 }
 
 export function leave(name) {
@@ -65,7 +92,7 @@ function wanted(common) {
     let stop = Number(state.values[name] ?? state.controls[name].value);
     for (let far = 1; far <= furthest && (stop = beside(stop, side)) !== undefined; far++) {
       const request = { ...common, settings: valuesAfter({ [name]: String(stop) }) };
-      if (!recall(request) && !claimed.has(keyOf(request)))
+      if (!isKept(request) && !claimed.has(keyOf(request)))
         missing.push({ request, share: far / reach });
     }
   }

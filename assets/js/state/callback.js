@@ -5,7 +5,7 @@
 // The request goes to the callback's `api_endpoint`, and not through Dash's renderer, which is
 // slower (see benchmarks/bypasses.py) and would not let a lost request be sent again.
 
-import { askSoon, seen, spend } from "./ahead.js";
+import { askSoon, seen, spend, watchKept } from "./ahead.js";
 import { complete, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
 import { load } from "../player/player.js";
@@ -138,4 +138,5 @@ function show(reply, request) {
 export function followSettings() {
   // The microtask lets a change reach the address before its reply is shown.
   subscribe(() => queueMicrotask(follow));
+  watchKept();
 }

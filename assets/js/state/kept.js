@@ -1,14 +1,23 @@
 // Replies that the browser keeps, so that settings which it has met before need no request.
+// One is shown only if the server has just confirmed its release, and that its upload is there.
 
 import { declared } from "./link.js";
+import { post } from "./request.js";
 
 const MOST_CHARACTERS = 12e6; // of JSON
-// Only a reply can tell of a new release or an edited lesson, so a kept one has to expire.
-const LIFE_MS = 120_000;
+// Only a reply can tell of an edited lesson, so a kept one has to expire.
+export const LIFE_MS = 120_000;
+const CONFIRMED_MS = 5000;
+const RENEW_MS = 1000; // before a confirmation runs out
 
 const entries = new Map(); // the oldest comes first
 let characters = 0;
 let release = null;
+let confirmed = new Map(); // when each upload last was; "" stands for settings that have none
+let checkedAt = -Infinity;
+
+const uploadOf = (settings) => settings.file ?? "";
+const confirmedFor = (upload) => (confirmed.get(upload) ?? -Infinity) + CONFIRMED_MS - Date.now();
 
 /** All that a reply depends on. Kept replies have all their figures, so `have` is left out. */
 export const keyOf = ({ page, settings, seen }) =>
@@ -33,21 +42,56 @@ function drop(key) {
   entries.delete(key);
 }
 
-/** Keep a completed reply if it can be shown again as it is. Returns whether it can. */
-export function keep(request, reply, { size, madeBy }) {
+function confirmRelease(madeBy) {
   if (madeBy !== release) [...entries.keys()].forEach(drop);
   release = madeBy;
+  confirmed.set("", Date.now());
+}
+
+/** Show nothing that is kept until the server has confirmed it again. */
+export function doubt() {
+  confirmed = new Map();
+  checkedAt = -Infinity;
+}
+
+export function forgetUpload(upload) {
+  for (const [key, entry] of entries) if (entry.upload === upload) drop(key);
+  confirmed = new Map([...confirmed].filter(([other]) => other !== upload));
+}
+
+/** Have the server confirm what is kept for these settings, if that is due. */
+export async function check(settings) {
+  const upload = uploadOf(settings);
+  if (confirmedFor(upload) > RENEW_MS || Date.now() - checkedAt < RENEW_MS) return;
+  checkedAt = Date.now();
+  const before = confirmed; // A doubt or a deletion replaces it, and so outdates this answer.
+  const response = await post("api/check", { upload }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!answer || before !== confirmed) return;
+  confirmRelease(response.headers.get("X-Release"));
+  if (answer.gone) forgetUpload(upload);
+  else confirmed.set(upload, Date.now());
+}
+
+/** Keep a completed reply if it can be shown again as it is. Returns whether it can. */
+export function keep(request, reply, { size, madeBy }) {
+  const upload = uploadOf(request.settings);
+  confirmRelease(madeBy);
+  if (reply.blocked && upload) forgetUpload(upload); // It may be blocked because that has gone.
   const amended = reply.complaints.length || Object.keys(reply.corrected).length;
   if (!isRepeatable(request) || reply.blocked || reply.progress || amended) return false;
   const key = keyOf(request);
   drop(key);
-  entries.set(key, { reply, size, until: Date.now() + LIFE_MS });
+  entries.set(key, { reply, size, upload, until: Date.now() + LIFE_MS });
   characters += size;
   while (characters > MOST_CHARACTERS) drop(entries.keys().next().value);
   return true;
 }
 
+export const isKept = (request) => entries.get(keyOf(request))?.until > Date.now();
+
+/** The kept reply, if it may be shown now. */
 export function recall(request) {
-  const entry = entries.get(keyOf(request));
-  return entry?.until > Date.now() ? entry.reply : null;
+  const usable = isKept(request) && confirmedFor(uploadOf(request.settings)) > 0;
+  return usable ? entries.get(keyOf(request)).reply : null;
 }

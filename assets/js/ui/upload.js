@@ -1,5 +1,6 @@
 // Sending a file or pasted cells, and deleting what this browser has sent.
 
+import { forgetUpload } from "../state/kept.js";
 import { declared, isFixed, open, set } from "../state/link.js";
 import { post, UNREACHABLE } from "../state/request.js";
 import {
@@ -167,6 +168,7 @@ export function OwnUploads() {
     } catch (error) {
       return setMessage(error.message);
     }
+    forgetUpload(key);
     own.set(Object.fromEntries(Object.entries(own.get()).filter(([other]) => other !== key)));
     setMessage("");
     if (state.values.file === key) set({ data: null, file: null });

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from components.inputs.uploaded import store
 from components.server import tuning
-from components.server.ahead import respond_ahead
+from components.server.ahead import respond_ahead, respond_to_check
 from components.server.callback import respond, to_json
 from components.server.front import Front
 from core.errors import InputError
@@ -43,8 +44,17 @@ def test_work_past_the_limit_is_dropped(monkeypatch):
     assert ahead("/", {"rate": "0.01"}) == []
 
 
-def test_timings_and_uploads_are_not_answered_ahead():
-    assert ahead("/cost", {"measure": "1"}) == ahead("/", {"data": "upload", "file": "a"}) == []
+def test_timings_are_not_answered_ahead():
+    assert ahead("/cost", {"measure": "1"}) == []
+
+
+def test_a_check_tells_whether_an_upload_has_gone():
+    key, token = store().put(b"x,y\n1,2\n2,3\n3,5\n", "three.csv")
+    assert respond_to_check({"upload": key}) == respond_to_check({"upload": ""}) == {"gone": False}
+    store().delete(key, token)
+    assert respond_to_check({"upload": key}) == respond_to_check({"upload": "?"}) == {"gone": True}
+    with pytest.raises(InputError, match="damaged"):
+        respond_to_check({"upload": 1})
 
 
 @pytest.mark.parametrize("body", [[], {}, {"request": {"page": "/"}, "stops": [1]}])
