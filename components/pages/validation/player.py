@@ -1,6 +1,7 @@
 """The folds, played one by one: the rows held out, the fit, and the running mean of the errors."""
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from components.inputs import data_source
 from components.pages.validation.experiment import ValidationExperiment, model_name
 from components.plotting import charts, marks, transport
 from components.plotting.charts import paint
+from components.plotting.rounding import pack_rounded
 from components.plotting.scatter import Scatter
 from core.arrays import Rows, spaced
 from core.cache import remember
@@ -62,11 +64,29 @@ def _basis(experiment: ValidationExperiment) -> Basis:
     return remember(key, lambda: experiment.folds.basis)
 
 
-def _held_out_dots(sample: Sample, rows: Rows, at_once: float, **style: Json) -> Json:
+def _held_out_dots(sample: Sample, rows: Rows, at_once: float, **style: Any) -> Json:
     size = 6.5 if at_once <= 10 else 4 if at_once <= 100 else 3
     return marks.dots(
         sample.x[rows], sample.y[rows], color="validation", size=size, halo=True, **style
     )
+
+
+def _fold_dots(
+    experiment: ValidationExperiment, scatter: Scatter, held_out: list[Rows] | Rows, times: Rows
+) -> list[Json]:
+    """Mark these folds' held-out rows if they are drawn. Leave-one-out's row is always marked."""
+    sample, repeats = experiment.sample, experiment.result.repeats
+    if experiment.scheme.method == "loo":
+        return [_held_out_dots(sample, times - 1, 1, when=pack(times, "f4"))]
+    # A round holds each row out once, so it needs only the fold of each drawn row.
+    folds = len(held_out) // repeats
+    when = np.full((repeats, len(sample.x)), -1)
+    for time in times:
+        when[(time - 1) // folds, held_out[time - 1]] = time
+    return [
+        _held_out_dots(sample, times[:0], len(scatter.rows) / folds, when=each, takes="drawn")
+        for each in when.take(scatter.rows, axis=1)
+    ]
 
 
 def _show_fit(
@@ -112,9 +132,9 @@ def _play_folds(
     def weights_at(some: Rows) -> np.ndarray:
         return experiment.folds.weights([held_out[time - 1] for time in some], experiment.candidate)
 
-    key = ("fold fits", experiment.key, experiment.degree, experiment.ridge, experiment.candidate)
+    fits = ("fold fits", experiment.key, experiment.degree, experiment.ridge, experiment.candidate)
     weights = remember(
-        key,
+        fits,
         lambda: np.vstack(
             [experiment.folds.weights([np.arange(0)], experiment.candidate), weights_at(regular)]
         ),
@@ -124,7 +144,15 @@ def _play_folds(
     errors = experiment.result.fold_mse[:, experiment.candidate]
     means = experiment.result.running_mean(experiment.candidate)
     metric = experiment.metric
-    columns = {f"theta{index}": pack(column) for index, column in enumerate(weights.T)}
+    grid = scatter.grid(201)
+    with np.errstate(all="ignore"):
+        on_grid = remember(
+            ("fold grid", sample.key, scatter.x_span, basis.degree), lambda: basis.at(grid)
+        )
+        # Together, the roundings of the weights move the curve as little as one of its own would.
+        widths = np.ptp(scatter.y_span) / (4 * on_grid.shape[1] * np.abs(on_grid).max(axis=0))
+    packed = pack_rounded(weights.T, widths[:, None])
+    columns = {f"theta{index}": column for index, column in enumerate(packed)}
     columns |= {
         "step": pack(np.append(0, times)),
         "error": pack(np.append(np.nan, metric(errors[times - 1]))),
@@ -142,24 +170,21 @@ def _play_folds(
     story = f"{experiment.dataset.title} {experiment.scheme.method}"
     view.play([track], end=total, unit="fold", seconds=min(12, 0.8 * total), even=True, story=story)
 
-    def highlighted(some: Rows) -> Json:
-        """Mark these folds' held-out rows if they are drawn. A fold of one row is always marked."""
-        drawn = np.zeros(len(sample.x), bool)
-        drawn[scatter.rows] = True
-        each = [
-            rows[drawn[rows]] if len(rows) > 1 else rows for rows in (held_out[t - 1] for t in some)
-        ]
-        rows, when = np.concatenate(each), np.repeat(some, list(map(len, each)))
-        return _held_out_dots(sample, rows, len(rows) / len(some), when=pack(when, "f4"))
-
     def figure() -> Json:
-        grid = scatter.grid(201)
-        with np.errstate(all="ignore"):
-            model = {"x": pack(grid), "basis": pack(basis.at(grid))}
-        return scatter.figure() | {"model": model, "marks": [highlighted(regular)]}
+        model = {
+            "x": pack(grid),
+            "basis": pack(on_grid),
+            "drawn": {"at": [*map(pack, scatter.train)]},
+        }
+        return scatter.figure() | {"model": model}
 
-    overlay = [*([highlighted(extra)] if len(extra) else []), marks.fit(0, stepwise=True, width=3)]
-    _show_fit(values, view, experiment, scatter, (experiment.key, basis.degree), figure, overlay)
+    # The figure is the same for any folds, so that their slider sends only marks.
+    key = scatter.key, sample.key, basis.degree
+    overlay = [
+        *_fold_dots(experiment, scatter, held_out, times),
+        marks.fit(0, stepwise=True, width=3),
+    ]
+    _show_fit(values, view, experiment, scatter, key, figure, overlay)
     _show_diagram(view, experiment, held_out, regular, times, test_hidden)
     _show_running_mean(view, experiment, times)
 
@@ -181,7 +206,10 @@ def _show_diagram(
         else:
             first_round = np.concatenate(held_out[: total // experiment.result.repeats])
             order = np.append(np.delete(np.arange(rows), first_round), first_round)
-            ranks = spaced(0, rows - 1, COLUMNS)
+            # One round needs only a column for each block. Later rounds scatter the rows.
+            starts = rows - np.cumsum([len(each) for each in reversed(held_out)])
+            once = experiment.result.repeats == 1
+            ranks = np.union1d(0, starts) if once else spaced(0, rows - 1, COLUMNS)
         cells = np.array([np.isin(order[ranks], held_out[time - 1]) for time in regular], int)
         edges = np.append(ranks, rows)
         if tests:
