@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
+from components.plotting.letters import spell
 from core.notation import PLAIN, last_place
 
 PARTS = 1000  # An axis is cut into at least this many parts, so nothing moves by 1/2000 of it.
@@ -35,7 +36,8 @@ def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
     counts, powers = (np.where(usual, part, 0) for part in (np.copysign(counts, columns), powers))
     changes = np.diff(np.array([counts, powers], int), prepend=0)
     packed = [
-        {"counts": each, "powers": own, "exact": []} for each, own in zip(*changes, strict=True)
+        {"counts": each, "powers": own, "exact": []}
+        for each, own in zip(spell(changes[0]), changes[1], strict=True)
     ]
     for index, row in np.argwhere(~usual & (size != 0)).tolist():
         packed[index]["exact"].append((row, json.dumps(columns[index, row])))

@@ -1,6 +1,7 @@
 """Asking the callback for a view, and reading the reply as the browser would."""
 
 import base64
+import re
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -82,9 +83,20 @@ def step_cells(reply):
     return cells
 
 
+def spelled(text, sums):
+    numbers = []
+    for word in re.findall("[(-G]*[_-~]", text):
+        digits = [*(ord(letter) - 40 for letter in word[:-1]), ord(word[-1]) - 95]
+        number = sum(digit * 32**place for place, digit in enumerate(digits))
+        numbers.append(~(number // 2) if number % 2 else number // 2)
+    for _ in range(sums):
+        numbers = np.cumsum(numbers)
+    return numbers
+
+
 def column(packed):
     if isinstance(packed, dict) and "powers" in packed:
-        parts = zip(np.cumsum(packed["counts"]), np.cumsum(packed["powers"]), strict=True)
+        parts = zip(spelled(*packed["counts"]), np.cumsum(packed["powers"]), strict=True)
         texts = {row: f"{count}e{power}" for row, (count, power) in enumerate(parts)}
         return np.array([float(text) for text in (texts | dict(packed["exact"])).values()])
     if isinstance(packed, dict):

@@ -1,14 +1,15 @@
 // Columns of numbers: unpacking them, searching them and writing them out.
 
 import { formatNumber } from "./notation.js";
+import { spelled } from "./letters.js";
 
 const TYPES = { f4: Float32Array, f8: Float64Array };
 
 /** The reverse of `pack_rounded` in components/plotting/rounding.py. */
 function unrounded({ counts, powers, exact }) {
-  let [count, power] = [0, 0];
-  const column = Float64Array.from(counts, (change, row) =>
-    Number(`${(count += change)}e${(power += powers[row])}`),
+  let power = 0;
+  const column = Float64Array.from(spelled(counts), (count, row) =>
+    Number(`${count}e${(power += powers[row])}`),
   );
   for (const [row, text] of exact) column[row] = Number(text);
   return column;
