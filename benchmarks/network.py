@@ -17,13 +17,22 @@ from tests.servers import Server
 MOMENT_MS = 500  # between reaching a slider and moving it
 BETWEEN_KEYS_MS = 200
 DRAG_SECONDS = 1.0
-DRAGS = [  # the page, the slider, a card that it changes, and the share of its length to cover
+DRAGS = [  # the address, the slider, a card that it changes, and the share of its length to cover
     ("/", "rate", "contour", -0.35),
     ("/", "batch", "contour", 0.45),
     ("/", "degree", "fit", 0.9),
+    ("/#penalty=ridge", "lambda", "contour", -0.3),
     ("/overfitting", "degree", "fit", 0.7),
+    ("/overfitting", "rows", "fit", 0.4),
+    ("/overfitting#view=samples", "degree", "fit", 0.7),
+    ("/overfitting#view=more", "degree", "fit", 0.7),
+    ("/overfitting#view=penalty", "lambda", "errors", 0.35),
     ("/validation", "folds", "diagram", 0.4),
+    ("/validation#degree=1", "degree", "choice", 0.9),
+    ("/validation#tune=ridge&lambda=1e-6", "lambda", "choice", 0.35),
     ("/cost", "n", "counts", 0.35),
+    ("/cost", "d", "counts", 0.35),
+    ("/cost#view=batches", "batch", "reads", 0.45),
 ]
 OPEN = """(address) => {
     document.activeElement.blur();
@@ -34,10 +43,10 @@ OPEN = """(address) => {
 seeds = itertools.count(1)
 
 
-def show(lab, path, more=""):
+def show(lab, address):
     """Open a page on data that neither the browser nor the server has seen."""
     lab.page.mouse.move(0, 0)
-    lab.page.evaluate(OPEN, f"{path}#seed={next(seeds)}{more}")
+    lab.page.evaluate(OPEN, f"{address}{'&' if '#' in address else '#'}seed={next(seeds)}")
     assert not lab.settle().page.evaluate("lab.player.playing"), "playback would change the pixels"
     return lab.page
 
@@ -73,14 +82,14 @@ def keys(lab):
     waits = presses(lab.page, "ArrowRight", ["contour", "fit", "curves", "surface"], count=3)
     found["degree: key to the 2D views, ms"] = statistics.median(max(each[:3]) for each in waits)
     found["degree: key to the surface, ms"] = statistics.median(each[3] for each in waits)
-    waits = presses(show(lab, "/", "&at=3"), "ArrowRight", ["contour"], ["[data-panel=step]"])
+    waits = presses(show(lab, "/#at=3"), "ArrowRight", ["contour"], ["[data-panel=step]"])
     found["a step while paused, with its numbers, ms"] = statistics.median(map(max, waits))
     return found
 
 
-def drag(lab, path, name, card, reach):
+def drag(lab, address, name, card, reach):
     """Take the thumb, and move it one way at an even speed, 60 times a second."""
-    page = show(lab, path)
+    page = show(lab, address)
     slider = page.locator(f"#control-{name}")
     box = slider.bounding_box()
     share = slider.evaluate("({value, min, max}) => (value - min) / (max - min)")
@@ -95,7 +104,7 @@ def drag(lab, path, name, card, reach):
         time.sleep(max(0, began + elapsed + 1 / 60 - time.perf_counter()))
     stops, repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
-    title = f"drag {name} on {path[1:] or 'descent'}"
+    title = f"drag {name} on {address}"
     return {f"{title}: stops crossed/s": stops, f"{title}: repaints/s": repaints}
 
 

@@ -81,7 +81,7 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
         return problem.predict(x, here.coefficients)[:, 0]
 
     show_curve(values, view, experiment, title, predict if converged else None)
-    _show_charts(view, experiment, path, strength)
+    _show_charts(view, experiment, penalty, path, strength)
     objective = (
         f"The fit makes {OBJECTIVES[penalty]} as small as it can. Each β multiplies one "
         "standardised power of x, so it need not match the number in the written equation. The "
@@ -148,7 +148,9 @@ def _against_lowest(
     return f"A {way} penalty lowers the test error to {there}."
 
 
-def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, strength: float) -> None:
+def _show_charts(
+    view: View, experiment: FitExperiment, penalty: str, path: PenaltyPath, strength: float
+) -> None:
     metric, strengths = experiment.metric, path.strengths
     across = charts.axis("penalty strength λ", (strengths[0], strengths[-1]), log=True)
     now = marks.rule("x", strength, "model", f"λ = {format_number(strength, 3)}", width=2)
@@ -196,11 +198,13 @@ def _show_charts(view: View, experiment: FitExperiment, path: PenaltyPath, stren
     named = min(len(heights), 5)
     lines: list[Json] = [marks.lines(strengths, heights[named:], "muted", width=1, alpha=0.6)]
     lines += [marks.line(strengths, heights[k], f"run{k + 2}", width=2) for k in range(named)]
-    view.chart(
+    # The lines are the same for any λ, so they go with the figure and are sent once.
+    view.plot(
         "path",
         "Coefficients",
-        (across, up),
-        marks=[now, *lines],
+        (experiment.sample.key, experiment.degree, penalty),
+        lambda: charts.figure(across, up) | {"marks": lines},
+        marks=[now],
         legend=[marks.key(f"β{subscript(k + 1)}", f"run{k + 2}") for k in range(named)]
         + [marks.key("others", "muted", width=1)] * (len(heights) > named),
         summary=f"As λ grows, the largest |β| goes from {format_number(sizes[0], 3)} to "

@@ -193,7 +193,7 @@ def check_penalty(reply, found):
     free = format_number(row[f"unpenalised_train_{chosen(reply, 'metric')}"])
     assert ("raises the training error" in said(reply)) == (f"error from {free} to" in said(reply))
     # The path's axis is asinh(β/unit), so sinh of each height is β times one constant.
-    lines, [rest] = marks(reply, "path", kind="line"), marks(reply, "path", kind="lines")
+    rest, *lines = reply["cards"]["path"]["figure"]["marks"]
     x = column(rest["x"])
     heights = np.vstack([*(at(line)[1] for line in lines), column(rest["ys"]).reshape(-1, len(x))])
     charted = np.isclose(found["lambda"].to_numpy()[:, None], x, 1e-9, 0).any(axis=1)
