@@ -164,7 +164,7 @@ def open_upload(open_page):
     """A page on pasted cells, with the degrees beside 3 kept."""
     lab = open_page("/overfitting#data=upload")
     lab.page.get_by_role("textbox", name="Pasted cells").first.fill(ROWS)
-    lab.click("Use these cells").page.wait_for_function("lab.state.controls.degree")
+    lab.click("Use these cells").page.wait_for_function("() => lab.state.controls.degree")
     lab.type("Polynomial degree, typed", "3")
     return until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
 
