@@ -68,8 +68,9 @@ def surface_figure(surface: SurfaceView) -> Json:
     }
     focus = (FOCUS - 0.5) * surface.sides
     bare = dict.fromkeys(("showspikes", "showgrid", "showticklabels", "zeroline"), False)
+    # Plotly turns the text of every tick into triangles, even if it is hidden, so there are none.
     scene: Json = {
-        f"{name}axis": {"title": {"text": ""}, "range": list(span), **bare}
+        f"{name}axis": {"title": {"text": ""}, "range": list(span), "tickvals": [], **bare}
         for name, span in zip("xyz", surface.box, strict=True)
     }
     scene["zaxis"] |= {"showbackground": True, "backgroundcolor": paint("floor")}
