@@ -8,10 +8,13 @@ const FAINT = 0.3; // What is behind a surface is drawn with this share of its o
 
 /** Whether two boxes, each with a `centre` and `half` its size, overlap. */
 export const overlap = (a, b) =>
-  [0, 1].every((k) => Math.abs(a.centre[k] - b.centre[k]) < a.half[k] + b.half[k]);
+  Math.abs(a.centre[0] - b.centre[0]) < a.half[0] + b.half[0] &&
+  Math.abs(a.centre[1] - b.centre[1]) < a.half[1] + b.half[1];
+
+export const apart = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
 /** A place's shadow. One far above the box has none, or a run that diverges would fill the floor. */
-export const onFloor = ([u, v, w]) => [u, v, w < 2 ? 0 : NaN];
+export const onFloor = (place) => [place[0], place[1], place[2] < 2 ? 0 : NaN];
 
 /** Add a symbol to the current path. `turn` points it, clockwise from straight up. */
 export function outline(context, shape, x, y, size, turn = 0) {
@@ -47,21 +50,34 @@ export function finishSymbols(context, style) {
   context[style.hollow ? "stroke" : "fill"]();
 }
 
+// The functions from here on run for every point of every frame. They use plain loops, since
+// callbacks and destructuring make them several times slower.
+
 /** The part of the segment from a to b that lies in the box, as shares of its length. */
 function clipped(a, b, low, high) {
-  let [enter, leave] = [0, 1];
+  let enter = 0;
+  let leave = 1;
   for (let k = 0; k < a.length; k++) {
     const change = b[k] - a[k];
     if (!Number.isFinite(change)) return null;
     if (change === 0) {
       if (a[k] < low || a[k] > high) return null;
     } else {
-      const [first, second] = [(low - a[k]) / change, (high - a[k]) / change];
+      const first = (low - a[k]) / change;
+      const second = (high - a[k]) / change;
       enter = Math.max(enter, Math.min(first, second));
       leave = Math.min(leave, Math.max(first, second));
     }
   }
-  return enter <= leave ? [enter, leave] : null;
+  return enter <= leave ? { enter, leave } : null;
+}
+
+/** The place that is this share of the way from a to b. */
+export function towards(a, b, share) {
+  if (share === 0 || share === 1) return share ? b : a;
+  const u = a[0] + share * (b[0] - a[0]);
+  const v = a[1] + share * (b[1] - a[1]);
+  return a.length === 2 ? [u, v] : [u, v, a[2] + share * (b[2] - a[2])];
 }
 
 /** A canvas together with a plot's projection. A "place" is a point scaled to the unit box. */
@@ -75,11 +91,16 @@ export class PlotCanvas {
 
   /** Row `index` of the columns, in the unit box. */
   place(columns, index) {
-    return this.unit.map((toUnit, k) => toUnit(columns[k][index]));
+    const { unit } = this;
+    const u = unit[0](columns[0][index]);
+    const v = unit[1](columns[1][index]);
+    return unit.length === 2 ? [u, v] : [u, v, unit[2](columns[2][index])];
   }
 
   places(columns, count = columns[0].length) {
-    return Array.from({ length: count }, (_, index) => this.place(columns, index));
+    const places = [];
+    for (let index = 0; index < count; index++) places.push(this.place(columns, index));
+    return places;
   }
 
   inside(place) {
@@ -91,49 +112,56 @@ export class PlotCanvas {
     let last = null;
     let joined = false;
     for (let k = 1; k < places.length; k++) {
-      const [a, b] = [places[k - 1], places[k]];
+      const a = places[k - 1];
+      const b = places[k];
       const part = clipped(a, b, this.low, this.high);
       if (part) {
-        const at = (share) =>
-          this.pixel(share === 1 ? b : a.map((from, axis) => from + share * (b[axis] - from)));
-        if (!joined || part[0] > 0) this.context.moveTo(...at(part[0]));
-        last = at(part[1]);
-        this.context.lineTo(...last);
+        if (!joined || part.enter > 0) {
+          const first = this.pixel(towards(a, b, part.enter));
+          this.context.moveTo(first[0], first[1]);
+        }
+        last = this.pixel(towards(a, b, part.leave));
+        this.context.lineTo(last[0], last[1]);
       }
-      joined = part?.[1] === 1;
+      joined = part?.leave === 1;
     }
     return last;
   }
 
-  /** The part of a polyline that is inside, as places a few pixels apart. */
+  /** The part of a polyline that is inside, as pixels a short way apart. */
   along(places) {
-    return this.pieces(places).flat();
+    const pixels = [];
+    for (const piece of this.pieces(places))
+      for (const place of piece) pixels.push(this.pixel(place));
+    return pixels;
   }
 
-  /** The same places, in a list for each segment. */
+  /** Each unbroken piece of a polyline that is inside, as places a few pixels apart. */
   pieces(places) {
-    return places.slice(1).flatMap((b, k) => {
-      const a = places[k];
-      const part = clipped(a, b, this.low, this.high);
-      if (!part) return [];
-      const at = (share) => a.map((from, axis) => from + share * (b[axis] - from));
-      const [from, to] = part.map((share) => this.pixel(at(share)));
-      const count = Math.min(60, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 5) || 1);
-      const step = (part[1] - part[0]) / count;
-      return [Array.from({ length: count + 1 }, (_, index) => at(part[0] + index * step))];
-    });
+    const pieces = [];
+    let piece = null;
+    for (let k = 1; k < places.length; k++) {
+      const part = clipped(places[k - 1], places[k], this.low, this.high);
+      if (part) {
+        const a = towards(places[k - 1], places[k], part.enter);
+        const b = towards(places[k - 1], places[k], part.leave);
+        if (!piece || part.enter > 0) pieces.push((piece = [a]));
+        const count = Math.min(60, Math.ceil(apart(this.pixel(a), this.pixel(b)) / 5) || 1);
+        for (let index = 1; index <= count; index++) piece.push(towards(a, b, index / count));
+      }
+      if (part?.leave !== 1) piece = null;
+    }
+    return pieces;
   }
 
   /** A polyline's stretches in view, and its stretches behind the surface. */
   split(places) {
     const stretches = [[], []];
-    let [current, hidden] = [null, null];
     for (const piece of this.pieces(places)) {
-      if (current?.[current.length - 1].some((share, k) => Math.abs(share - piece[0][k]) > 1e-9))
-        hidden = null;
+      let [current, hidden] = [null, null];
       for (let k = 1; k < piece.length; k++) {
         if (hidden !== (hidden = this.terrain.hides(piece[k])))
-          stretches[Number(hidden)].push((current = [piece[k - 1]]));
+          stretches[hidden ? 1 : 0].push((current = [piece[k - 1]]));
         current.push(piece[k]);
       }
     }

@@ -4,7 +4,7 @@ import { paintAxes, paintLevels } from "./axes.js";
 import { paintBoundary, paintFigures, paintShading } from "./classes.js";
 import { paintNames } from "./names.js";
 import { combine, frameAt, thetaAt, through } from "../player/columns.js";
-import { finishSymbols, onFloor, outline, setStyle } from "./canvas.js";
+import { finishSymbols, onFloor, outline, setStyle, towards } from "./canvas.js";
 import { look } from "../ui/theme.js";
 
 /** The rows of a mark that show at this time. */
@@ -114,7 +114,7 @@ const PAINTERS = {
       mark.ahead ? columns[0].length : Math.min(columns[0].length, now.frame + 2),
     );
     const [from, to] = [all[now.frame], all[now.frame + 1]];
-    const head = now.part ? from.map((share, k) => share + now.part * (to[k] - share)) : from;
+    const head = towards(from, to, now.part);
     const style = { color: track.color, shape: track.shape, width: 2.2, ...mark };
     const past = all.slice(0, now.frame + 1);
     if (canvas.terrain) {

@@ -4,7 +4,7 @@
 // that covers the least ink, and points to where its path is furthest from the others.
 
 import { color, font, look } from "../ui/theme.js";
-import { finishSymbols, onFloor, outline, overlap, setStyle } from "./canvas.js";
+import { apart, finishSymbols, onFloor, outline, overlap, setStyle } from "./canvas.js";
 
 const CELL = 6; // Ink is counted in squares of this many pixels.
 const ANCHORS = 14;
@@ -14,65 +14,72 @@ const DIRECTIONS = Array.from({ length: 12 }, (_, k) =>
 );
 
 const cellOf = (x, y) => Math.floor(y / CELL) * 4096 + Math.floor(x / CELL);
-const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const some = (items, most) => items.filter((_, k) => k % Math.ceil(items.length / most) === 0);
 
-function inkUnder({ centre: [x, y], half: [across, down] }, inkAt) {
+function some(items, most) {
+  const chosen = [];
+  for (let k = 0; k < items.length; k += Math.ceil(items.length / most)) chosen.push(items[k]);
+  return chosen;
+}
+
+/** The ink under a name. Counting stops once there is `enough` to rule the place out. */
+function inkUnder({ centre, half }, inkAt, enough) {
   let count = 0;
-  for (let row = y - down; row < y + down + CELL; row += CELL)
-    for (let column = x - across; column < x + across + CELL; column += CELL)
-      count += inkAt(column, row);
+  for (let y = centre[1] - half[1]; y < centre[1] + half[1] + CELL && count < enough; y += CELL)
+    for (let x = centre[0] - half[0]; x < centre[0] + half[0] + CELL; x += CELL)
+      count += inkAt(x, y);
   return count;
 }
 
 function bestPlace({ box, taken }, half, anchors, others, inkAt) {
   const within = (value, k, from, size) =>
     Math.max(from + half[k] + 1, Math.min(from + size - half[k] - 1, value));
+  const offsets = GAPS.flatMap((gap) =>
+    DIRECTIONS.map(([dx, dy]) => {
+      const reach = gap * look.scale + Math.min(half[0] / Math.abs(dx), half[1] / Math.abs(dy));
+      return { x: dx * reach, y: dy * reach, cost: 0.5 * gap + 0.01 * gap ** 2 + 0.05 * reach };
+    }),
+  );
   let best = { cost: Infinity };
   for (const anchor of anchors) {
-    const crowding = 4 * (16 - Math.min(16, ...others.map((other) => apart(anchor, other))));
-    for (const gap of GAPS) {
-      for (const [dx, dy] of DIRECTIONS) {
-        const reach = gap * look.scale + Math.min(half[0] / Math.abs(dx), half[1] / Math.abs(dy));
-        const centre = [
-          within(anchor[0] + dx * reach, 0, box.left, box.width),
-          within(anchor[1] + dy * reach, 1, box.top, box.height),
-        ];
-        const place = {
-          centre,
-          half,
-          anchor,
-          cost: crowding + 0.5 * gap + 0.01 * gap ** 2 + 0.05 * reach,
-        };
-        if (place.cost >= best.cost) continue;
-        place.cost += 1e4 * taken.filter((other) => overlap(place, other)).length;
-        if (place.cost < best.cost) place.cost += 8 * inkUnder(place, inkAt);
-        if (place.cost < best.cost) best = place;
-      }
+    let room = 16;
+    for (const other of others) room = Math.min(room, apart(anchor, other));
+    for (const offset of offsets) {
+      const cost = 4 * (16 - room) + offset.cost;
+      if (cost >= best.cost) continue;
+      const centre = [
+        within(anchor[0] + offset.x, 0, box.left, box.width),
+        within(anchor[1] + offset.y, 1, box.top, box.height),
+      ];
+      const place = { centre, half, anchor, cost };
+      for (const other of taken) if (overlap(place, other)) place.cost += 1e4;
+      place.cost += 8 * inkUnder(place, inkAt, (best.cost - place.cost) / 8);
+      if (place.cost < best.cost) best = place;
     }
   }
   return best;
 }
 
 function arrange(canvas, courses) {
-  const pixels = courses.map(({ places }) => canvas.along(places).map(canvas.pixel));
+  const pixels = courses.map(({ places }) => canvas.along(places));
   const shadows = canvas.terrain
-    ? courses.flatMap(({ places }) => canvas.along(places.map(onFloor)).map(canvas.pixel))
+    ? courses.map(({ places }) => canvas.along(places.map(onFloor)))
     : [];
-  const ink = new Set([...pixels.flat(), ...shadows].map((at) => cellOf(...at)));
+  const ink = new Set();
+  for (const line of [...pixels, ...shadows]) for (const at of line) ink.add(cellOf(at[0], at[1]));
   const inkAt = (x, y) => ink.has(cellOf(x, y)) + (canvas.terrain?.covers(x, y) ? 0.06 : 0);
   const size = 10 * look.scale;
   for (const { spots } of courses)
     for (const spot of spots) canvas.taken.push({ centre: canvas.pixel(spot), half: [size, size] });
+  const samples = pixels.map((each, k) =>
+    some(each, 120).concat(courses[k].spots.map(canvas.pixel)),
+  );
   return courses.flatMap(({ name, style, places, spots }, index) => {
     if (!name) return [];
     // A path that never enters the plot is named at the edge.
     const edge = canvas.pixel(places[0].map((share) => Math.max(0, Math.min(1, share || 0))));
     // Paths share their start, so a name does not point there.
     const own = spots.length ? spots.map(canvas.pixel) : some(pixels[index], ANCHORS).slice(1);
-    const others = pixels.flatMap((each, k) =>
-      k === index ? [] : [...some(each, 120), ...courses[k].spots.map(canvas.pixel)],
-    );
+    const others = [].concat(...samples.filter((_, k) => k !== index));
     const width = canvas.context.measureText(name).width + (style.shape ? 24 : 12) * look.scale;
     const half = [width / 2, size];
     const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkAt);

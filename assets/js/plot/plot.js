@@ -29,6 +29,8 @@ export function hasWebGL() {
   return webgl;
 }
 
+const moment = () => `${player.time} ${Plot.placing}`;
+
 export class Plot {
   /** Whether a start is being dragged, during which fits show the start. */
   static placing = false;
@@ -68,6 +70,8 @@ export class Plot {
     });
     this.moving = this.marks.some(moves);
     this.node.dataset.pointer = pointer?.mode ?? "";
+    // The wait for the next frame is long enough to paint in. The microtask lets the player load first.
+    queueMicrotask(() => player.playing || this.paint());
   }
 
   /** A number that changes when the part of the figure that Plotly draws does. */
@@ -78,7 +82,7 @@ export class Plot {
   }
 
   /** Bring the picture up to date. Returns whether Plotly is still at work, or has yet to begin. */
-  refresh(timeMoved, mayRedraw) {
+  refresh(mayRedraw) {
     if (!this.node.isConnected || !this.figure) return false;
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
@@ -86,7 +90,7 @@ export class Plot {
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
       if (!mayRedraw) return true;
       this.drawing = this.redraw(wanted, width, height);
-    } else if (!this.drawing && (this.stale || (timeMoved && this.moving))) {
+    } else if (!this.drawing && (this.stale || (this.moving && this.paintedAt !== moment()))) {
       this.paint();
     }
     return !!this.drawing;
@@ -117,7 +121,7 @@ export class Plot {
       });
       if (first && solid) this.recoverContext();
       afterSceneDraws(this.graph, () => {
-        this.paint();
+        if (projectionOf(this.graph)?.signature !== this.projection?.signature) this.paint();
         this.camera.watch();
       });
       Object.assign(this.canvas, {
@@ -160,5 +164,6 @@ export class Plot {
     context.scale(devicePixelRatio, devicePixelRatio);
     this.paintOn(context);
     this.stale = false;
+    this.paintedAt = moment();
   }
 }

@@ -14,21 +14,17 @@ const SURFACE_AFTER_MS = 40;
 const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
 let ready = false;
 let scheduled = false;
-let paintedAt = null;
 let flatDrawnAt = -Infinity;
 
 function frame(now) {
   tick(now);
   scheduled = false;
-  const moment = `${player.time} ${Plot.placing}`;
   const all = Object.values(plots).flatMap(Object.values);
-  const refresh = (plot, mayRedraw) => plot.refresh(moment !== paintedAt, mayRedraw);
-  const flat = all.filter((plot) => !plot.solid).map((plot) => refresh(plot, true));
+  const flat = all.filter((plot) => !plot.solid).map((plot) => plot.refresh(true));
   if (flat.includes(true)) flatDrawnAt = performance.now();
   const due = performance.now() - flatDrawnAt > SURFACE_AFTER_MS;
-  const solid = all.filter((plot) => plot.solid).map((plot) => refresh(plot, due));
+  const solid = all.filter((plot) => plot.solid).map((plot) => plot.refresh(due));
   const drawing = [...flat, ...solid].includes(true);
-  paintedAt = moment;
   document.body.toggleAttribute("data-drawing", drawing);
   if (player.playing || (drawing && !due)) wake();
 }

@@ -45,19 +45,23 @@ export class Terrain {
     const [width, height] = [box.width, box.height].map((size) => Math.ceil(size / CELL));
     const nearest = new Float32Array(width * height).fill(Infinity);
     const underside = new Uint8Array(width * height);
-    const seen = this.points.map((point) => [...pixel(point).map((at) => at / CELL), depth(point)]);
+    const seen = this.points.map((point) => {
+      const at = pixel(point);
+      return [at[0] / CELL, at[1] / CELL, depth(point)];
+    });
     const area = (a, b, x, y) => (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]);
     for (const corners of this.triangles) {
-      const [a, b, c] = corners.map((index) => seen[index]);
-      const [p, q, r] = corners.map((index) => this.points[index]);
+      const [a, b, c] = [seen[corners[0]], seen[corners[1]], seen[corners[2]]];
+      const [p, q, r] = [this.points[corners[0]], this.points[corners[1]], this.points[corners[2]]];
       const whole = area(a, b, c[0], c[1]);
       if (!whole || Math.min(p[2], q[2], r[2]) > 1) continue;
       // Pixels count downwards, so a triangle that is seen from above changes its winding.
-      const below = whole * area(p, q, r[0], r[1]) > 0;
-      const first = (k) => Math.max(0, Math.ceil(Math.min(a[k], b[k], c[k])));
-      const last = (k, size) => Math.min(size - 1, Math.max(a[k], b[k], c[k]));
-      const [left, right, bottom] = [first(0), last(0, width), last(1, height)];
-      for (let y = first(1); y <= bottom; y++) {
+      const below = whole * area(p, q, r[0], r[1]) > 0 ? 1 : 0;
+      const left = Math.max(0, Math.ceil(Math.min(a[0], b[0], c[0])));
+      const top = Math.max(0, Math.ceil(Math.min(a[1], b[1], c[1])));
+      const right = Math.min(width - 1, Math.max(a[0], b[0], c[0]));
+      const bottom = Math.min(height - 1, Math.max(a[1], b[1], c[1]));
+      for (let y = top; y <= bottom; y++) {
         for (let x = left; x <= right; x++) {
           const u = area(b, c, x, y) / whole;
           const v = area(c, a, x, y) / whole;
@@ -85,7 +89,8 @@ export class Terrain {
 
   /** Whether the surface is in front of a place. Paths lie on top, so an underside hides its own. */
   hides(place) {
-    const cell = this.cellAt(...this.pixel(place));
+    const at = this.pixel(place);
+    const cell = this.cellAt(at[0], at[1]);
     return this.depth(place) - this.nearest[cell] > (this.underside[cell] ? -0.04 : 0.12);
   }
 }
