@@ -105,7 +105,8 @@ def tick_label(value: float) -> str:
 
 
 def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
-    margin = {"l": 52, "r": 14, "t": 6, "b": 40}
+    # Usual labels fit in these margins. If one does not, Plotly draws the whole figure twice.
+    margin = {"l": 52, "r": 14, "t": 6, "b": 42}
     frame = {"xaxis": x, "yaxis": y, "margin": margin}
     return {"data": list(traces), "layout": frame | layout}
 
