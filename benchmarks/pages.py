@@ -149,6 +149,15 @@ def one_run(browser):
         return results
 
 
+def ratio_text(pairs, more_is_better):
+    """A run in which the baseline never repainted has no ratio, so it is counted and left out."""
+    ratios = [ratio(ours, baseline, more_is_better) for ours, baseline in pairs if baseline]
+    if len(ratios) == len(pairs):
+        return spread(ratios, "×")
+    left_out = f"the baseline gave 0 in {len(pairs) - len(ratios)} of {len(pairs)} runs"
+    return f"  {spread(ratios, '×') if ratios else 'no ratio'}; {left_out}"
+
+
 def main():
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
@@ -156,5 +165,5 @@ def main():
     row(f"median of {RUNS} runs (range)", "ours", "baseline", "ratio", width=22)
     for name in runs[0][0]:
         pairs = [(ours[name], baseline[name]) for ours, baseline in runs]
-        ratios = [ratio(*pair, more_is_better=name.endswith("/s")) for pair in pairs]
-        row(name, *map(spread, zip(*pairs, strict=True)), spread(ratios, "×"), width=22)
+        ratios = ratio_text(pairs, more_is_better=name.endswith("/s"))
+        row(name, *map(spread, zip(*pairs, strict=True)), ratios, width=22)

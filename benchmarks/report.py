@@ -33,7 +33,7 @@ def spread(values, unit=""):
 
 
 def ratio(ours, baseline, more_is_better):
-    return ours / max(baseline, 1e-9) if more_is_better else baseline / ours
+    return ours / baseline if more_is_better else baseline / ours
 
 
 def compare(name, ours, baseline, more_is_better=False):
