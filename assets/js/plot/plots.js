@@ -9,24 +9,33 @@ import { subscribe } from "../state/store.js";
 export const plots = {}; // page -> name -> Plot
 
 // A surface takes far longer to draw than the flat plots, so they reach the screen first.
+// While another reply is on its way, the surface waits this long for it.
 const SURFACE_AFTER_MS = 40;
 
 const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
 let ready = false;
 let scheduled = false;
-let flatDrawnAt = -Infinity;
+let surfaceHeld = null; // a timer
+
+function holdSurface() {
+  clearTimeout(surfaceHeld);
+  const release = () => {
+    surfaceHeld = null;
+    wake();
+  };
+  surfaceHeld = setTimeout(release, "waiting" in document.body.dataset ? SURFACE_AFTER_MS : 0);
+}
 
 function frame(now) {
   tick(now);
   scheduled = false;
   const all = Object.values(plots).flatMap(Object.values);
   const flat = all.filter((plot) => !plot.solid).map((plot) => plot.refresh(true));
-  if (flat.includes(true)) flatDrawnAt = performance.now();
-  const due = performance.now() - flatDrawnAt > SURFACE_AFTER_MS;
-  const solid = all.filter((plot) => plot.solid).map((plot) => plot.refresh(due));
+  if (flat.includes(true)) holdSurface();
+  const solid = all.filter((plot) => plot.solid).map((plot) => plot.refresh(!surfaceHeld));
   const drawing = [...flat, ...solid].includes(true);
   document.body.toggleAttribute("data-drawing", drawing);
-  if (player.playing || (drawing && !due)) wake();
+  if (player.playing) wake();
 }
 
 export function wake() {
