@@ -124,10 +124,11 @@ export class Plot {
         if (projectionOf(this.graph)?.signature !== this.projection?.signature) this.paint();
         this.camera.watch();
       });
-      Object.assign(this.canvas, {
-        width: width * devicePixelRatio,
-        height: height * devicePixelRatio,
-      });
+      // Setting a canvas's size allocates it again, even if the size is the same.
+      for (const [side, size] of Object.entries({ width, height })) {
+        const pixels = Math.floor(size * devicePixelRatio);
+        if (this.canvas[side] !== pixels) this.canvas[side] = pixels;
+      }
     } finally {
       this.drawing = null;
     }
