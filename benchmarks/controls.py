@@ -79,7 +79,8 @@ def time_view(lab, page, settings, data):
     address = f"{page}#{urlencode(settings | {'data': data})}"
     began = time.perf_counter()
     lab.page.evaluate(OPEN, address)
-    controls = lab.settle().page.evaluate("lab.state.controls")
+    lab.page.wait_for_function(ANSWERED)
+    controls = lab.page.evaluate("lab.state.controls")
     opening, times = 1000 * (time.perf_counter() - began), []
     first = settings == next(each for path, each in VIEWS if path == page)
     skipped = {each.name for each in PAGES[page].settings if each.shared and not first}
