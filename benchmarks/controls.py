@@ -75,7 +75,7 @@ def through_callback():
 
 
 def time_view(lab, page, settings, data):
-    """Change each control once, with no warning. The data's controls are timed in one view a page."""
+    """Change each control once, with no warning. Shared ones are timed in a page's first view."""
     address = f"{page}#{urlencode(settings | {'data': data})}"
     began = time.perf_counter()
     lab.page.evaluate(OPEN, address)
