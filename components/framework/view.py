@@ -4,7 +4,7 @@ import base64
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,8 @@ from components.framework.markup import Json, Node, el
 from components.framework.messages import Card, CardOptions, Clock, Shown
 from components.plotting import charts
 from core.errors import InputError
+
+T = TypeVar("T")
 
 
 class Blocked(InputError):
@@ -33,6 +35,14 @@ class View:
     drawn: bool = True  # False skips the figures, for a caller that wants only the facts.
     reply: Shown = field(default_factory=lambda: Shown(cards={}, panels={}, notices=[]))
     facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote
+    asking: bool = False  # True while the answers are hidden, so that a class can work them out
+
+    def answer(self, shown: T, instead: Any = None) -> T:
+        """Tag a mark, legend entry, node or text as an answer. While asking, `instead` replaces it.
+
+        None is left out of marks, legends, elements and panels.
+        """
+        return instead if self.asking else shown
 
     def plot(
         self,
@@ -49,11 +59,11 @@ class View:
         `model` basis that `marks.fit` draws with. A mark that `takes` an entry of `model` gets its
         fields, so long columns need not be sent again with each change of the mark.
         """
-        digest = fingerprint(key)
-        card: Card = {"title": title, "key": digest, **options}
+        digest = fingerprint((key, "asking") if self.asking else key)
+        card: Card = {"title": title, "key": digest, **_present(options)}
         self.reply["cards"][name] = card
         if self.drawn and self.have.get(name) != digest:
-            card["figure"] = figure()
+            card["figure"] = _present(figure())
 
     def chart(
         self, name: str, title: str, axes: tuple[Json, Json], **options: Unpack[CardOptions]
@@ -63,7 +73,7 @@ class View:
 
     def card(self, name: str, title: str, *content: Node) -> None:
         """Show a card of text and tables."""
-        self.reply["cards"][name] = {"title": title, "content": ["div", {}, *content]}
+        self.reply["cards"][name] = {"title": title, "content": el("div", *content)}
 
     def panel(self, name: str, *content: Node) -> None:
         self.reply["panels"][name] = [node for node in content if node is not None]
@@ -87,12 +97,19 @@ class View:
         self.reply["progress"] = {"done": done, "total": total, "carry": carry}
 
     def shows_test_error(self, split: Hashable, detail: str = "page") -> None:
-        self.reply["saw"] = f"{fingerprint(split)} {detail}"
+        if not self.asking:
+            self.reply["saw"] = f"{fingerprint(split)} {detail}"
 
     def test_error_seen(self, split: Hashable) -> set[str]:
         """The details under which this tab has shown the test error of this split."""
         prefix = fingerprint(split) + " "
         return {entry.removeprefix(prefix) for entry in self.seen if entry.startswith(prefix)}
+
+
+def _present(plot: Any) -> Any:
+    """A figure or a card's options, without the gaps that hidden answers leave."""
+    lists = {part: [*filter(None, plot[part])] for part in ("marks", "legend") if part in plot}
+    return plot | lists
 
 
 def fingerprint(key: Hashable) -> str:

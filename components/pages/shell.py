@@ -16,6 +16,7 @@ from components.lessons import drawer
 from components.lessons.files import library
 from components.pages.catalogue import PAGES
 from components.pages.shell_settings import (
+    ASK,
     CLOSE_LESSONS,
     FOCUS,
     HIDE,
@@ -29,7 +30,7 @@ from components.pages.shell_settings import (
 )
 from core.tables import MAX_BYTES
 
-SETTINGS: tuple[Setting[Any], ...] = (PRESENT, ONLY, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
+SETTINGS: tuple[Setting[Any], ...] = (PRESENT, ONLY, ASK, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
 
 
 CARDS = {path: names_in(page.layout, "Card") for path, page in PAGES.items()}
@@ -43,13 +44,14 @@ CONSTANTS: Json = {
 
 
 def render_shell(values: Values, view: View, page: Page) -> None:
-    """Show the lessons. The browser applies the other settings; reading them checks them."""
+    """Show the lessons, and hide the answers if asked. The browser applies the other settings."""
     values.check_names(setting.name for setting in (*page.settings, *SETTINGS))
     values.read(FOCUS, options=options(*CARDS[page.path]))
     values.read(PRESENT)
     values.read(ONLY)
     values.read(HIDE)
     values.read(LOCK)
+    view.asking = values.read(ASK)
     drawer.show_lesson(values, view)
     lessons, _ = library()
     if page.path == "/" and lessons:

@@ -8,6 +8,7 @@ from components.pages.catalogue import PAGES
 PRESENT = Switch("present", "Presenter mode", False, shared=True, quiet=True)
 FOCUS = Choice("focus", "Enlarged plot", "", quiet=True)
 ONLY = Switch("only", "Plots only", False, shared=True, quiet=True)
+ASK = Switch("ask", "Hide the answers", False, shared=True, quiet=True)
 _NAMES = options(*sorted({setting.name for page in PAGES.values() for setting in page.settings}))
 HIDE = Choices("hide", "Hidden controls", (), options=_NAMES, least=0, shared=True)
 LOCK = Choices("lock", "Locked controls", (), options=_NAMES, least=0, shared=True)

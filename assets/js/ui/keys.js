@@ -3,6 +3,7 @@
 import { enlarge } from "./card.js";
 import { set } from "../state/link.js";
 import { seek, step, toggle } from "../player/player.js";
+import { toggleAnswers } from "./answers.js";
 import { isPlotOnly, togglePlotOnly } from "./room.js";
 import { state, update } from "../state/store.js";
 import { switchTheme, togglePresenting } from "./theme.js";
@@ -38,6 +39,7 @@ export const KEYS = [
     (key) => turn(key === "PageUp" ? -1 : 1),
   ],
   ["1 to 4", "Enlarge a plot", ["1", "2", "3", "4"], enlargeCard],
+  ["A", "Hide or reveal the answers", ["a", "A"], toggleAnswers],
   ["O", "Plots only", ["o", "O"], togglePlotOnly],
   ["Esc", "Show everything again", ["Escape"], () => set({ focus: null, only: null })],
   ["P", "Presenter mode", ["p", "P"], togglePresenting],
