@@ -19,6 +19,7 @@ from components.framework.widgets import (
     row,
     workspace,
 )
+from components.grid import settings as grid
 from components.inputs import corrections, data_source, model
 from components.pages.descent import export_script, export_table
 from components.pages.descent import settings as s
@@ -136,7 +137,11 @@ def render(values: Values, view: View) -> None:
     )
 
 
-SETTINGS = (*declared_in(model, data_source, corrections, transport, s), *s.TUNING.values(), DIGITS)
+SETTINGS = (
+    *declared_in(model, data_source, corrections, transport, grid, s),
+    *s.TUNING.values(),
+    DIGITS,
+)
 if taken := [name for name, uses in Counter(each.name for each in SETTINGS).items() if uses > 1]:
     raise ValueError(f"The name {taken[0]!r} is taken. Give the optimiser's parameter another.")
 PAGE = Page(

@@ -7,6 +7,7 @@ from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import bar, card, control, controls, panel, workspace
+from components.grid import settings as grid
 from components.inputs import corrections, data_source
 from components.pages.overfitting import export
 from components.pages.overfitting import settings as s
@@ -63,5 +64,5 @@ def render(values: Values, view: View) -> None:
     view.panel("notes", *data_source.data_notes(values, experiment.whole))
 
 
-SETTINGS = declared_in(data_source, corrections, digits, error_axes, s)
+SETTINGS = declared_in(data_source, corrections, digits, error_axes, grid, s)
 PAGE = Page("/overfitting", "Overfitting", SETTINGS, LAYOUT, render, export.table, export.script)

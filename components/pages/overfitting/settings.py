@@ -17,6 +17,14 @@ ROWS = Integer(
 )
 SAMPLE = Integer("sample", "Sample", 0, low=0, high=10**9, reset_by=data_source.SOURCE)
 RESIDUALS = Switch("residuals", "Residuals", False)
+SHOW = Choice(
+    "show",
+    "Points drawn",
+    "all",
+    options=options(all="All", train="Training", test="Test"),
+    widget="segments",
+)
+CURVE = Switch("curve", "Draw the curve", True)
 PENALTY = Choice(
     "penalty",
     "Penalty",
