@@ -31,7 +31,10 @@ def names_in(layout: Component, kind: str) -> tuple[str, ...]:
 
 
 def control(setting: Setting[Any], *beside: Component, **look: Any) -> Component:
-    """A setting's control. With `bare=True`, only screen readers get its label."""
+    """A setting's control. With `bare=True`, only screen readers get its label.
+
+    A second one with `promoted=True` takes its place in views that adjust it to be `promoted`.
+    """
     return Widget("Control", list(beside), name=setting.name, **look)
 
 

@@ -164,6 +164,7 @@ class Bundled:
 
 _PETALS = ("iris.csv", "petal_length", "petal_width")
 BUNDLED = {
+    "five": Bundled("Five points", "five_points.csv", "x", "y", scaling="raw", split="none"),
     "tutorial": Bundled(
         "Falling line", "tutorial_line.csv", "x", "y", None, (4.0, 1.5), "raw", "none"
     ),

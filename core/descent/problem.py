@@ -38,6 +38,11 @@ class Problem:
     def data(self) -> DataObjective | None:
         return self.objective if isinstance(self.objective, DataObjective) else None
 
+    @property
+    def is_one_line(self) -> bool:
+        """Whether a single parameter sets a line through the data: a constant, or a slope."""
+        return self.dimension == 1 and self.polynomial is not None
+
     @cached_property
     def minima(self) -> Floats:
         """(k, d): every known minimum. Of a flat valley, the point nearest the default start."""

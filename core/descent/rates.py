@@ -81,7 +81,7 @@ def good_steps(problem: Problem, rate: float) -> int:
     if isinstance(objective, Landscape):
         return objective.steps
     gentlest = problem.steepness.gentlest
-    lengths = (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
+    lengths = (30,) * problem.is_one_line + (120, 200, 300, 500, 1000, 2000, 5000, 10_000)
     needed = next((steps for steps in lengths if steps * rate * gentlest >= 5), MOST_UPDATES)
     if problem.steepness.steepest > NARROW * gentlest or not objective.has_minimum:
         needed = 300  # No run of watchable length would converge, and a short one shows that too.

@@ -157,12 +157,12 @@ export function followLocks() {
   });
 }
 
-export function Control({ name, bare, children }) {
+export function Control({ name, bare, promoted = false, children }) {
   const live = useStore((s) => s.controls[name]);
   const chosen = useStore((s) => s.values[name]);
   const hidden = useStore(() => listed("hide").includes(name));
   const disabled = useStore(() => listed("lock").includes(name));
-  const shown = !!live && !hidden;
+  const shown = !!live && !hidden && !!live.promoted === promoted;
   useLayoutEffect(markFilledGroups, [shown]);
   if (!shown) return null;
   const setting = { ...declared(name), ...live };

@@ -80,7 +80,8 @@ def _classifies(problem: Problem) -> bool:
 
 def read_runs(values: Values, problem: Problem) -> tuple[str, ...]:
     """Classes open without the stochastic run, whose low rate crawls where the log loss is flat."""
-    return values.read(s.RUNS, default=s.RUNS.default[: 2 if _classifies(problem) else None])
+    most = 1 if problem.is_one_line else 2 if _classifies(problem) else None
+    return values.read(s.RUNS, default=s.RUNS.default[:most])
 
 
 def hide_idle_controls(values: Values, setup: Setup, comparison: Comparison) -> None:

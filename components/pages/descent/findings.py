@@ -149,6 +149,7 @@ def _no_minimum(data: DataObjective) -> Node:
     return el("p.hint", text, button("Add a ridge penalty", WITH_A_MINIMUM, "quiet"))
 
 
+@np.errstate(all="ignore")
 def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
     problem, facts = setup.problem, view.facts
     facts.update(rate=comparison.rate, limit=comparison.limit, steps=comparison.length)
@@ -163,6 +164,7 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
         facts |= {
             f"start{number}": tuple(shown.start),
             f"start_loss{number}": shown.run.loss[0],
+            f"start_gradient{number}": tuple(problem.objective.gradient(shown.start)),
             f"theta{number}": tuple(shown.run.theta[-1]),
             f"loss{number}": shown.run.loss[-1],
             f"updates{number}": len(shown.run.loss) - 1,

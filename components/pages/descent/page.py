@@ -45,7 +45,9 @@ LAYOUT = workspace(
     main=[
         *data_source.data_controls(),
         control(s.X2),
+        control(s.MODEL, promoted=True),
         panel("model"),
+        control(s.START, promoted=True),
         *controls(s.FORMULA),
         *controls(s.DELTA, s.STRENGTH),
         control(s.RATE, panel("good-rate")),
@@ -56,7 +58,7 @@ LAYOUT = workspace(
         group(
             "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
         ),
-        group("Problem", *controls(s.FEATURES, s.LOSS, s.PENALTY, s.REACH)),
+        group("Problem", *controls(s.MODEL, s.FEATURES, s.LOSS, s.PENALTY, s.REACH)),
         group(
             "Updates",
             *controls(s.OPTIMIZER, *s.TUNING.values()),

@@ -18,12 +18,21 @@ from core.descent.optimizers import OPTIMIZERS
 from core.descent.rates import MOST_UPDATES
 from core.descent.schedules import Schedule
 
-_DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula", "x2")
+_DATA = (*data_source.COLUMNS, "terms", "intercept", "logy", "formula", "x2", "model")
 _MODEL = (*_DATA, "degree", "features", "penalty")  # These change what θ means.
 _OPTIMIZERS = tuple((name, optimizer.title) for name, optimizer in OPTIMIZERS.items())
 
 DATA = replace(data_source.DATA, options=data_source.TABLES + data_source.WITHOUT_DATA)
 X2 = Choice("x2", "Second feature", "none", reset_by=data_source.NAMES, holds=("data",))
+MODEL = Choice(
+    "model",
+    "Model",
+    "line",
+    options=options(constant="Constant", slope="Slope only", line="Line"),
+    widget="segments",
+    reset_by=data_source.SOURCE,
+    help="A constant predicts θ₀ for every x. A slope alone predicts θ₀·x. A line has both.",
+)
 FORMULA = Text(
     "formula",
     "Loss formula",

@@ -21,6 +21,7 @@ from core.descent.landscapes import LANDSCAPES, typed_landscape
 from core.descent.losses import LOSSES
 from core.descent.model_problem import model_problem
 from core.descent.objective import Criterion
+from core.descent.one_parameter import POWERS, one_parameter_problem
 from core.descent.plane import Plane, coefficient_plane, plane_through
 from core.descent.problem import (
     Problem,
@@ -87,7 +88,13 @@ def read_setup(values: Values) -> Setup:
             sample = classes.read_classes(values, dataset, x, target, split)
         else:
             sample = sample_of(dataset, x, target, split)
-        if sample.names[1] == target:
+        shape = "line" if criterion.entry.classes else _read_model(values, source)
+        if shape == "constant":  # It is an intercept, which no penalty touches.
+            criterion = criterion.unpenalised
+            values.hide(s.PENALTY, *[s.STRENGTH] * (s.STRENGTH.name in values.controls))
+        if shape in POWERS:
+            problem, scaling = one_parameter_problem(sample, shape, criterion), "raw"
+        elif sample.names[1] == target:
             problem, scaling = _polynomial(values, dataset, sample, criterion)
         else:
             problem, scaling, products = _boundary(values, dataset, sample, criterion)
@@ -103,6 +110,14 @@ def read_setup(values: Values) -> Setup:
     loss_name = criterion.title + (" + penalty" if criterion.penalty else "")
     seen = (dataset.key, split.family)
     return Setup(source, problem, loss_name, scaling, dataset, sample, target, seen, products)
+
+
+def _read_model(values: Values, source: str) -> str:
+    """The five points are there for the models of one parameter, so they open on one."""
+    shape = values.read(s.MODEL, default="slope" if source == "five" else "line")
+    if source == "five" or shape in POWERS:
+        values.adjust(s.MODEL, promoted=True)
+    return shape
 
 
 @contextmanager
