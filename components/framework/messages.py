@@ -17,13 +17,17 @@ class Request(TypedDict):
     carry: Any  # the `carry` of the last reply's progress, or None; the page checks it
 
 
-class CardOptions(TypedDict, total=False):
+class Captions(TypedDict, total=False):
+    caption: str | None
+    room: str  # The caption takes at least the room of this text, which is not shown.
+
+
+class CardOptions(Captions, total=False):
     """What a page may add to a plot."""
 
     marks: Sequence[Json]  # drawn on a canvas above the figure; see plotting/marks.py
     summary: str  # describes the plot to a screen reader
     legend: Sequence[Json]
-    caption: str | None
     pointer: Json | None  # what clicking and dragging do
     camera: Sequence[float] | None  # a 3D plot's point of view, as the link has it
 

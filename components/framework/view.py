@@ -1,16 +1,17 @@
 """What a page shows for one set of settings: the reply that the browser draws."""
 
 import base64
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from components.framework.markup import Json, Node, el
-from components.framework.messages import Card, CardOptions, Clock, Shown
+from components.framework.messages import Captions, Card, CardOptions, Clock, Shown
 from components.plotting import charts
 from core.errors import InputError
 
@@ -40,9 +41,22 @@ class View:
     def answer(self, shown: T, instead: Any = None) -> T:
         """Tag a mark, legend entry, node or text as an answer. While asking, `instead` replaces it.
 
-        None is left out of marks, legends, elements and panels.
+        None is left out of marks, elements and panels. A legend entry turns blank, and keeps its
+        room so that the plot below it holds still.
         """
-        return instead if self.asking else shown
+        if not self.asking:
+            return shown
+        is_key = instead is None and isinstance(shown, dict) and "kind" not in shown
+        return cast(T, cast(Json, shown) | {"blank": True} if is_key else instead)
+
+    def answers(self, *shown: T) -> list[T]:
+        return [self.answer(each) for each in shown]
+
+    def captions(self, shown: str, instead: str) -> Captions:
+        """The options for a caption that speaks of an answer. It too keeps its room."""
+        if self.asking and shown != instead:
+            return {"caption": instead, "room": re.sub(r"\d", "0", shown)}
+        return {"caption": shown}
 
     def plot(
         self,

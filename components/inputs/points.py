@@ -11,7 +11,7 @@ from core.notation import count
 
 
 def show_points(values: Values, view: View, dataset: Dataset, sample: Sample) -> None:
-    scatter = (class_scatter_of if sample.classes else scatter_of)(dataset, sample)
+    scatter = (class_scatter_of if sample.classes else scatter_of)(dataset, sample).shown_in(view)
     x, y = sample.names
     view.plot(
         "points",

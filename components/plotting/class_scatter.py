@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from components.framework.markup import Json
+from components.framework.view import View
 from components.plotting import charts, marks
 from components.plotting.scatter import MOST_DRAWN, Scatter, scatter_of, without_far
 from core.arrays import Floats
@@ -37,7 +38,7 @@ class ClassScatter(Scatter):
         """The (2, n) points of each class, with that class, and whether they are test points."""
         assert self.classes
         parts = (self.test, self.classes.test, True), (self.train, self.classes.train, False)
-        for points, classes, hollow in parts:
+        for points, classes, hollow in parts[self.asking :]:
             for k in (0, 1):
                 yield np.array(points)[:, classes == k], k, hollow
 
@@ -64,7 +65,10 @@ class ClassScatter(Scatter):
     def legend(self) -> list[Json]:
         assert self.classes
         test = [marks.key("test", "muted", "circle", hollow=True)] if len(self.test[0]) else []
-        return [*map(marks.key, class_names(self.classes), COLORS, SHAPES), *test]
+        return [
+            *map(marks.key, class_names(self.classes), COLORS, SHAPES),
+            *View(asking=self.asking).answers(*test),
+        ]
 
 
 def class_scatter_of(dataset: Dataset, sample: Sample) -> ClassScatter:

@@ -1,12 +1,13 @@
 """The plot of the data itself, on which every page draws its fits."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from components.framework.markup import Json
+from components.framework.view import View
 from components.plotting import charts, marks
 from components.plotting.rounding import pack_rounded
 from core.arrays import Floats, Rows
@@ -37,6 +38,11 @@ class Scatter:
     by_hand: bool  # drawn points are marks, so that dragging one redraws nothing else
     unused: Points | None = None
     dates: tuple[str, ...] = ()
+    asking: bool = False  # The points that the fit has not seen are then left out.
+
+    def shown_in(self, view: View) -> Self:
+        """While the answers are hidden, only the training points show, on the same axes."""
+        return replace(self, asking=True) if view.asking else self
 
     def grid(self, points: int = 161) -> Floats:
         """Where curves are evaluated."""
@@ -66,20 +72,28 @@ class Scatter:
         if self.by_hand:
             return self.frame()
         own = len(self.train[0])
-        return self.frame(
+        unseen = [
             *([charts.points(*self.unused, "line", crowd=self.drawn)] if self.unused else []),
             charts.points(*self.test, "test", hollow=True, crowd=self.drawn),
+        ]
+        return self.frame(
+            *([] if self.asking else unseen),
             charts.points(*self.train, "train", crowd=own if own <= 40 else self.drawn),
         )
 
     def marks(self) -> list[Json]:
         """The points that `figure` does not show: those drawn by hand, or those beyond the axes."""
         found = []
-        for points, color in ((self.unused, "line"), (self.test, "test"), (self.train, "train")):
-            if points and (self.by_hand or self._beyond(points).size):
+        for points, color in self._shown():
+            if self.by_hand or self._beyond(points).size:
                 x, y = points if self.by_hand else self._beyond(points)
                 found.append(marks.dots(x, y, color=color, size=6, hollow=color == "test"))
         return found
+
+    def _shown(self) -> list[tuple[Points, str]]:
+        """Each kind of point that is shown, with its colour."""
+        unseen = [] if self.asking else [(self.unused, "line"), (self.test, "test")]
+        return [(points, color) for points, color in (*unseen, (self.train, "train")) if points]
 
     def _beyond(self, points: Points) -> Floats:
         """(2, n): those of the points that lie outside the axes."""
@@ -89,7 +103,10 @@ class Scatter:
     def legend(self) -> list[Json]:
         test = [marks.key("test", "test", "circle", hollow=True)] if len(self.test[0]) else []
         unused = [marks.key("not used", "line", "circle")] if self.unused else []
-        return [marks.key("train", "train", "circle"), *test, *unused]
+        return [
+            marks.key("train", "train", "circle"),
+            *View(asking=self.asking).answers(*test, *unused),
+        ]
 
     @property
     def drawn(self) -> int:
@@ -100,9 +117,7 @@ class Scatter:
         text = ""
         if self.drawn < self.total:
             text = f"Showing {self.drawn:,} of {self.total:,} points; the numbers use them all. "
-        x, y = np.hstack(
-            [self._beyond(part) for part in (self.train, self.test, self.unused) if part]
-        )
+        x, y = np.hstack([self._beyond(points) for points, _ in self._shown()])
         if len(x) == 1:
             place = f"({format_number(x[0])}, {format_number(y[0])})"
             return f"{text}The triangle at the edge marks a point far outside, at {place}. "

@@ -31,7 +31,9 @@ export function Card({ name, children }) {
   }, [plotted, name]);
   if (!shown) return null;
 
-  const entry = (item) => h("li", { key: item.label }, h(Swatch, item), item.label);
+  const entry = (item) =>
+    h("li", { key: item.label, className: item.blank && "blank" }, h(Swatch, item), item.label);
+  const caption = blockWithTerms([card.caption ?? ""]).map(render);
   const label = `${focus ? "Shrink" : "Enlarge"}: ${card.title}`;
   const size = {
     className: "icon",
@@ -66,6 +68,8 @@ export function Card({ name, children }) {
           { key: "text", className: "body", tabIndex: 0, role: "group", "aria-label": card.title },
           ...blockWithTerms([card.content]).map(render),
         ),
-    card.caption && h("p", { className: "caption" }, ...blockWithTerms([card.caption]).map(render)),
+    card.room
+      ? h("p", { className: "caption", "data-room": card.room }, h("span", null, ...caption))
+      : card.caption && h("p", { className: "caption" }, ...caption),
   );
 }

@@ -51,7 +51,7 @@ async function picture(name) {
     : [];
   const pieces = [
     { text: title.split(":")[0], font: font(14, 700) },
-    ...[...runs, ...legend].map((entry, k) => ({
+    ...[...runs, ...legend.filter((entry) => !entry.blank)].map((entry, k) => ({
       text: entry.label,
       font: font(12),
       swatch: entry,

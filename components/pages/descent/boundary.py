@@ -42,14 +42,14 @@ def show_classes(
     """The shading and the accuracy are those of the `lead` run, which the player follows."""
     problem, sample = setup.problem, setup.sample
     assert setup.dataset and sample and sample.classes
-    scatter = class_scatter_of(setup.dataset, sample)
+    scatter = class_scatter_of(setup.dataset, sample).shown_in(view)
 
     def figure() -> Json:
         found = scatter.figure()
         found["layout"]["margin"]["t"] = HEADROOM
         for axis in ("xaxis", "yaxis"):
             found["layout"][axis]["showgrid"] = not setup.products
-        best = {"best": problem.minima[0]} if len(problem.minima) else {}
+        best = {"best": view.answer(problem.minima[0])} if len(problem.minima) else {}
         return found | {"model": _model(setup, scatter) | best | {"link": marks.LINK}}
 
     if setup.products:
@@ -60,12 +60,12 @@ def show_classes(
         title, what = "Data and S-curve", f"{scatter.names[1]} against {sample.names[0]}"
     overlay, legend = [under, *scatter.marks()], scatter.legend()
     if len(problem.minima):
-        overlay.append(draw(0, best=True, color="best", dash=True, width=1.6))
-        legend.append(marks.key("best fit", "best", dash=True))
+        overlay.append(view.answer(draw(0, best=True, color="best", dash=True, width=1.6)))
+        legend.append(view.answer(marks.key("best fit", "best", dash=True)))
     others = [index for index in reversed(range(len(comparison.runs))) if index != lead]
     overlay += [draw(index) for index in others]
     overlay += [draw(lead, width=2.8), *batch_dots(sample, batch)]
-    tested = ", {test_accuracy}% test" * (problem.test is not None)
+    tested = view.answer(", {test_accuracy}% test", "") * (problem.test is not None)
     overlay.append(marks.figures(lead, f"Accuracy: {{accuracy}}% train{tested}"))
     view.plot(
         "fit",

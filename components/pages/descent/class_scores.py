@@ -10,7 +10,7 @@ from components.framework.view import View
 from components.pages.descent import settings as s
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
-from components.pages.descent.tracks import short_name
+from components.pages.descent.tracks import run_trail, short_name
 from components.plotting import charts, marks
 from components.plotting.class_scatter import class_names
 from core.arrays import Floats
@@ -48,10 +48,8 @@ def read_chart(values: Values, setup: Setup) -> str:
 def show_scores(
     view: View, setup: Setup, comparison: Comparison, lead: int, paused_at: int | None
 ) -> None:
-    problem, parts = (
-        setup.problem,
-        [part for part in (setup.problem.data, setup.problem.test) if part],
-    )
+    problem, test = setup.problem, view.answer(setup.problem.test)
+    parts = [part for part in (problem.data, test) if part]
 
     def row(name: Node, theta: Floats) -> list[Node]:
         with np.errstate(all="ignore"):
@@ -66,9 +64,11 @@ def show_scores(
         )
         for shown in comparison.runs
     ]
-    rows += [row("Best fit", best) for best in problem.minima]
+    if paused_at is None:
+        rows = [view.answer(each, [each[0], "?", "?"]) for each in rows]
+    rows += [view.answer(row("Best fit", best), ["Best fit", "?", "?"]) for best in problem.minima]
     when = "At the end" if paused_at is None else f"At {comparison.unit} {paused_at:,}"
-    which = "on the training / test rows" if problem.test else "on the training rows"
+    which = "on the training / test rows" if test else "on the training rows"
     if setup.products:
         name = short_name(comparison.runs[lead])
         text = f"The shading follows “{name}”. The deeper it is, the likelier that class."
@@ -79,7 +79,7 @@ def show_scores(
         "equation",
         el("p.hint", f"{when}, {which}:"),
         table(["Run", "Log loss", "Accuracy"], rows, "Log loss and accuracy"),
-        *_equation(setup),
+        *view.answers(*_equation(setup)),
     )
 
 
@@ -99,18 +99,19 @@ def _show_accuracy(view: View, setup: Setup, comparison: Comparison) -> None:
     assert data
     overlay, ends = [], []
     for index, shown in reversed(list(enumerate(comparison.runs))):
-        if tested:
+        if tested and not view.asking:
             style = {"dash": True, "head": False, "width": 1.3}
             overlay.append(marks.trail(index, "time", "test_accuracy", **style))
-        overlay.append(marks.trail(index, "time", "accuracy", ahead=True, name=short_name(shown)))
+        overlay.append(run_trail(view, index, shown, "time", "accuracy"))
         ends.append(f"{shown.name} ends at {percent_right(data, shown.run.theta[-1:])[0]:g}%")
     view.chart(
         "curves",
         "Accuracy",
         (_clock(comparison), charts.axis("accuracy (%)", (30, 102))),
         marks=overlay,
-        legend=[marks.key("train", "ink"), marks.key("test", "ink", dash=True)] * tested,
-        summary=f"Accuracy on the training rows. {'; '.join(ends[::-1])}.",
+        legend=[marks.key("train", "ink"), view.answer(marks.key("test", "ink", dash=True))]
+        * tested,
+        summary="Accuracy on the training rows." + view.answer(f" {'; '.join(ends[::-1])}.", ""),
     )
 
 
@@ -121,9 +122,9 @@ def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
     # A run that has blown up leaves the chart, so that it does not flatten the others.
     tame = [size for size, shown in zip(sizes, runs, strict=True) if shown.run.loss[-1] < 1e3]
     top = charts.round_up(1.1 * np.nanmax(np.concatenate([[1.0], best, *tame])))
-    overlay = [marks.rule("y", size, "muted", "best fit", width=1) for size in best]
+    overlay = [view.answer(marks.rule("y", size, "muted", "best fit", width=1)) for size in best]
     overlay += [
-        marks.trail(index, "time", "weights", ahead=True, name=short_name(runs[index]))
+        run_trail(view, index, runs[index], "time", "weights")
         for index in reversed(range(len(runs)))
     ]
     ends = (
@@ -138,7 +139,8 @@ def _show_weights(view: View, setup: Setup, comparison: Comparison) -> None:
             charts.axis("length of θ", (0, top)),
         ),
         marks=overlay,
-        summary=f"The weights over {count(comparison.length, comparison.unit)}. {'; '.join(ends)}.",
+        summary=f"The weights over {count(comparison.length, comparison.unit)}."
+        + view.answer(f" {'; '.join(ends)}.", ""),
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from components.framework.markup import Node, el, table
 from components.framework.values import Values
+from components.framework.view import View
 from components.pages.descent import settings as s
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
@@ -53,7 +54,7 @@ def best_title(problem: Problem) -> str:
     return "Least squares" if problem.data.quadratic else f"Best for {criterion.title}"
 
 
-def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
+def coefficient_table(view: View, problem: Problem, comparison: Comparison) -> list[Node]:
     units = problem.units
     assert problem.data and units
     found = [compare(units, problem.data, shown.run.theta[-1]) for shown in comparison.runs]
@@ -65,9 +66,12 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
     rows = (
         [
             el("th", shortened(column_title(name), 36), scope="row"),
-            *(format_number(units.best[k]) for _ in best),
+            *(view.answer(format_number(units.best[k]), "?") for _ in best),
             *(
-                el("td.caution" if each.far[k] else "td", format_number(each.coefficients[k]))
+                view.answer(
+                    el("td.caution" if each.far[k] else "td", format_number(each.coefficients[k])),
+                    "?",
+                )
                 for each in found
             ),
         ]
@@ -83,4 +87,8 @@ def coefficient_table(problem: Problem, comparison: Comparison) -> list[Node]:
         value = "least-squares" if problem.data.quadratic is problem.data.squares else "best"
         text = f"Coloured numbers are over {percent(CLOSE)} from the {value} value."
         notes.append(el("p.hint", text))
-    return [table(["Column", *best, *heads], rows, "Final coefficients"), *notes]
+    return [
+        table(["Column", *best, *heads], rows, "Final coefficients"),
+        notes[0],
+        *view.answers(*notes[1:]),
+    ]

@@ -53,8 +53,6 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     limit = shared_limit(problem, methods, ratios)
     span = rate_range(problem, methods[0], good, limit)
     rate = values.read(s.RATE, default=good, span=span)
-    if limit:
-        values.adjust(s.RATE, mark=(limit, f"diverges above {format_number(limit)}"))
 
     epochs = problem.data is not None and values.read(s.CLOCK) == "epochs"
     gentle = Method(0, 1, batch_size=1 if any(m.batch_size == 1 for m in methods) else None)

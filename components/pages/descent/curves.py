@@ -14,7 +14,7 @@ from components.pages.descent.early_stopping import Stop, lowest_mark, turning_s
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
-from components.pages.descent.tracks import short_name
+from components.pages.descent.tracks import run_trail, short_name
 from components.plotting import charts, marks
 from core.arrays import Floats
 from core.cache import remember
@@ -36,6 +36,7 @@ def show_curves(
         return
     loss_axis, lowest = _loss_axis(surface, comparison)
     floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
+    floor = view.answers(*floor)
     if chart == "rates":
         _show_sweep(view, surface.setup, comparison, loss_axis, floor)
     else:
@@ -74,9 +75,9 @@ def _show_errors(
     tested = setup.problem.test is not None
     overlay, ends = list(floor), []
     for index, shown in reversed(list(enumerate(comparison.runs))):
-        if tested:
+        if tested and not view.asking:
             overlay.append(marks.trail(index, "time", "test", dash=True, head=False, width=1.3))
-        overlay.append(marks.trail(index, "time", "train", ahead=True, name=short_name(shown)))
+        overlay.append(run_trail(view, index, shown, "time", "train"))
         ends.append(f"{shown.name} ends at {format_number(shown.run.loss[-1])}")
         if shown.capped:
             label = f"stopped at the limit of {shown.method.steps:,} updates"
@@ -84,7 +85,7 @@ def _show_errors(
     legend = []
     if tested and setup.criterion:
         train = "train + penalty" if setup.criterion.penalty else "train"
-        legend = [marks.key(train, "ink"), marks.key("test", "ink", dash=True)]
+        legend = [marks.key(train, "ink"), view.answer(marks.key("test", "ink", dash=True))]
         if stop and stop[1].overfits:
             loss_axis = charts.axis("", turning_span(*stop[:2]), log=True)
         # The test error has no penalty in it, so the axis names only the loss.
@@ -95,12 +96,10 @@ def _show_errors(
         "curves",
         "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
         (clock, loss_axis),
-        marks=overlay + ([lowest_mark(*stop)] if stop else []),
+        marks=overlay + ([view.answer(lowest_mark(*stop))] if stop else []),
         legend=legend,
-        summary=(
-            f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."
-            f" {'; '.join(ends[::-1])}."
-        ),
+        summary=f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."
+        + view.answer(f" {'; '.join(ends[::-1])}.", ""),
     )
 
 
@@ -152,6 +151,7 @@ def _show_sweep(
         overlay.append(
             marks.rule("x", comparison.limit, "danger", "diverges above this", dash=True, row=1)
         )
+    overlay = view.answers(*overlay)
     overlay.append(
         marks.rule("x", comparison.rate, "ink", f"rate {format_number(comparison.rate, 3)}")
     )
@@ -165,6 +165,7 @@ def _show_sweep(
         (rate_axis, loss_axis),
         marks=overlay,
         caption=f"{which}: at most {most:,} updates are tried at each rate." if cut else "",
-        summary=f"Final {setup.loss_name} against the learning rate. {'; '.join(best)}.",
+        summary=f"Final {setup.loss_name} against the learning rate."
+        + view.answer(f" {'; '.join(best)}.", ""),
         pointer={"mode": "pick", "setting": s.RATE.name, "digits": 2},
     )

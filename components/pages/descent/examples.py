@@ -24,6 +24,8 @@ EXAMPLES = {
     "Two classes": "data=moons&degree=3",
     "Separable classes": "data=iris-apart&x2=none",
 }
+# The other opening lines point to answers, or say how the run ends.
+ASKING = ("Gradient descent walks downhill on the loss.", "Predict where it goes, then press Play.")
 
 
 def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) -> None:
@@ -42,7 +44,7 @@ def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) 
 def show_intro(
     values: Values, view: View, setup: Setup, penalty: PenaltyView | None, overfits: bool
 ) -> None:
-    headline, *rest = _intro(values, setup, penalty, overfits)
+    headline, *rest = view.answer(_intro(values, setup, penalty, overfits), ASKING)
     view.intro(el("strong", headline), " ", *rest)
 
 

@@ -23,12 +23,14 @@ RESTLESS = ("noise", "corner", "corner nearby")  # A decaying rate is the cure f
 
 
 def show_findings(values: Values, view: View, setup: Setup, comparison: Comparison) -> None:
-    rows = (_verdict(setup, comparison, shown) for shown in comparison.runs)
+    rows = (_verdict(view, setup, comparison, shown) for shown in comparison.runs)
     view.panel("verdicts", el("ul.runs.many" if len(comparison.runs) > FEW else "ul.runs", *rows))
-    view.panel("advice", *_advice(values, setup, comparison))
+    view.panel("advice", *_left_out(comparison), *view.answers(*_advice(values, setup, comparison)))
     if setup.dataset and not setup.sample:
         view.panel("model", *_model_note(values, setup))
-    if comparison.rate != comparison.good:
+    if limit := view.answer(comparison.limit):
+        values.adjust(s.RATE, mark=(limit, f"diverges above {format_number(limit)}"))
+    if comparison.rate != comparison.good and not view.asking:
         title = f"Set the rate to {format_number(comparison.good)}"
         view.panel("good-rate", button("Good rate", {s.RATE.name: None}, "quiet", title=title))
 
@@ -46,7 +48,7 @@ def _model_note(values: Values, setup: Setup) -> list[Node]:
     ]
 
 
-def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
+def _verdict(view: View, setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
     if shown.pin is not None:
         others = [pin for place, pin in enumerate(comparison.pinned) if place != shown.pin]
         action = button("Unpin", {s.PINS.name: as_json(others)}, "quiet")
@@ -72,12 +74,15 @@ def _verdict(setup: Setup, comparison: Comparison, shown: ShownRun) -> Node:
             el("b", shown.name),
             action,
         ),
-        el("p", el(f"strong.{kind}", headline), f" {detail}{capped}"),
+        view.answer(
+            el("p", el(f"strong.{kind}", headline), f" {detail}{capped}"),
+            el("p.hint", f"How will it end?{capped}"),
+        ),
     )
 
 
-def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
-    data, advice = setup.problem.data, []
+def _left_out(comparison: Comparison) -> list[Node]:
+    advice = []
     if hidden := len(comparison.pinned) - sum(shown.pin is not None for shown in comparison.runs):
         advice.append(
             el("p.hint", f"Only {MOST_RUNS} runs fit. Not shown: {count(hidden, 'pinned run')}.")
@@ -85,17 +90,22 @@ def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
     if comparison.left_out:
         names = " and ".join(comparison.left_out)
         advice.append(el("p.hint", f"Only {MOST_RUNS} runs fit. Untick another to see {names}."))
+    return advice
+
+
+def _advice(values: Values, setup: Setup, comparison: Comparison) -> list[Node]:
+    data, advice = setup.problem.data, []
     if data is None:
-        return advice
+        return []
     kinds = {shown.verdict.kind for shown in comparison.runs}
     if not data.has_minimum:
-        return [*advice, _no_minimum(data)]
+        return [_no_minimum(data)]
     if len(data.flat_directions):
         text = (
             "The columns are dependent, so the valley has a flat floor. Every θ on that floor "
             "makes the same predictions, and where a run ends depends on where it starts."
         )
-        return [*advice, el("p.hint", text)]
+        return [el("p.hint", text)]
     steepness = setup.problem.steepness
     condition = float(steepness.steepest) / max(float(steepness.gentlest), 1e-300)
     arrived = kinds == {"converged"} and not any(

@@ -42,14 +42,14 @@ def show_fit(
     if not (sample and columns and setup.dataset):
         _show_predictions(view, setup, comparison, batch)
         return
-    scatter = scatter_of(setup.dataset, sample)
+    scatter = scatter_of(setup.dataset, sample).shown_in(view)
     residuals = values.read(s.RESIDUALS)
     assert problem.data
     optimum = problem.data.optimum(problem.start)
 
     def figure() -> Json:
         grid = scatter.grid(2 if problem.dimension == 2 else 161)
-        model = {"x": pack(grid), "basis": pack(columns.at(grid)), "best": optimum}
+        model = {"x": pack(grid), "basis": pack(columns.at(grid)), "best": view.answer(optimum)}
         if residuals:
             some = thin(*scatter.train, MOST_RESIDUALS)
             x, y = (column[some] for column in scatter.train)
@@ -64,9 +64,9 @@ def show_fit(
 
     best = remember(("equation", problem.key), written)
     lines, keys = _best_fits(setup, scatter.grid())
-    overlay = [*scatter.marks(), *lines]
+    overlay = [*scatter.marks(), *view.answers(*lines)]
     overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.runs)))]
-    legend = [*scatter.legend(), *keys]
+    legend = [*scatter.legend(), *view.answers(*keys)]
     overlay += batch_dots(sample, batch)
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
@@ -74,8 +74,10 @@ def show_fit(
     view.facts["equation"] = best
     view.panel(
         "equation",
-        el("p.hint", "The best fit:"),
-        polynomial_or_bars(best, columns.to_z @ optimum, sample.names[0]),
+        *view.answers(
+            el("p.hint", "The best fit:"),
+            polynomial_or_bars(best, columns.to_z @ optimum, sample.names[0]),
+        ),
     )
     view.plot(
         "fit",
@@ -85,7 +87,8 @@ def show_fit(
         marks=overlay,
         legend=legend,
         caption=caption,
-        summary=f"{sample.names[1]} against {sample.names[0]}. The best fit: {best}",
+        summary=f"{sample.names[1]} against {sample.names[0]}."
+        + view.answer(f" The best fit: {best}", ""),
         pointer=data_source.drawing(values),
     )
 

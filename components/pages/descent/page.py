@@ -107,7 +107,7 @@ def render(values: Values, view: View) -> None:
             batch = (step.rows, comparison.runs[lead].color)
     show_paths(values, view, surface, comparison, start, arrows, penalty)
     if shows_coefficients(values, setup):
-        view.card("fit", "Coefficients", *coefficient_table(problem, comparison))
+        view.card("fit", "Coefficients", *coefficient_table(view, problem, comparison))
     elif setup.sample and setup.has_classes:
         show_classes(values, view, setup, comparison, lead, batch)
     elif problem.data:
@@ -117,7 +117,7 @@ def render(values: Values, view: View) -> None:
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
     show_curves(values, view, surface, comparison, stop)
-    view.panel("stopping", *(warning(*stop) if stop else []))
+    view.panel("stopping", *view.answers(*warning(*stop) if stop else []))
     show_intro(values, view, setup, penalty, bool(stop and stop[1].overfits))
     show_examples(values, view, declared_in(model, data_source, transport, s))
     show_findings(values, view, setup, comparison)
@@ -126,7 +126,7 @@ def render(values: Values, view: View) -> None:
     record_facts(view, setup, comparison)
     widths = read_resolution(values, surface, penalty, stop).widths
     tracks = [
-        track(setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
+        track(view, setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
     ]
     seconds = min(10.0, 0.5 * comparison.length)
     view.play(

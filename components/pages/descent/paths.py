@@ -16,7 +16,7 @@ from components.pages.descent.figures import (
 from components.pages.descent.penalty import PenaltyView
 from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView, in_sentence
-from components.pages.descent.tracks import place_columns, short_name
+from components.pages.descent.tracks import place_columns, run_trail
 from components.plotting import marks
 from core.arrays import Floats
 from core.cache import remember
@@ -47,9 +47,7 @@ def show_paths(
 
         height = ["train"] if with_height else []
         trails = [
-            marks.trail(
-                index, *columns, *height, ahead=True, beads=True, halo=True, name=short_name(shown)
-            )
+            run_trail(view, index, shown, *columns, *height, beads=True, halo=True)
             for index, shown in enumerate(comparison.runs)
         ]
         texts = [f"Minimum: {_describe(surface.setup, theta)}" for theta in minima]
@@ -58,11 +56,12 @@ def show_paths(
         first = marks.dots(*places, color="ink", hollow=True, halo=True, size=7, name="start")
         if with_height:  # The contour has less room, and needs it for the step's arrow.
             best["name"] = "best fit" if problem.data else "minimum"
-        return [best, first, *reversed(trails)]
+        return [view.answer(best), first, *reversed(trails)]
 
     outcome = " ".join(f"{r.name}: {r.words[0]}" for r in comparison.runs)
     lowest = " and ".join(_describe(surface.setup, theta) for theta in minima)
     summary = (f"Lowest at {lowest}. " if lowest else "") + outcome
+    summary = view.answer(summary, "Each run's path so far.")
     pointer = {"mode": "place", "setting": s.DRAGGED.name, "axes": len(plane.axes)}
     if problem.dimension == 1:
         tangents = [
@@ -89,25 +88,27 @@ def show_paths(
         marks=[surface_labels(surface), *overlay(True)],
         summary=summary,
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
-        caption=_surface_caption(surface),
+        **view.captions(_surface_caption(surface, True), _surface_caption(surface, False)),
     )
-    track = penalty.marks() if penalty else []
+    track = view.answers(*penalty.marks()) if penalty else []
+    estimate = _estimate(surface)
     if penalty and penalty.has_shape:
         equal, ranges = values.read(s.EQUAL, default=True), penalty.ranges(int(values.read(s.ZOOM)))
         view.plot(
             "contour",
             penalty.title,
             ("penalty", surface.key, ranges.tolist(), equal),
-            lambda: penalty.figure(ranges, equal),
+            lambda: penalty.figure(view, ranges, equal),
             marks=track + overlay(False) + arrows,
-            summary=f"{penalty.explanation} {summary}",
+            summary=view.answer(f"{penalty.explanation} {summary}", summary),
             pointer=pointer,
-            caption=f"{_estimate(surface)} {penalty.caption}".strip(),
+            **view.captions(f"{estimate} {penalty.caption}".strip(), estimate),
         )
-        view.panel("penalty", el("p.hint", penalty.explanation))
+        view.panel("penalty", view.answer(el("p.hint", penalty.explanation)))
         return
     equal = values.read(s.EQUAL, default=surface.suits_equal_axes)
     slanted = "" if equal else "The axes have different scales, so right angles look slanted."
+    caption = f"{estimate} {penalty.caption if penalty else slanted}".strip()
     view.plot(
         "contour",
         "Contour: drag the start",
@@ -116,7 +117,7 @@ def show_paths(
         marks=track + overlay(False) + arrows,
         summary=summary,
         pointer=pointer,
-        caption=f"{_estimate(surface)} {penalty.caption if penalty else slanted}".strip(),
+        **view.captions(caption, estimate if penalty else caption),
     )
 
 
@@ -127,7 +128,7 @@ def _estimate(surface: SurfaceView) -> str:
     return f"The picture is estimated from {MOST_ROWS:,} of {data.size:,} rows."
 
 
-def _surface_caption(surface: SurfaceView) -> str:
+def _surface_caption(surface: SurfaceView, answered: bool) -> str:
     setup, problem = surface.setup, surface.setup.problem
     if isinstance(problem.objective, Landscape):
         return f"Loss = {problem.objective.text}"
@@ -137,7 +138,7 @@ def _surface_caption(surface: SurfaceView) -> str:
             f"A slice through {problem.dimension} dimensions, with paths at their true loss."
         )
     data = problem.objective
-    if not data.has_minimum:
+    if answered and not data.has_minimum:
         sentences.append("There is no bottom: the loss keeps falling as the weights grow.")
     if data.criterion.has_corner:
         many = ": too many to draw" * (data.size > MOST_CREASES)

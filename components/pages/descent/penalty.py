@@ -7,6 +7,7 @@ import numpy as np
 
 from components.framework.markup import Json
 from components.framework.values import Values
+from components.framework.view import View
 from components.pages.descent import settings as s
 from components.pages.descent.figures import contour_axes, filled_contours, outline
 from components.pages.descent.surface_view import SurfaceView, in_sentence
@@ -64,7 +65,7 @@ class PenaltyView:
         frame = frame_around(plane.project(self.track.theta), plane.origin, plane.project(start))
         return plane.origin[:, None] + (frame - plane.origin[:, None]) / zoom
 
-    def figure(self, ranges: Floats, equal: bool) -> Json:
+    def figure(self, view: View, ranges: Floats, equal: bool) -> Json:
         plane = self.surface.plane
         contours = loss_contours(self.data, plane, ranges)
         x, y = contour_axes(self.surface.titles, tuple(map(tuple, ranges.tolist())), equal)
@@ -72,6 +73,7 @@ class PenaltyView:
         zeros = np.array([[left, 0], [right, 0], [np.nan, np.nan], [0, bottom], [0, top]])
         edge = ball(self.penalty, plane.origin)
         exact = {"simplify": False}
+        touching = outline(contours.touching, line={"color": paint("crease"), "width": 2, **exact})
         return charts.figure(
             x,
             y,
@@ -80,7 +82,7 @@ class PenaltyView:
             outline(
                 edge, fill="toself", fillcolor=paint("penalty"), opacity=0.2, line={"width": 0}
             ),
-            outline(contours.touching, line={"color": paint("crease"), "width": 2, **exact}),
+            *view.answer([touching], []),
             outline(edge, line={"color": paint("penalty"), "width": 2.5, **exact}),
             plot_bgcolor=paint("floor"),
         )

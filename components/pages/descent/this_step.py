@@ -49,7 +49,7 @@ def show_step(
     if step is None:
         view.panel("step", el("p.hint", "This run has ended. Step back to see how a step is made."))
         return []
-    arrows, note = step_arrows(surface, shown, step)
+    arrows, note = view.answer(step_arrows(surface, shown, step), ([], ""))
     digits = read_digits(values)
     optimizer = OPTIMIZERS[shown.method.optimizer]
     parameters = {name: exact(value) for name, value in shown.method.parameters.items()}
@@ -85,7 +85,7 @@ def show_step(
         "step",
         el("h3", heading),
         *(el("p.rule", line) for line in rules),
-        *_numbers(step, ends, digits),
+        *_numbers(view, step, ends, digits),
         several,
         el("p.hint", source, note),
     )
@@ -107,7 +107,9 @@ def _source(criterion: Criterion, step: ExplainedStep) -> str:
     )
 
 
-def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int) -> list[Node]:
+def _numbers(
+    view: View, step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int
+) -> list[Node]:
     """A column for each coefficient. Those that do not fit across go on in a table below."""
     total = len(step.theta)
     shown = range(min(total, MOST_COEFFICIENTS))
@@ -123,6 +125,10 @@ def _numbers(step: ExplainedStep, ends: list[tuple[str, Floats]], digits: int) -
     texts = {name: [format_number(numbers[k], digits) for k in shown] for name, numbers in lines}
     widest = max(len(text) for row in texts.values() for text in row)
     across = max(1, (TABLE_WIDTH - max(map(len, texts))) // (widest + 1))
+    given = ("θ now", "g", *(f"{name} before" for name in step.state))
+    texts |= {
+        name: view.answer(row, "?" * len(row)) for name, row in texts.items() if name not in given
+    }
     parts = []
     for first in shown[::across]:
         names = [f"θ{subscript(k)}" for k in shown[first : first + across]]

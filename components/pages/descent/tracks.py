@@ -1,14 +1,16 @@
 """Runs as the browser plays them: thinned to a few hundred frames."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from components.framework.markup import Json
-from components.framework.view import pack
+from components.framework.view import View, pack
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
+from components.plotting import marks
 from components.plotting.charts import shortened
 from components.plotting.rounding import pack_rounded
 from core.arrays import Floats, Rows
@@ -39,7 +41,14 @@ def short_name(shown: ShownRun) -> str:
     return shortened(shown.name if shown.pin is not None else shown.name.split(", α")[0], 26)
 
 
+def run_trail(view: View, index: int, shown: ShownRun, *columns: str, **style: Any) -> Json:
+    """A run's path. Its name points to where the path will go, so that is an answer too."""
+    future = view.answer({"ahead": True, "name": short_name(shown)}, {})
+    return marks.trail(index, *columns, **future, **style)
+
+
 def track(
+    view: View,
     setup: Setup,
     plane: Plane,
     comparison: Comparison,
@@ -56,15 +65,16 @@ def track(
     with np.errstate(all="ignore"):
         found = {f"theta{index}": column for index, column in enumerate(theta.T)}
         found |= {"step": sent, "train": run.loss[sent]}
-        if problem.test:
-            found["test"] = problem.test.loss(theta)
+        test = view.answer(problem.test)
+        if test:
+            found["test"] = test.loss(theta)
         if problem.dimension == 1:
             found["slope"] = problem.objective.gradient(theta)[:, 0]
         if problem.data and setup.has_classes:
             found["accuracy"] = percent_right(problem.data, theta)
             found["weights"] = weight_size(theta)
-            if problem.test:
-                found["test_accuracy"] = percent_right(problem.test, theta)
+            if test:
+                found["test_accuracy"] = percent_right(test, theta)
         if not plane.coefficients:
             found["across"], found["up"] = plane.project(theta).T
         widths = widths_of(theta, found["train"])

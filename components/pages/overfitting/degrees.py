@@ -31,8 +31,9 @@ from core.polynomial.by_degree import (
 from core.polynomial.diagnosis import diagnose, trend_of
 
 
-def legend(tested: bool) -> list[Json]:
-    return [marks.key("train", "train"), *([marks.key("test", "test", dash=True)] * tested)]
+def legend(view: View, tested: bool, starred: bool = True) -> list[Json]:
+    keys = [marks.key("test", "test", dash=True), *[marks.key("lowest", "best", "star")] * starred]
+    return [marks.key("train", "train"), *view.answers(*keys) * tested]
 
 
 def show_fit(
@@ -61,30 +62,39 @@ def show_degrees(values: Values, view: View, experiment: FitExperiment) -> None:
     every, usual = errors.train, errors.train[0]
     if errors.test is not None and best is not None:
         lowest = metric(errors.test[best])
-        overlay += metric.curve(degrees, errors.test, "test", "Degree")
-        overlay.append(marks.dots(best, lowest, color="best", shape="star", size=8))
+        overlay += view.answers(*metric.curve(degrees, errors.test, "test", "Degree"))
+        overlay.append(view.answer(marks.dots(best, lowest, color="best", shape="star", size=8)))
         every, usual = np.append(every, errors.test), max(usual, errors.test[0])
         view.facts.update(best=best, best_test=errors.test[best])
     axes = degree_axis(0, MAX_DEGREE), metric.axis(every, usual)
     kind = view.facts["verdict"] = diagnose(experiment.sample, degree)
     verdict = degree_verdict(experiment, errors, degree, kind)
+    tone = TONES.get(kind, "plain")
+    if best is not None:
+        question = f"Is degree {degree} a good choice?", "It could be too simple, or too flexible."
+        tone, verdict = view.answer((tone, verdict), ("plain", question))
+    captions = (
+        beyond(axes[1], metric(each)) + "Click to choose a degree."
+        for each in (every, errors.train)
+    )
     view.chart(
         "errors",
         "Error at each degree",
         axes,
         marks=overlay,
-        legend=legend(best is not None)
-        + [marks.key("lowest", "best", "star")] * (best is not None),
+        legend=legend(view, best is not None),
         summary=" ".join(verdict),
-        caption=beyond(axes[1], metric(every)) + "Click to choose a degree.",
+        **view.captions(*captions),
         pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
     )
     view.panel(
         "findings",
         undetermined(experiment, errors.fits.determined),
-        el("p", el(f"strong.{TONES.get(kind, 'plain')}", verdict[0]), f" {verdict[1]}"),
+        el("p", el(f"strong.{tone}", verdict[0]), f" {verdict[1]}"),
         *numbers,
-        choose_elsewhere("the degree", data_source.same_data(values)) if best is not None else None,
+        view.answer(choose_elsewhere("the degree", data_source.same_data(values)))
+        if best is not None
+        else None,
     )
 
 
@@ -103,11 +113,13 @@ def show_learning(values: Values, view: View, experiment: FitExperiment) -> None
     overlay = [
         marks.rule("x", experiment.size, "model", count(experiment.size, "row"), width=2),
         *metric.curve(curve.sizes, train, "train", "Size"),
-        *metric.curve(curve.sizes, test, "test", "Size"),
+        *view.answers(*metric.curve(curve.sizes, test, "test", "Size")),
     ]
     if experiment.dataset.noise:
         overlay.append(
-            marks.rule("y", float(metric(experiment.dataset.noise**2)), "muted", "noise")
+            view.answer(
+                marks.rule("y", float(metric(experiment.dataset.noise**2)), "muted", "noise")
+            )
         )
     sizes = charts.axis("training size (rows)", (1.8, 1.12 * len(whole.x)), log=True)
     # On a log axis, the errors of the wildest fits would take most of the height.
@@ -116,18 +128,20 @@ def show_learning(values: Values, view: View, experiment: FitExperiment) -> None
     trend = trend_of(curve, degree)
     verdict = learning_verdict(experiment, curve, trend)
     if trend:
+        verdict = view.answer(verdict, ("Will more rows help?", "Predict the test error's curve."))
         view.facts.update(test_few=test[trend.first], test_many=test[trend.last])
     each = f"is the median of {curve.repeats} samples" if curve.repeats > 1 else "is one sample"
     tested = "" if len(whole.x_test) else ", tested on the other rows"
+    dots = f"Each dot {each}{tested}. Degree {degree} needs at least {count(degree + 1, 'row')}."
+    click = "Click to choose a size."
     view.chart(
         "errors",
         "Error at each training size",
         axes,
         marks=overlay,
-        legend=legend(not np.isnan(test).all()),
+        legend=legend(view, not np.isnan(test).all(), starred=False),
         summary=" ".join(verdict),
-        caption=f"Each dot {each}{tested}. Degree {degree} needs at least "
-        f"{count(degree + 1, 'row')}. {beyond(axes[1], metric(test))}Click to choose a size.",
+        **view.captions(f"{dots} {beyond(axes[1], metric(test))}{click}", f"{dots} {click}"),
         pointer={"mode": "pick", "setting": s.ROWS.name, "low": 2, "high": len(whole.x)},
     )
     view.panel(

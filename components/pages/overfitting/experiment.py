@@ -72,7 +72,7 @@ def new_sample_button(values: Values, experiment: FitExperiment) -> Node:
     )
 
 
-def truth_marks(experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
+def truth_marks(view: View, experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
     """The true function and its legend entry, for synthetic data."""
     if not experiment.dataset.truth:
         return [], []
@@ -80,7 +80,7 @@ def truth_marks(experiment: FitExperiment) -> tuple[list[Json], list[Json]]:
     line = experiment.scatter.curve(
         grid, experiment.dataset.truth.function(grid), "best", dash=True, width=1.6
     )
-    return [line], [marks.key("true curve", "best", dash=True)]
+    return view.answers(line), view.answers(marks.key("true curve", "best", dash=True))
 
 
 def show_curve(
@@ -91,7 +91,7 @@ def show_curve(
     predict: Callable[[Floats], Floats] | None,
 ) -> None:
     scatter = experiment.scatter
-    truth, legend = truth_marks(experiment)
+    truth, legend = truth_marks(view, experiment)
     overlay = [*truth, *scatter.marks()]
     residuals = values.read(s.RESIDUALS)
     if predict:
@@ -129,8 +129,9 @@ def scores(view: View, experiment: FitExperiment, train: float, test: float | No
     pairs = []
     for role, mse, y in (("Train", train, sample.y), ("Test", test, sample.y_test)):
         if mse is not None:
-            explained = r_squared_text(mse, y)
-            pairs += [(f"{role} {metric.name}", metric.text(mse)), (f"{role} R²", explained)]
+            texts = metric.text(mse), r_squared_text(mse, y)
+            error, explained = view.answer(texts, "??") if role == "Test" else texts
+            pairs += [(f"{role} {metric.name}", error), (f"{role} R²", explained)]
     if test is not None:
         view.shows_test_error((experiment.dataset.key, experiment.split.family))
     return figures(pairs)

@@ -1,5 +1,7 @@
 """The Overfitting page's layout, and which view it shows."""
 
+from dataclasses import replace
+
 from components.framework import digits
 from components.framework.markup import el
 from components.framework.page import Page
@@ -41,6 +43,11 @@ INTROS = {
         "Choose Ridge or Lasso, and move λ.",
     ),
 }
+# These replace the hints that speak of the test error, while that is hidden.
+ASKING = {
+    "fit": "Raise the degree. Which one will predict new points best?",
+    "more": "Change the training size. What will the test error do as it grows?",
+}
 
 LAYOUT = workspace(
     main=[
@@ -57,7 +64,9 @@ LAYOUT = workspace(
 
 def render(values: Values, view: View) -> None:
     experiment = read_experiment(values)
+    experiment = replace(experiment, scatter=experiment.scatter.shown_in(view))
     lead, hint = INTROS[experiment.view]
+    hint = view.answer(hint, ASKING.get(experiment.view, hint))
     view.intro(el("strong", lead), f" {hint}")
     view.panel("new", new_sample_button(values, experiment))
     VIEWS[experiment.view](values, view, experiment)

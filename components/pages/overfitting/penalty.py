@@ -105,10 +105,10 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
     view.facts.update(kept=kept, strength=strength, degree=experiment.degree, equation=written)
     view.panel(
         "findings",
-        el("p", " ".join(sentences)),
+        el("p", view.answer(" ".join(sentences), "Will another λ predict new points better?")),
         scores(view, experiment, here.train[0], None if here.test is None else here.test[0]),
     )
-    view.panel("objective", shown, advice, explained)
+    view.panel("objective", shown, view.answer(advice), explained)
 
 
 def _effect(experiment: FitExperiment, penalty: str, kept: int, train: float) -> str:
@@ -159,9 +159,11 @@ def _show_charts(
     every = path.train
     if path.test is not None:
         best = np.nanargmin(path.test)
-        overlay += metric.curve(strengths, path.test, "test", "λ", dots=False)
-        overlay.append(
-            marks.dots(strengths[best], metric(path.test[best]), color="best", shape="star", size=8)
+        overlay += view.answers(
+            *metric.curve(strengths, path.test, "test", "λ", dots=False),
+            marks.dots(
+                strengths[best], metric(path.test[best]), color="best", shape="star", size=8
+            ),
         )
         every = np.append(every, path.test)
     # The top depends on the data alone, so that the axis holds still under the degree slider.
@@ -173,8 +175,7 @@ def _show_charts(
         "Error at each λ",
         axes,
         marks=overlay,
-        legend=legend(path.test is not None)
-        + [marks.key("lowest", "best", "star")] * (path.test is not None),
+        legend=legend(view, path.test is not None),
         caption="Gaps are where the lasso has not converged. " * bool(np.isnan(path.train).any())
         + "Click to choose λ.",
         summary=f"As λ grows, the training error goes from {first} to {last}.",

@@ -27,6 +27,7 @@ MOST_POINTS = 300
 # When a larger share than this of the curves lies outside the plot, all fifty are only a tangle.
 MOST_OUTSIDE = 0.15
 MOST_DECADES = 12  # by which the variance's axis rises above the variance of y
+NEED_TRUTH = ("bias²", "expected error")  # These parts are answers, as the true curve is.
 
 
 def spread_of(experiment: FitExperiment) -> Spread:
@@ -51,7 +52,7 @@ def show_samples(values: Values, view: View, experiment: FitExperiment) -> None:
     degree = min(experiment.degree, len(spread.variance) - 1)
     curves = spread.curves[degree]
     metric = replace(experiment.metric, name="squared error")
-    truth, truth_key = truth_marks(experiment)
+    truth, truth_key = truth_marks(view, experiment)
     tangled = np.mean(curves != curves.clip(*scatter.y_span)) > MOST_OUTSIDE
     overlay, legend = (
         _few_fits(spread, scatter, degree) if tangled else _all_fits(spread, scatter, curves)
@@ -144,12 +145,16 @@ def _show_parts(
             lead = "Variance is larger than bias²."
             why = "The mean fit is closer to the true curve than the fits are to their mean."
         sentence = f"{why} The expected error is lowest at degree {best}."
+        question = "Which is larger, bias² or variance?", "Judge it from the fits."
+        lead, sentence = view.answer((lead, sentence), question)
         caption = "Expected error = bias² + variance + noise."
         view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
     view.facts.update(variance=variance[degree], degree=degree)
 
     overlay = [marks.rule("x", degree, "model", f"degree {degree}", width=2)]
-    for name, series, color, dash in parts:
+    hidden = NEED_TRUTH if view.asking else ()
+    drawn = [part for part in parts if part[0] not in hidden]
+    for name, series, color, dash in drawn:
         texts = [f"Degree {k}: {name} {metric.text(value)}" for k, value in enumerate(series)]
         overlay.append(marks.line(degrees, drawable(series), color, dash=dash))
         if name != "noise":
@@ -161,14 +166,15 @@ def _show_parts(
         # Alone on the chart, the variance has no small parts to flatten, so it may rise far.
         top = min(variance.max(), max(usual, variance.min()) * 10.0**MOST_DECADES)
         up = charts.axis("variance", (variance.min() / 2, top * 2), log=True)
+    keys = [marks.key(name, color, dash=dash) for name, _, color, dash in parts]
     axes = degree_axis(0, max(int(degrees[-1]), 1)), up
     view.chart(
         "errors",
         "Variance at each degree" if spread.bias_squared is None else "Parts of the error",
         axes,
         marks=overlay,
-        legend=[marks.key(name, color, dash=dash) for name, _, color, dash in parts],
-        caption=beyond(up, shown) + caption,
+        legend=[view.answer(key) if key["label"] in hidden else key for key in keys],
+        **view.captions(beyond(up, shown) + caption, beyond(up, variance) + caption),
         summary=f"{lead} {sentence}",
         pointer={"mode": "pick", "setting": s.DEGREE.name, "low": 0, "high": MAX_DEGREE},
     )
@@ -181,5 +187,8 @@ def _show_parts(
         "findings",
         capped if degree < experiment.degree else None,
         el("p", el("strong", lead), f" {sentence}"),
-        figures((name.capitalize(), metric.text(series[degree])) for name, series, _, _ in parts),
+        figures(
+            (name.capitalize(), "?" if name in hidden else metric.text(series[degree]))
+            for name, series, _, _ in parts
+        ),
     )
