@@ -73,6 +73,7 @@ def show_scores(
         name = short_name(comparison.runs[lead])
         text = f"The shading follows “{name}”. The deeper it is, the likelier that class."
         view.panel("shading", el("p.hint", text))
+    _record_facts(view, setup, comparison)
     if problem.test:
         view.shows_test_error(setup.split)
     view.panel(
@@ -81,6 +82,16 @@ def show_scores(
         table(["Run", "Log loss", "Accuracy"], rows, "Log loss and accuracy"),
         *view.answers(*_equation(setup)),
     )
+
+
+def _record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
+    data, units = setup.problem.data, setup.problem.units
+    assert data
+    for number, shown in enumerate(comparison.runs, start=1):
+        view.facts[f"accuracy{number}"] = percent_right(data, shown.run.theta[-1:])[0]
+        view.facts[f"weights{number}"] = weight_size(shown.run.theta[-1:])[0]
+    if units and data.has_minimum and len(units.best) == 2 and units.best[1]:
+        view.facts["boundary"] = -units.best[0] / units.best[1]  # The score is 0 at this x.
 
 
 def _equation(setup: Setup) -> list[Node]:

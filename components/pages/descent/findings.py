@@ -170,6 +170,8 @@ def record_facts(view: View, setup: Setup, comparison: Comparison) -> None:
             lowest=problem.data.lowest,
             condition=problem.data.quadratic.condition if problem.data.quadratic else None,
         )
+    if problem.units:
+        facts["coefficients"] = tuple(problem.units.best)
     for number, shown in enumerate(comparison.runs, start=1):
         facts |= {
             f"start{number}": tuple(shown.start),

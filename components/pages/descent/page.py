@@ -124,6 +124,8 @@ def render(values: Values, view: View) -> None:
     view.panel("notes", *data_source.data_notes(values, setup.sample))
     hide_idle_controls(values, setup, comparison)
     record_facts(view, setup, comparison)
+    if stop:
+        view.facts.update(best_step=stop[1].step, best_test=stop[1].lowest, last_test=stop[1].last)
     widths = read_resolution(values, surface, penalty, stop).widths
     tracks = [
         track(view, setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
