@@ -2,7 +2,7 @@
 
 import { approach } from "../state/ahead.js";
 import { unpack } from "./columns.js";
-import { opened, set } from "../state/link.js";
+import { isAsking, opened, set } from "../state/link.js";
 import { state, subscribe } from "../state/store.js";
 
 export const player = { tracks: [], clock: null, time: 0, playing: false };
@@ -57,12 +57,15 @@ export function load({ tracks, clock, controls } = {}, request) {
     const moved = state.values.at !== request.settings.at;
     return moveTo(moved ? player.time : Number(controls.at.value), false);
   }
+  // Playing would give hidden answers away. A lesson's own links say where it pauses.
+  const waits = isAsking(state) && !(state.constants.lessons.key in state.values);
   if (!before || before.story !== clock.story || (linked && opened.replay)) {
+    if (waits) return moveTo(0, false);
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     return moveTo(still ? clock.end : 0, !still);
   }
   const ended = player.time >= before.end;
-  return moveTo(ended ? clock.end : player.time, !ended);
+  return moveTo(ended ? clock.end : player.time, !ended && (player.playing || !waits));
 }
 
 function stepBeside(time, way) {

@@ -11,6 +11,7 @@ export const opened = { count: 0, replay: true };
 
 export const declared = (name, page = state.page) => state.pages[page].settings[name];
 export const listed = (name) => (state.values[name] ?? "").split(",").filter(Boolean);
+export const isAsking = ({ values }) => values.ask === "1";
 export const isFixed = (name) =>
   [...listed("lock"), ...listed("hide")].some(
     (each) => each === name || each === declared(name)?.part_of,

@@ -1,7 +1,8 @@
 // The views for a room: plots with nothing around them, and the plot that a lesson asks about.
 
+import { AnswerSwitch } from "./answers.js";
 import { icon } from "./icons.js";
-import { set } from "../state/link.js";
+import { isAsking, set } from "../state/link.js";
 import { player } from "../player/player.js";
 import { h, state, useLayoutEffect, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
@@ -27,11 +28,13 @@ function showStage() {
 export function Room() {
   const only = useStore(isPlotOnly);
   const stage = useStore(lessonStage);
+  const asking = useStore(isAsking);
   useStore((s) => s.answered); // Each reply may bring other tracks.
   useLayoutEffect(() => {
     document.documentElement.classList.toggle("plot-only", only);
     document.documentElement.classList.toggle("in-lesson", !!stage && !only);
-  }, [only, stage]);
+    document.documentElement.classList.toggle("asking", asking);
+  }, [only, stage, asking]);
   useLayoutEffect(() => void (stage && requestAnimationFrame(showStage)), [stage]);
   if (!only) return null;
   const entry = ({ name, color, shape }) =>
@@ -41,6 +44,7 @@ export function Room() {
     "header",
     { className: "plot-bar" },
     h("ul", { className: "key", "aria-label": "Colour key" }, runs.map(entry)),
+    h(AnswerSwitch),
     h("button", { className: "tool", onClick: togglePlotOnly }, icon("close"), "Show controls"),
   );
 }

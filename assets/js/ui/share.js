@@ -1,6 +1,6 @@
 // A link to this view, as text and as a QR code, with some controls locked or hidden if wanted.
 
-import { address, declared, isFixed, isLasting } from "../state/link.js";
+import { address, declared, isAsking, isFixed, isLasting } from "../state/link.js";
 import { player } from "../player/player.js";
 import { post } from "../state/request.js";
 import { h, state, storage, useEffect, useRef, useState } from "../state/store.js";
@@ -17,8 +17,9 @@ function limitable() {
   );
 }
 
-function sharedLink(at, only, limits) {
-  const values = { ...state.values };
+function sharedLink(at, only, asking, limits) {
+  const values = { ...state.values, ask: "1" };
+  if (!asking) delete values.ask;
   if (only) values.only = "1";
   if (at !== null) values.at = at;
   for (const kind of ["lock", "hide"]) {
@@ -50,12 +51,13 @@ export function Share() {
   const [playhead] = useState(player.clock ? String(Math.floor(player.time + 1e-9)) : null);
   const [paused, setPaused] = useState(playhead !== null && player.time < player.clock.end);
   const [only, setOnly] = useState(false);
+  const [asking, setAsking] = useState(isAsking(state));
   const [limits, setLimits] = useState(remembered.get()[state.page] ?? {});
   const [limited] = useState(limitable().some((name) => limits[name]));
   useEffect(() => remembered.set({ ...remembered.get(), [state.page]: limits }), [limits]);
   const [copied, setCopied] = useState(null);
   const box = useRef();
-  const link = sharedLink(paused ? playhead : null, only, limits);
+  const link = sharedLink(paused ? playhead : null, only, asking, limits);
   const code = useCode(link);
 
   const copy = () => {
@@ -82,6 +84,7 @@ export function Share() {
     setLimits(Object.fromEntries(limitable().map((name) => [name, limits[name] || "lock"])));
   const action = (label, onClick) => h("button", { className: "action", onClick }, label);
   const bare = { type: "checkbox", checked: only, onChange: () => setOnly(!only) };
+  const hide = { type: "checkbox", checked: asking, onChange: () => setAsking(!asking) };
   const pause = { type: "checkbox", checked: paused, onChange: () => setPaused(!paused) };
   return h(
     "div",
@@ -96,6 +99,7 @@ export function Share() {
       !("at" in state.values) &&
       h("label", null, h("input", pause), ` Open paused at ${player.clock.unit} ${playhead}`),
     h("label", null, h("input", bare), " Open with plots only"),
+    h("label", null, h("input", hide), " Open with the answers hidden"),
     LOCAL.test(location.hostname) &&
       h(
         "p",

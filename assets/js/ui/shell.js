@@ -1,5 +1,6 @@
 // The bar at the top, and the switch that shows one page.
 
+import { AnswerSwitch } from "./answers.js";
 import { shownCards } from "./card.js";
 import { icon } from "./icons.js";
 import { followAddress, set } from "../state/link.js";
@@ -35,6 +36,7 @@ export function Tools() {
   return h(
     "div",
     { className: "tools" },
+    h(AnswerSwitch),
     tool("Lessons", lessons, { "aria-expanded": learning }),
     tool("Share", () => update({ dialog: "share" })),
     tool("Export", () => update({ dialog: "export" })),

@@ -82,11 +82,11 @@ def show_batches(values: Values, view: View) -> None:
         texts = [f"Batch of {b:,}: {word}" for b, word in zip(curve.sizes, words, strict=True)]
         size = int(curve.sizes[here])
         overlay = [
-            marks.rule("x", size, "muted"),
             marks.line(curve.sizes, np.where(series > 0, series, np.nan), "run2", width=3),
             marks.dots(curve.sizes, series, color="run2", size=2.5, hover=texts),
             marks.dots(size, series[here], color="run2", size=6, halo=True, label=words[here]),
         ]
+        summary = f"It is {words[0]} for one row a batch, and {words[-1]} for all rows."
         if name == "reads":
             best = series.argmin()
             overlay.append(
@@ -99,13 +99,14 @@ def show_batches(values: Values, view: View) -> None:
                     name="least work",
                 )
             )
+            overlay, summary = view.answers(*overlay), view.answer(summary, "The work is hidden.")
         view.chart(
             name,
             title,
             (across, up),
-            marks=overlay,
+            marks=[marks.rule("x", size, "muted"), *overlay],
             caption=caption,
-            summary=f"It is {words[0]} for one row a batch, and {words[-1]} for all rows.",
+            summary=summary,
             pointer={"mode": "pick", "setting": s.SIZE.name, "low": 1, "high": rows},
         )
 
@@ -142,14 +143,19 @@ def show_batches(values: Values, view: View) -> None:
     )
     view.intro(
         el("strong", "A small batch makes each step cheap, but noisy."),
-        " Drag “Batch size b” and watch the total work.",
+        view.answer(
+            " Drag “Batch size b” and watch the total work.",
+            " Which batch size needs the least work?",
+        ),
     )
     if data_source.drawing(values):
         show_points(values, view, found.dataset, found.sample)
-    view.panel("findings", *_findings(values, found), *data_source.data_notes(values, found.sample))
+    view.panel(
+        "findings", *_findings(values, view, found), *data_source.data_notes(values, found.sample)
+    )
 
 
-def _findings(values: Values, found: Batches) -> list[Node]:
+def _findings(values: Values, view: View, found: Batches) -> list[Node]:
     curve, here = found.curve, found.chosen
     needed, reads = curve.updates[here], curve.reads
     batches = f"Batches of {count(int(curve.sizes[here]), 'row')}"
@@ -160,8 +166,8 @@ def _findings(values: Values, found: Batches) -> list[Node]:
     elif np.isfinite(needed):
         outcome = f"{batches} need {count(int(needed), 'step')} to {found.goal}."
         numbers[:0] = [
-            ("Rows read", format_number(reads[here])),
-            ("Best learning rate", _rate_text(values, curve.rates[here])),
+            ("Rows read", view.answer(format_number(reads[here]), "?")),
+            ("Best learning rate", view.answer(_rate_text(values, curve.rates[here]), "?")),
         ]
     else:
         outcome = f"{batches} do not {found.goal} in {format_number(MOST_UPDATES)} steps."
@@ -175,7 +181,7 @@ def _findings(values: Values, found: Batches) -> list[Node]:
         )
     return [
         el("p", el("strong", outcome)),
-        cheapest,
+        view.answer(cheapest),
         figures(numbers),
         el(
             "p.hint",

@@ -24,9 +24,9 @@ def show_counts(view: View, operations: dict[str, float]) -> None:
         return el(
             "li",
             el("h3", NAMES[method]),
-            el("span.hint", "the cheapest" if cost == least else compared),
-            el("div.track", el("div", style=length)),
-            el("p", f"{formula} = ", el("b", format_number(cost))),
+            el("span.hint", view.answer("the cheapest" if cost == least else compared, "")),
+            el("div.track", view.answer(el("div", style=length))),
+            el("p", f"{formula} = ", el("b", view.answer(format_number(cost), "?"))),
             el("p.hint", words),
         )
 

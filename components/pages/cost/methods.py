@@ -54,10 +54,7 @@ def show_methods(values: Values, view: View) -> None:
     job, field, places = read_job(values)
     slider, here = SLIDERS[field], {method: float(job.operations(method)) for method in METHODS}
     curves, now = counts(job, field, places), getattr(job, field)
-    overlay = [
-        marks.rule("x", now, "muted"),
-        *(marks.line(places, curves[m], COLORS[m], width=3, name=NAMES[m]) for m in METHODS),
-    ]
+    overlay = [marks.line(places, curves[m], COLORS[m], width=3, name=NAMES[m]) for m in METHODS]
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
     symbol, sentences = slider.label[-1], []
     crossed = crossings(job, field, (slider.low, slider.high))
@@ -95,11 +92,14 @@ def show_methods(values: Values, view: View) -> None:
         "counts",
         f"Cost as {symbol} grows",
         (across, up),
-        marks=overlay,
+        marks=[marks.rule("x", now, "muted"), *view.answers(*overlay)],
         legend=[marks.key(NAMES[method], COLORS[method]) for method in METHODS],
-        summary=crossing,
-        caption="Lower is cheaper. Dots mark your settings."
-        + " A ring marks where two costs are equal." * bool(crossed),
+        summary=view.answer(crossing, "The costs are hidden."),
+        **view.captions(
+            "Lower is cheaper. Dots mark your settings."
+            + " A ring marks where two costs are equal." * bool(crossed),
+            "Sketch the three lines.",
+        ),
         pointer={"mode": "pick", "setting": slider.name, "low": slider.low, "high": slider.high},
     )
     cheapest = min(METHODS, key=here.__getitem__)
@@ -107,12 +107,18 @@ def show_methods(values: Values, view: View) -> None:
     view.facts.update(here, cheapest=cheapest)
     view.intro(
         el("strong", "How much work is it to fit a linear model?"),
-        f" Drag “{slider.label}” and see which method is the cheapest.",
+        view.answer(
+            f" Drag “{slider.label}” and see which method is the cheapest.",
+            " Put the sliders' numbers into each formula.",
+        ),
     )
     show_counts(view, here)
     view.panel(
         "findings",
-        el("p", el("strong", f"Cheapest here: {' and '.join(tied)}."), f" {crossing}"),
+        view.answer(
+            el("p", el("strong", f"Cheapest here: {' and '.join(tied)}."), f" {crossing}"),
+            el("p", el("strong", "Which method is the cheapest here?")),
+        ),
         (
             el("p.hint", "A batch cannot hold more than all n rows, so b counts as n.")
             if job.batch > job.rows
@@ -199,14 +205,15 @@ def _show_times(values: Values, view: View, job: Job, field: str) -> None:
         "times",
         "Real times",
         axes,
-        marks=overlay,
+        marks=view.answers(*overlay),
         legend=[marks.key("measured", "ink", "circle"), marks.key("predicted", "ink", dash=True)],
         caption=(
             "Each dashed line is the count of operations, scaled to meet that method's largest "
             "measurement. Small jobs can take longer, because every step has a fixed cost too."
         ),
-        summary=(
+        summary=view.answer(
             f"{count(len(seconds), 'timing')}, from {format_number(min(seconds), 2)} to "
-            f"{format_number(max(seconds), 2)} seconds."
+            f"{format_number(max(seconds), 2)} seconds.",
+            "The timings are hidden.",
         ),
     )

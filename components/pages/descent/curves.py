@@ -91,10 +91,11 @@ def _show_errors(
         # The test error has no penalty in it, so the axis names only the loss.
         loss_axis = loss_axis | {"title": loss_axis["title"] | {"text": setup.criterion.title}}
         view.shows_test_error(setup.split)
+    untested = "Training error" if setup.dataset else "Loss"
     clock = charts.axis(f"{comparison.unit}s", (0, comparison.length * 1.01))
     view.chart(
         "curves",
-        "Train and test error" if tested else "Training error" if setup.dataset else "Loss",
+        "Train and test error" if tested and not view.asking else untested,
         (clock, loss_axis),
         marks=overlay + ([view.answer(lowest_mark(*stop))] if stop else []),
         legend=legend,

@@ -8,6 +8,7 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.pages.features import settings as s
 from components.pages.features.coefficient_text import interpretations
+from components.pages.features.dependence import unmarked
 from components.pages.features.matrix import column_heads
 from components.plotting.coefficient_bars import coefficient_bars
 from components.plotting.equations import UNWRITABLE, equation_text
@@ -22,6 +23,7 @@ UNITS = "Columns can have different units, so a longer bar does not mean a more 
 
 
 def show_coefficients(values: Values, view: View, fit: Regression) -> None:
+    fit = unmarked(view, fit)
     design, found, digits = fit.design, fit.summary, read_digits(values)
     size = len(design.names)
     in_words = f"Predicted {design.model.target_title} = the sum of each column × its coefficient."
@@ -42,11 +44,11 @@ def show_coefficients(values: Values, view: View, fit: Regression) -> None:
         columns["Coefficient"] = _bars(design.names, found.estimates, digits)
     if values.read(s.STATISTICS):
         columns["Standard error"] = [
-            "none" if np.isnan(error) else format_number(error, digits - 1)
+            view.answer("none" if np.isnan(error) else format_number(error, digits - 1), "?")
             for error in found.standard_errors
         ]
     head = [*columns, el("th.words", "Meaning, if the rest is fixed", scope="col")]
-    meanings = [el("td.words", text) for text in interpretations(fit)]
+    meanings = [el("td.words", view.answer(text, "?")) for text in interpretations(fit)]
     written = size <= SHORT_FORMULA or values.read(DIGITS)
     view.card(
         "coefficients",

@@ -16,6 +16,11 @@ from core.notation import column_title, format_number, sum_of_terms
 MOST_EXPLAINED = 3
 
 
+def unmarked(view: View, fit: Regression) -> Regression:
+    """The fit as tables show it. While the answers are hidden, no column is marked as dependent."""
+    return replace(fit, dependences=fit.dependences[:0]) if view.asking else fit
+
+
 def show_dependence(view: View, fit: Regression) -> None:
     if not len(fit.dependences):
         return
@@ -44,6 +49,8 @@ def show_dependence(view: View, fit: Regression) -> None:
     hidden = len(fit.dependences) - MOST_EXPLAINED
     noticeable = gap > 1e-9 * np.abs(fit.fitted).max()
     view.facts["relation"] = relations[0]
+    if view.asking:
+        return
     view.panel(
         "trap",
         el("p", el("strong.danger", heading), " In every training row,"),

@@ -53,7 +53,10 @@ def show_scores(
         ["CV RMSE", *(RMSE.text(f.mse) if f else "too few rows" for f in folded)],
         [
             "Test RMSE",
-            *("no test rows" if test is None else RMSE.text(test) for _, test in errors),
+            *(
+                "no test rows" if test is None else view.answer(RMSE.text(test), "?")
+                for _, test in errors
+            ),
         ],
         ["Train R²", *(format_number(each.summary.r_squared, 3) for each in fits)],
     ]
@@ -61,7 +64,7 @@ def show_scores(
     if errors[0][1] is not None:
         view.shows_test_error((dataset.key, split.family))
     parts = [
-        _verdict(model, *errors[0]),
+        _verdict(model, errors[0][0], view.answer(errors[0][1])),
         table(["Score", "This model", *(["Pinned"] if pinned else [])], rows, "Scores"),
     ]
     if held_out := len(fit.design.test):
@@ -78,7 +81,8 @@ def show_scores(
     if pinned:
         parts += _comparison(view, fit, pinned, errors)
         if difference := paired_difference(fits, folded):
-            parts[0] = comparison(fit.design, pinned.design, difference)
+            question = el("p", el("strong", "Which of the two models predicts better?"))
+            parts[0] = view.answer(comparison(fit.design, pinned.design, difference), question)
     if method := method_text(fits, folded):
         parts.append(el("p.hint", method))
 
@@ -146,4 +150,4 @@ def _comparison(
         logged = old.log_target or fit.design.model.log_target
         if role == "training" and not logged and set(pinned.design.names) < set(fit.design.names):
             text += " More columns can never raise it."
-    return [*parts, el("p", text)]
+    return [*parts, view.answer(el("p", text))]

@@ -10,6 +10,7 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.pages.features import settings as s
 from components.pages.features.builder import tints
+from components.pages.features.dependence import unmarked
 from components.plotting.charts import shortened
 from core.arrays import Floats, Rows
 from core.data.datasets import Dataset
@@ -47,12 +48,13 @@ def show_matrix(values: Values, view: View, dataset: Dataset, fit: Regression) -
     detailed = values.read(s.STATISTICS) or gram or fit.condition >= ILL_CONDITIONED
     if not detailed:
         values.hide(s.MATRIX)
+    marked = unmarked(view, fit)
     title = f"From the data (X) to the model's {count(columns, 'column')} (Φ)"
     view.card(
         "matrix",
         "ΦᵀΦ, the matrix in the normal equation" if gram else title,
-        el("p.hint", _rank_text(fit)) if detailed else None,
-        *(_gram(fit, digits) if gram else _rows(dataset, fit, digits)),
+        el("p.hint", view.answer(_rank_text(fit), "What is the rank of Φ?")) if detailed else None,
+        *(_gram(view, marked, digits) if gram else _rows(dataset, marked, digits)),
     )
 
 
@@ -135,7 +137,7 @@ def _rows(dataset: Dataset, fit: Regression, digits: int) -> list[Node]:
     ]
 
 
-def _gram(fit: Regression, digits: int) -> list[Node]:
+def _gram(view: View, fit: Regression, digits: int) -> list[Node]:
     size, lost = len(fit.gram), len(fit.dependences)
     text = (
         "ΦᵀΦ has no inverse, because its underlined columns depend on each other, as they do in Φ."
@@ -155,4 +157,7 @@ def _gram(fit: Regression, digits: int) -> list[Node]:
         for head, line in zip(column_heads(fit, "row")[:shown], gram, strict=False)
     )
     part = f" Its first {shown} rows and columns are shown." if shown < size else ""
-    return [el("p", text + part), table(["ΦᵀΦ", *column_heads(fit, "col")[:shown]], rows, "ΦᵀΦ")]
+    return [
+        el("p", view.answer(text, "Does ΦᵀΦ have an inverse?") + part),
+        table(["ΦᵀΦ", *column_heads(fit, "col")[:shown]], rows, "ΦᵀΦ"),
+    ]

@@ -92,7 +92,9 @@ def _show_points(
     drawn, total = len(train) + len(test), len(x[0]) + len(x[1])
     colors = np.full(len(train), -1) if groups is None else groups[train]
     size = 6 if drawn <= 40 or pointer else 3.3 if drawn <= 400 else 2.3
-    points = [marks.dots(x[1][test], y[1][test], color="test", hollow=True, size=size, alpha=0.7)]
+    points = view.answers(
+        marks.dots(x[1][test], y[1][test], color="test", hollow=True, size=size, alpha=0.7)
+    )
     for group in np.unique(colors):
         rows, color = train[colors == group], "train" if group < 0 else f"run{group + 1}"
         points.append(marks.dots(x[0][rows], y[0][rows], color=color, size=size, alpha=0.55))
@@ -103,7 +105,7 @@ def _show_points(
     )
     if drawn < total:
         caption += f"Showing {drawn:,} of {total:,} points."
-    tested = [marks.key("test", "test", "circle", hollow=True)] * bool(len(test))
+    tested = view.answers(marks.key("test", "test", "circle", hollow=True)) * bool(len(test))
     view.plot(
         "plot",
         title,

@@ -76,10 +76,11 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
     legend = [
         marks.key("validation", "validation"),
         marks.key("train", "train"),
-        marks.key("lowest", "best", "star"),
+        view.answer(marks.key("lowest", "best", "star")),
     ]
+    caption, tie = beyond(up, metric(mse)) + caption, ""
     if simple != best:
-        overlay += [
+        overlay += view.answers(
             marks.rule("y", float(metric(lowest + error)), "run2", dash=True, width=1.2),
             marks.dots(
                 *point(simple),
@@ -90,9 +91,9 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
                 label="about as good",
                 under=True,
             ),
-        ]
-        caption += " The dashed line is one standard error above the lowest."
-    overlay.append(marks.dots(*point(best), color="best", shape="star", size=8))
+        )
+        tie = " The dashed line is one standard error above the lowest."
+    overlay.append(view.answer(marks.dots(*point(best), color="best", shape="star", size=8)))
     across = (
         charts.axis("penalty strength λ", RIDGE_SPAN, log=True)
         if experiment.ridge
@@ -112,8 +113,11 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
         (across, up),
         marks=overlay,
         legend=legend,
-        caption=beyond(up, metric(mse)) + caption,
-        summary=f"The validation error is lowest at {model_name(experiment.model(best))}.",
+        **view.captions(caption + tie, caption),
+        summary=view.answer(
+            f"The validation error is lowest at {model_name(experiment.model(best))}.",
+            f"At {name}, the validation error is {metric.text(result.mse[experiment.candidate])}.",
+        ),
         pointer=pointer,
     )
 
@@ -138,4 +142,5 @@ def recommendation(view: View, experiment: ValidationExperiment) -> list[Node]:
     if experiment.first and result.best() == 0:
         text += f" A flat line (degree 0) does at least as well: {metric.text(result.mse[0])}."
     method = experiment.name_of(experiment.scheme.method)
-    return [el("p", el("strong", f"{method} picks {model_name(experiment.model(best))}."), text)]
+    pick = el("p", el("strong", f"{method} picks {model_name(experiment.model(best))}."), text)
+    return [view.answer(pick, el("p", el("strong", f"Which model will {method.lower()} pick?")))]

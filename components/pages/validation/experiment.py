@@ -84,7 +84,7 @@ def _folds(sample: Sample, degree: int, ridge: bool) -> Folds:
     return remember(key, lambda: Folds.of(sample.x, sample.y, degree, STRENGTHS if ridge else None))
 
 
-def read_experiment(values: Values) -> ValidationExperiment:
+def read_experiment(values: Values, asking: bool = False) -> ValidationExperiment:
     view = values.read(s.VIEW)
     dataset = data_source.read_dataset(values, data_source.read_source(values, "houses"))
     split = data_source.read_split(values, dataset, "shares" if dataset.split == "none" else None)
@@ -122,7 +122,7 @@ def read_experiment(values: Values) -> ValidationExperiment:
         )
     if last + 1 < len(result.mse):
         limits.append(_left_out(result, last, sample.names[0], ridge, view))
-    candidate = result.best(first)
+    candidate = first if asking else result.best(first)  # The slider must not give the pick away.
     if ridge:
         wanted = values.read(s.STRENGTH, default=float(STRENGTHS[candidate]))
         candidate = int(np.abs(np.log(STRENGTHS[: last + 1] / wanted)).argmin())

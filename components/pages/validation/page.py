@@ -83,7 +83,7 @@ def _intro(values: Values, experiment: ValidationExperiment) -> tuple[str, str]:
 
 
 def render(values: Values, view: View) -> None:
-    experiment = read_experiment(values)
+    experiment = read_experiment(values, view.asking)
     sample = experiment.sample
     lead, hint = _intro(values, experiment)
     view.intro(el("strong", lead), f" {hint}")
@@ -110,13 +110,12 @@ def render(values: Values, view: View) -> None:
             values,
             view,
             experiment,
-            scatter_of(experiment.dataset, sample if committed else visible),
+            scatter_of(experiment.dataset, sample if committed else visible).shown_in(view),
         )
     else:
         show_choice(values, view, experiment)
-        show_folds(
-            values, view, experiment, scatter_of(experiment.dataset, visible), committed is None
-        )
+        scatter = scatter_of(experiment.dataset, visible).shown_in(view)
+        show_folds(values, view, experiment, scatter, committed is None)
 
 
 SETTINGS = declared_in(data_source, corrections, digits, error_axes, transport, s)

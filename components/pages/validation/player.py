@@ -99,6 +99,7 @@ def _show_fit(
     overlay: list[Json],
 ) -> None:
     x, y = experiment.sample.names
+    unused = "No fit uses the hollow test points." * bool(len(scatter.test[0]))
     view.plot(
         "fit",
         "Data and fit",
@@ -106,8 +107,7 @@ def _show_fit(
         figure,
         marks=[*scatter.marks(), *overlay],
         legend=[*scatter.legend(), marks.key("held out", "validation", "circle")],
-        caption=scatter.thinning()
-        + "No fit uses the hollow test points." * bool(len(scatter.test[0])),
+        **view.captions(scatter.thinning() + unused, scatter.thinning()),
         summary=f"{y} against {x}, fitted without the held-out rows.",
         pointer=data_source.drawing(values),
     )
@@ -288,5 +288,8 @@ def _show_running_mean(view: View, experiment: ValidationExperiment, times: Rows
             marks.key("mean so far", "model"),
         ],
         caption="The line is the square root of the mean MSE." * (metric.name == "RMSE"),
-        summary=f"Over all the folds, the {metric.name} is {metric.text(mean)}.",
+        summary=view.answer(
+            f"Over all the folds, the {metric.name} is {metric.text(mean)}.",
+            "The folds played so far.",
+        ),
     )

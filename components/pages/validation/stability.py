@@ -82,12 +82,16 @@ def show_stability(view: View, experiment: ValidationExperiment) -> None:
         def figure(tally: np.ndarray = tally) -> Json:
             bars = {"type": "bar", "y": tally, "marker": {"color": paint("validation")}}
             up = charts.axis("times picked", (0, RESHUFFLES))
-            return charts.figure(degree_axis(first, highest) | {"showgrid": False}, up, bars)
+            return charts.figure(
+                degree_axis(first, highest) | {"showgrid": False}, up, *view.answer([bars], [])
+            )
 
-        view.plot(method, name, (first, *tally.tolist()), figure, summary=f"It {sentence}")
+        summary = view.answer(f"It {sentence}", "Its picks are hidden.")
+        view.plot(method, name, (first, *tally.tolist()), figure, summary=summary)
     view.facts["reshuffles"] = len(done)
     note = (
         f"The same rows were shuffled and split {count(len(done), 'time')}. A method that always "
         "picks the same degree here may still pick another on new data."
     )
-    view.panel("findings", *lines, el("p.hint", note))
+    question = el("p", el("strong", "Which method will change its pick most often?"))
+    view.panel("findings", *view.answer(lines, [question]), el("p.hint", note))

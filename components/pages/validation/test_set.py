@@ -63,7 +63,8 @@ def show_test_set(
         seen.discard(fingerprint(shown))
         view.shows_test_error(split, fingerprint(shown))
         view.facts.update(test=error, committed=committed.degree)
-        result = el("strong", f"Test {experiment.metric.name} {experiment.metric.text(error)}")
+        number = view.answer(experiment.metric.text(error), "hidden")
+        result = el("strong", f"Test {experiment.metric.name} {number}")
         parts = [
             el(
                 "p",
@@ -74,7 +75,7 @@ def show_test_set(
         if committed != current:
             name = model_name(current)
             text = f"The test set has been seen, so it is no longer a fair test of {name}."
-            parts += [el("p.caution", text), commit]
+            parts += [view.answer(el("p.caution", text)), commit]
     if "page" in seen:
         text = "Another page has already shown a test error, so this test set has been seen. "
     elif seen:
