@@ -29,6 +29,7 @@ class CardOptions(Captions, total=False):
     summary: str  # describes the plot to a screen reader
     legend: Sequence[Json]
     pointer: Json | None  # what clicking and dragging do
+    tiles: int  # how many small plots it holds
     camera: Sequence[float] | None  # a 3D plot's point of view, as the link has it
 
 
@@ -74,7 +75,7 @@ class Shown(TypedDict):
     tracks: NotRequired[list[Json]]
     clock: NotRequired[Clock]
     progress: NotRequired[Progress | None]
-    saw: NotRequired[str]  # names the split whose test error this reply shows
+    saw: NotRequired[str]  # names each split whose test error this reply shows, one on a line
     blocked: NotRequired[bool]  # the page could not be drawn, and a notice says why
 
 

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, TypeVar, Unpack, cast
@@ -114,10 +114,20 @@ class View:
         if not self.asking:
             self.reply["saw"] = f"{fingerprint(split)} {detail}"
 
+    def also_shows_test_errors(self, splits: Iterable[Hashable]) -> None:
+        """Add to what `shows_test_error` has recorded."""
+        lines = self.reply.get("saw", "").splitlines()
+        for split in splits:
+            self.shows_test_error(split)
+            lines += self.reply.get("saw", "").splitlines()
+        if lines:
+            self.reply["saw"] = "\n".join(dict.fromkeys(lines))
+
     def test_error_seen(self, split: Hashable) -> set[str]:
         """The details under which this tab has shown the test error of this split."""
         prefix = fingerprint(split) + " "
-        return {entry.removeprefix(prefix) for entry in self.seen if entry.startswith(prefix)}
+        lines = "\n".join(self.seen).splitlines()
+        return {line.removeprefix(prefix) for line in lines if line.startswith(prefix)}
 
 
 def _present(plot: Any) -> Any:

@@ -11,4 +11,4 @@ GRID = Text(
     reset_by=data_source.COLUMNS,
     holds=("data",),
 )
-SIDE = Switch("side", "Side by side", True, reset_by=data_source.COLUMNS)
+SIDE = Switch("side", "Show the kept fits", True, reset_by=data_source.COLUMNS)

@@ -111,9 +111,14 @@ def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
     return {"data": list(traces), "layout": frame | layout}
 
 
+def crowd_look(crowd: int) -> tuple[float, float]:
+    """The size and opacity of each of this many points."""
+    return next((size, opacity) for most, size, opacity in CROWDS if crowd <= most)
+
+
 def points(x: Floats, y: Floats, color: str, hollow: bool = False, crowd: int = 0) -> Json:
     """Data points, smaller and fainter the more of them the plot holds."""
-    size, opacity = next(look for most, *look in CROWDS if (crowd or len(x)) <= most)
+    size, opacity = crowd_look(crowd or len(x))
     marker: Json = {"color": paint(color), "size": size, "opacity": opacity}
     if hollow:
         marker |= {"symbol": "circle-open", "line": {"width": 1.5}}

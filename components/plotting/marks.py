@@ -100,6 +100,11 @@ def tangent(track: int, x: str, y: str, slope: str) -> Json:
     return {"kind": "tangent", "track": track, "columns": (x, y, slope)}
 
 
+def tiles(each: list[Json], points: list[list[Json]], axes: list[Json]) -> Json:
+    """Small plots that fill the figure. See components/grid/tiles.py."""
+    return {"kind": "tiles", "tiles": each, "points": points, "axes": axes}
+
+
 def key(label: str, color: str, shape: str = "line", **style: Any) -> Json:
     """A legend entry: "line", or the shape of a dot."""
     return {"label": label, "color": color, "shape": shape, **style}

@@ -39,10 +39,15 @@ class Scatter:
     unused: Points | None = None
     dates: tuple[str, ...] = ()
     asking: bool = False  # The points that the fit has not seen are then left out.
+    alone: str = ""  # "train" or "test", if only those points are drawn
 
     def shown_in(self, view: View) -> Self:
         """While the answers are hidden, only the training points show, on the same axes."""
         return replace(self, asking=True) if view.asking else self
+
+    def only(self, role: str, total: int) -> Self:
+        """The same axes with only the "train" or "test" points, of which there are `total`."""
+        return replace(self, key=(self.key, role), alone=role, total=total)
 
     def grid(self, points: int = 161) -> Floats:
         """Where curves are evaluated."""
@@ -71,15 +76,27 @@ class Scatter:
     def figure(self) -> Json:
         if self.by_hand:
             return self.frame()
-        own = len(self.train[0])
-        unseen = [
-            *([charts.points(*self.unused, "line", crowd=self.drawn)] if self.unused else []),
-            charts.points(*self.test, "test", hollow=True, crowd=self.drawn),
-        ]
         return self.frame(
-            *([] if self.asking else unseen),
-            charts.points(*self.train, "train", crowd=own if own <= 40 else self.drawn),
+            *(
+                charts.points(*points, color, color == "test", self._crowd(color))
+                for points, color in self._shown()
+            )
         )
+
+    def _crowd(self, color: str) -> int:
+        """A few training points stay large among many others."""
+        own = len(self.train[0])
+        return own if color == "train" and own <= 40 else self.drawn
+
+    def small_dots(self) -> list[Json]:
+        """All the points as marks, for a plot a fraction of the usual size."""
+        found = []
+        for points, color in self._shown():
+            if len(points[0]):
+                size, opacity = charts.crowd_look(self._crowd(color))
+                dots = marks.dots([], [], color=color, hollow=color == "test", alpha=opacity)
+                found.append(dots | {"at": self._packed(*points), "size": size / 3})
+        return found
 
     def marks(self) -> list[Json]:
         """The points that `figure` does not show: those drawn by hand, or those beyond the axes."""
@@ -92,8 +109,9 @@ class Scatter:
 
     def _shown(self) -> list[tuple[Points, str]]:
         """Each kind of point that is shown, with its colour."""
-        unseen = [] if self.asking else [(self.unused, "line"), (self.test, "test")]
-        return [(points, color) for points, color in (*unseen, (self.train, "train")) if points]
+        alone = "train" if self.asking else self.alone
+        kinds = (self.unused, "line"), (self.test, "test"), (self.train, "train")
+        return [(points, color) for points, color in kinds if points and alone in ("", color)]
 
     def _beyond(self, points: Points) -> Floats:
         """(2, n): those of the points that lie outside the axes."""
@@ -103,13 +121,15 @@ class Scatter:
     def legend(self) -> list[Json]:
         test = [marks.key("test", "test", "circle", hollow=True)] if len(self.test[0]) else []
         unused = [marks.key("not used", "line", "circle")] if self.unused else []
-        return [
-            marks.key("train", "train", "circle"),
-            *View(asking=self.asking).answers(*test, *unused),
-        ]
+        train = [marks.key("train", "train", "circle")]
+        if self.alone:
+            return train if self.alone == "train" or self.asking else test
+        return [*train, *View(asking=self.asking).answers(*test, *unused)]
 
     @property
     def drawn(self) -> int:
+        if self.alone:
+            return len(getattr(self, self.alone)[0])
         return sum(len(part[0]) for part in (self.train, self.test, self.unused) if part)
 
     def thinning(self) -> str:

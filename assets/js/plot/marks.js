@@ -3,6 +3,7 @@
 import { paintAxes, paintLevels } from "./axes.js";
 import { paintBoundary, paintFigures, paintShading } from "./classes.js";
 import { paintNames } from "./names.js";
+import { paintTiles } from "./tiles.js";
 import { combine, frameAt, thetaAt, through } from "../player/columns.js";
 import { finishSymbols, onFloor, outline, setStyle, towards } from "./canvas.js";
 import { look } from "../ui/theme.js";
@@ -29,6 +30,10 @@ const PAINTERS = {
   shading: paintShading,
   boundary: paintBoundary,
   figures: paintFigures,
+
+  tiles(canvas, mark, scene) {
+    paintTiles(canvas, mark, (tile, marks) => paintMarks(tile, marks, scene));
+  },
 
   line(canvas, mark) {
     canvas.stroke([canvas.places(mark.at)], mark);

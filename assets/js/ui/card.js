@@ -46,6 +46,8 @@ export function Card({ name, children }) {
     {
       className: `card ${plotted ? "plotted" : "written"}${asked ? " asked" : ""}`,
       "data-card": name,
+      // On a phone, small plots stand two abreast, and the card grows to hold them.
+      style: card.tiles && { "--pairs": Math.ceil(card.tiles / 2) },
     },
     h(
       "header",

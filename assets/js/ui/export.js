@@ -33,6 +33,25 @@ function flow(context, pieces, width) {
   return y + line / 2;
 }
 
+/** The table of text that a figure may carry: its size, and a function that paints it. */
+function tableOf(context, rows = []) {
+  const line = 20 * look.scale;
+  let width = 0;
+  context.font = font(12, 650);
+  const edges = (rows[0] ?? []).map(
+    (_, k) => (width += 16 + Math.max(...rows.map((row) => context.measureText(row[k]).width))),
+  );
+  const paint = (top) =>
+    rows.forEach((row, place) =>
+      row.forEach((text, k) => {
+        Object.assign(context, { font: font(12, place && k ? 400 : 650), globalAlpha: 1 });
+        Object.assign(context, { fillStyle: color("ink"), textAlign: k ? "right" : "left" });
+        context.fillText(text, k ? edges[k] : 12, top + (place + 1) * line);
+      }),
+    );
+  return { width: width + 12, height: rows.length && (rows.length + 0.7) * line, paint };
+}
+
 async function picture(name) {
   const plot = plots[state.page][name];
   const { title, legend = [], caption = "" } = state.cards[name];
@@ -65,10 +84,12 @@ async function picture(name) {
   const canvas = document.createElement("canvas");
   const context = canvas.getContext("2d");
   const top = flow(context, pieces, width);
-  Object.assign(canvas, { width: width * SHARPNESS, height: (top + height) * SHARPNESS });
+  const table = tableOf(context, plot.model?.table);
+  const [across, down] = [Math.max(width, table.width), top + height + table.height];
+  Object.assign(canvas, { width: across * SHARPNESS, height: down * SHARPNESS });
   context.scale(SHARPNESS, SHARPNESS);
   context.fillStyle = color("card");
-  context.fillRect(0, 0, width, top + height);
+  context.fillRect(0, 0, across, down);
   for (const piece of pieces) {
     if (piece.swatch)
       paintSwatch(context, piece.swatch, piece.x - 13 * look.scale, piece.y - 4 * look.scale);
@@ -78,6 +99,7 @@ async function picture(name) {
   context.translate(0, top);
   context.drawImage(image, 0, 0, width, height);
   plot.paintOn(context);
+  table.paint(height);
   save(await new Promise((resolve) => canvas.toBlob(resolve)), `descent-lab-${name}.png`);
 }
 

@@ -20,6 +20,7 @@ from components.framework.widgets import (
     workspace,
 )
 from components.grid import settings as grid
+from components.grid.side_by_side import grid_cards, grid_controls
 from components.inputs import corrections, data_source, model
 from components.pages.descent import export_script, export_table
 from components.pages.descent import settings as s
@@ -33,6 +34,7 @@ from components.pages.descent.early_stopping import lowest_test_error, warning
 from components.pages.descent.examples import show_examples, show_intro
 from components.pages.descent.findings import record_facts, show_findings
 from components.pages.descent.fit import fit_delta_slider, show_fit
+from components.pages.descent.kept import show_kept
 from components.pages.descent.paths import show_paths
 from components.pages.descent.penalty import read_penalty_view
 from components.pages.descent.resolution import read_resolution
@@ -55,6 +57,7 @@ LAYOUT = workspace(
     ],
     more=[
         html.Section([html.H3("Examples"), panel("examples")], className="group examples"),
+        grid_controls(),
         group(
             "Runs", *controls(s.COMPARE, s.RUNS, s.OPTIMIZERS_SHOWN, s.OWN_RATES, s.STEPS, s.START)
         ),
@@ -80,6 +83,7 @@ LAYOUT = workspace(
         ),
     ],
     cards=[
+        *grid_cards(),
         card("surface"),
         card("contour", control(s.ZOOM, bare=True)),
         card("fit", control(s.SHOW, bare=True)),
@@ -126,6 +130,7 @@ def render(values: Values, view: View) -> None:
     record_facts(view, setup, comparison)
     if stop:
         view.facts.update(best_step=stop[1].step, best_test=stop[1].lowest, last_test=stop[1].last)
+    show_kept(values, view, setup, start, comparison, lead, SETTINGS)
     widths = read_resolution(values, surface, penalty, stop).widths
     tracks = [
         track(view, setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs

@@ -82,6 +82,7 @@ def _show_points(
     legend: list[Json] | None = None,
     caption: str = "",
     pointer: Json | None = None,
+    log: tuple[bool, bool] = (False, False),
     **card: Any,
 ) -> None:
     """x and y are (train, test). `groups` colours the training points; −1 leaves one plain.
@@ -100,8 +101,8 @@ def _show_points(
         points.append(marks.dots(x[0][rows], y[0][rows], color=color, size=size, alpha=0.55))
     # The training rows set the axes, so that one wild test prediction cannot flatten the plot.
     axes = (
-        charts.axis(titles[0], (0, SIDE) if pointer else charts.padded(x[0], 0.04)),
-        charts.axis(titles[1], (0, SIDE) if pointer else charts.padded(y[0], 0.1)),
+        charts.axis(titles[0], (0, SIDE) if pointer else _span(x[0], 0.04, log[0]), log[0]),
+        charts.axis(titles[1], (0, SIDE) if pointer else _span(y[0], 0.1, log[1]), log[1]),
     )
     if drawn < total:
         caption += f"Showing {drawn:,} of {total:,} points."
@@ -119,6 +120,11 @@ def _show_points(
     )
 
 
+def _span(values: Floats, share: float, log: bool) -> charts.Span:
+    low, high = charts.padded(np.log(values) if log else values, share)
+    return (np.exp(low), np.exp(high)) if log else (low, high)
+
+
 def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over: str) -> None:
     design = fit.design
     coded = {e.term.column: e for e in design.encoders if e.levels and e.term.column != over}
@@ -128,14 +134,26 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
         by = coded.get(values.read(s.LINES, options=offered, default=next(iter(coded))))
     curves = curves_over(fit, over, by, GRID, MOST_LINES)
     overlay, legend, caption = [], [], ""
+    model, y, predictions = design.model, design.y, curves.predictions
+    pointer = data_source.drawing(values) if (over, model.target_title) == ("x", "y") else None
+    # A model that takes only the log of this column is straight on a log axis.
+    uses = [term.kind for term in model.terms if over in (term.column, term.option)]
+    log_x = uses == ["log"] and not pointer
+    log_y = log_x and model.log_target
+    if log_y:
+        with np.errstate(over="ignore"):
+            y, predictions = np.exp(y), list(np.exp(predictions))
+    if log_x:
+        logged = "Both axes are" if log_y else "The horizontal axis is"
+        caption = f"{logged} logarithmic, so the fit is straight. "
     if by is None:
-        overlay.append(marks.line(curves.grid, curves.predictions[0], "model", width=3))
+        overlay.append(marks.line(curves.grid, predictions[0], "model", width=3))
     else:
-        for slot, (level, line) in enumerate(zip(curves.levels, curves.predictions, strict=True)):
+        for slot, (level, line) in enumerate(zip(curves.levels, predictions, strict=True)):
             overlay.append(marks.line(curves.grid, line, f"run{slot + 1}"))
             legend.append(marks.key(charts.shortened(level, 14), f"run{slot + 1}"))
         if len(by.levels) > MOST_LINES:
-            caption = f"The {MOST_LINES} most common of {len(by.levels)} categories have a line. "
+            caption += f"The {MOST_LINES} most common of {len(by.levels)} categories have a line. "
             legend.append(marks.key("others", "train", "circle"))
     if {name for name, _ in design.source} - {over, by.term.column if by else over}:
         caption += "The other columns are held at their mean or most common value. "
@@ -143,14 +161,15 @@ def _show_curve(values: Values, view: View, key: Hashable, fit: Regression, over
         view,
         (key, over, by.term.column if by else None),
         "Fit",
-        (over, design.model.target_title),
+        (over, model.target if log_y else model.target_title),
         (curves.x, design.source[over, False][design.test]),
-        (design.y[design.train], design.y[design.test]),
+        (y[design.train], y[design.test]),
         overlay,
         curves.groups,
         legend,
         caption,
-        data_source.drawing(values) if (over, design.model.target_title) == ("x", "y") else None,
+        pointer,
+        (log_x, log_y),
         summary=f"{design.model.target_title} against {over}"
         + (f", with lines by {by.term.column}." if by else "."),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from components.framework.markup import Changes, Json, Node, button, el, figures, link
+from components.framework.settings import Integer
 from components.framework.values import Values
 from components.framework.view import View
 from components.inputs import data_source
@@ -38,6 +39,10 @@ class FitExperiment:
     def size(self) -> int:
         return len(self.sample.x)
 
+    def curve_grid(self) -> Floats:
+        """A curve through few points is steep, so it is also evaluated at each of them."""
+        return np.union1d(self.scatter.grid(401), self.sample.x if self.size <= 60 else [])
+
 
 def read_experiment(values: Values) -> FitExperiment:
     view = values.read(s.VIEW)
@@ -51,21 +56,26 @@ def read_experiment(values: Values) -> FitExperiment:
     number = values.read(s.SAMPLE)
     sample, rest = subsample(whole, size, number)
     scatter = scatter_of(dataset, sample, (whole.x[rest], whole.y[rest]))
+    shown = "all" if view == "samples" else values.read(s.SHOW)
+    if total := {"train": len(sample.x), "test": len(sample.x_test)}.get(shown):
+        scatter = scatter.only(shown, total)
     metric = read_metric(values, log=view in ("samples", "more"))
     return FitExperiment(view, dataset, split, whole, sample, number, degree, scatter, metric)
 
 
+def what_resamples(experiment: FitExperiment) -> Integer | None:
+    """The setting that draws other rows of the data if some are unused, and otherwise new data."""
+    if experiment.size < len(experiment.whole.x) or experiment.view == "samples":
+        return s.SAMPLE
+    if experiment.dataset.truth:
+        return data_source.DATA_SEED
+    return data_source.SEED if experiment.split.kind == "shares" else None
+
+
 def new_sample_button(values: Values, experiment: FitExperiment) -> Node:
-    """The button draws other rows of the same data if some are unused, and otherwise new data."""
     # The Many samples view draws SAMPLES consecutive sample numbers, so its button skips them all.
     step = SAMPLES if experiment.view == "samples" else 1
-    if experiment.size < len(experiment.whole.x) or experiment.view == "samples":
-        setting = s.SAMPLE
-    elif experiment.dataset.truth:
-        setting = data_source.DATA_SEED
-    elif experiment.split.kind == "shares":
-        setting = data_source.SEED
-    else:
+    if not (setting := what_resamples(experiment)):
         return None
     return button(
         "New sample", {setting.name: str((values.read(setting) + step) % setting.high)}, "quiet"
@@ -94,10 +104,11 @@ def show_curve(
     truth, legend = truth_marks(view, experiment)
     overlay = [*truth, *scatter.marks()]
     residuals = values.read(s.RESIDUALS)
+    if not values.read(s.CURVE):
+        title, predict = "The data", None
     if predict:
-        x, y = scatter.train
-        # With few points a curve is steep, and must be evaluated at them to be seen to meet them.
-        grid = np.union1d(scatter.grid(401), x if len(x) <= 60 else [])
+        x, y = scatter.test if scatter.alone == "test" and not view.asking else scatter.train
+        grid = experiment.curve_grid()
         with np.errstate(all="ignore"):
             if residuals:
                 overlay.append(marks.segments(x, y, x, predict(x), "model", width=1, alpha=0.55))

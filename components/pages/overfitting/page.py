@@ -8,13 +8,15 @@ from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
 from components.framework.view import View
-from components.framework.widgets import bar, card, control, controls, panel, workspace
+from components.framework.widgets import bar, card, control, controls, group, panel, workspace
 from components.grid import settings as grid
+from components.grid.side_by_side import grid_cards, grid_controls
 from components.inputs import corrections, data_source
 from components.pages.overfitting import export
 from components.pages.overfitting import settings as s
 from components.pages.overfitting.degrees import show_degrees, show_learning
 from components.pages.overfitting.experiment import new_sample_button, read_experiment
+from components.pages.overfitting.kept import show_kept
 from components.pages.overfitting.penalty import show_penalty
 from components.pages.overfitting.samples import show_samples
 from components.plotting import error_axes
@@ -55,10 +57,14 @@ LAYOUT = workspace(
         *controls(s.DEGREE, s.PENALTY, s.STRENGTH),
         control(s.ROWS, panel("new")),
     ],
-    more=[data_source.more_data_controls(), control(digits.DIGITS)],
+    more=[
+        grid_controls(),
+        group("View", *controls(s.SHOW, s.CURVE, digits.DIGITS)),
+        data_source.more_data_controls(),
+    ],
     says=[panel("findings", live=True), panel("objective"), panel("notes")],
     above=bar(s.VIEW, error_axes.METRIC, error_axes.SCALE),
-    cards=[card("fit", control(s.RESIDUALS)), card("errors"), card("path")],
+    cards=[*grid_cards(), card("fit", control(s.RESIDUALS)), card("errors"), card("path")],
 )
 
 
@@ -71,6 +77,7 @@ def render(values: Values, view: View) -> None:
     view.panel("new", new_sample_button(values, experiment))
     VIEWS[experiment.view](values, view, experiment)
     view.panel("notes", *data_source.data_notes(values, experiment.whole))
+    show_kept(values, view, experiment, SETTINGS)
 
 
 SETTINGS = declared_in(data_source, corrections, digits, error_axes, grid, s)
