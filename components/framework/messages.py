@@ -55,6 +55,7 @@ class Clock(TypedDict):
     seconds: float  # how long playing takes at normal speed
     story: Any  # playing starts again when this changes
     lead: NotRequired[int]  # the track whose numbers the player's bar shows
+    waits: NotRequired[str | None]  # stays at 0 until played, and goes back when this changes
     even: NotRequired[bool]  # plays at one pace, where it would otherwise start slowly
 
 

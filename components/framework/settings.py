@@ -110,7 +110,8 @@ class Numbers(Setting[tuple[float, ...]]):
             r"\s*[,;]\s*|\s+", text.strip().strip("()[]").strip(), maxsplit=self.length
         )
         if len(parts) != self.length:
-            raise InputError(f"it needs {self.length} numbers, with commas between them")
+            several = f"{self.length} numbers, with commas between them"
+            raise InputError(f"it needs {several if self.length > 1 else 'one number'}")
         numbers = tuple(map(parse_number, parts))
         if max(map(abs, numbers)) > self.largest:
             raise InputError(f"no number in it may be larger than {format_number(self.largest)}")

@@ -14,6 +14,7 @@ from components.framework.markup import Json
 from components.framework.view import pack
 from core.descent.classification import REACH, S_CURVE
 
+HEADROOM = 24  # A plot needs these pixels above it for `figures`.
 LINK = {"reach": REACH, "values": pack(S_CURVE, "f4")}  # The browser looks probabilities up here.
 
 
@@ -79,6 +80,11 @@ def fit(track: int, **style: Any) -> Json:
     If the model has a `link` table, the result is looked up in that.
     """
     return {"kind": "fit", "track": track, **style}
+
+
+def squares(track: int, label: str) -> Json:
+    """A square on each residual of a straight `fit`, and a labelled one with their mean area."""
+    return {"kind": "squares", "track": track, "label": label}
 
 
 def boundary(track: int, **style: Any) -> Json:

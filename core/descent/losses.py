@@ -73,12 +73,20 @@ class Loss:
     ramp: Callable[..., Ramp] | None = None
     # This is its call in torch.nn.functional. Without one, the PyTorch script uses `slope`.
     torch: str | None = None
+    # The step panel writes `slope` as this number times this text, where r = y − prediction.
+    derivative: tuple[float, str] = (1, "∂loss/∂ŷ")
 
 
 LOSSES = {
-    "mse": Loss("MSE", "r²", squared, squared_slope, torch="mse_loss(p, y)"),
+    "mse": Loss("MSE", "r²", squared, squared_slope, torch="mse_loss(p, y)", derivative=(-2, "r")),
     "mae": Loss(
-        "MAE", "|r|", absolute, absolute_slope, ramp=lambda: Ramp(-1, 1), torch="l1_loss(p, y)"
+        "MAE",
+        "|r|",
+        absolute,
+        absolute_slope,
+        ramp=lambda: Ramp(-1, 1),
+        torch="l1_loss(p, y)",
+        derivative=(-1, "sign(r)"),
     ),
     "huber": Loss(
         "Huber loss",
@@ -88,6 +96,7 @@ LOSSES = {
         parameter="delta",
         ramp=lambda delta: Ramp(-delta, delta, width=1),
         torch="huber_loss(p, y, delta=delta)",
+        derivative=(-1, "clip(r, −δ, δ)"),
     ),
     "log": Loss(
         "Log loss",
@@ -96,6 +105,7 @@ LOSSES = {
         log_loss_slope,
         classes=True,
         torch="binary_cross_entropy_with_logits(p, y)",
+        derivative=(-1, "r"),
     ),
 }
 
@@ -126,9 +136,10 @@ class Penalty:
     value: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats] | None = None
     proximal: Callable[[Floats, Floats], Floats] | None = None
+    derivative: str = ""  # The step panel writes λ times `slope` like this.
 
 
 PENALTIES = {
-    "ridge": Penalty("Ridge", "λ·Σθⱼ²", ridge, slope=ridge_slope),
+    "ridge": Penalty("Ridge", "λ·Σθⱼ²", ridge, slope=ridge_slope, derivative="2λ·θ"),
     "lasso": Penalty("Lasso", "λ·Σ|θⱼ|", lasso, proximal=soft_threshold),
 }

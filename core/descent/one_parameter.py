@@ -38,3 +38,10 @@ def one_parameter_problem(sample: Sample, model: str, criterion: Criterion) -> P
         return Problem(key, train, start, names, test, columns, Units.at(names, np.eye(1), train))
 
     return remember(key, build)
+
+
+def farthest_start(problem: Problem) -> Floats:
+    """Pictures and sliders reach this far, which leaves room to move the usual start either way."""
+    assert problem.data
+    best, fitted = problem.minima[0], problem.data.squares.optimum(problem.start)
+    return best + 2 * np.maximum(np.abs(problem.start - best), np.abs(problem.start - fitted))

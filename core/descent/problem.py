@@ -55,11 +55,20 @@ class Problem:
         assert self.data
         return steepness_of(self.data, self.start)
 
+    def slope(self, theta: Floats) -> Floats:
+        """The slope of the whole loss. The gradient that descent follows leaves the lasso out."""
+        gradient, data = self.objective.gradient(theta), self.data
+        if data and data.criterion.penalty == "lasso":
+            return gradient + data.strengths * np.sign(theta)
+        return gradient
+
     def label(self, index: int) -> str:
         """For example "θ₁ (total_bill)"."""
         symbol = f"θ{subscript(index)}"
         if not self.columns:
             return symbol
+        if self.is_one_line:
+            return f"{symbol} ({'height' if self.data and self.data.intercept else 'slope'})"
         return f"{symbol} ({column_title(self.columns[index])})"
 
 

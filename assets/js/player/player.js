@@ -19,6 +19,8 @@ export function watchPlayer(watcher) {
 function moveTo(time, playing) {
   Object.assign(player, { time: Math.max(0, Math.min(player.clock?.end ?? 0, time)), playing });
   if (!playing) lastTick = null;
+  // A run that waits at its start explains its first step, which is out of date once it has moved.
+  document.body.classList.toggle("under-way", player.time > 0 && !("at" in state.values));
   for (const watcher of watchers) watcher();
 }
 
@@ -52,10 +54,17 @@ export function load({ tracks, clock, controls } = {}, request) {
   if (!clock) return moveTo(0, false);
   const linked = link !== request.link;
   link = request.link;
+  const restarted = clock.waits && before?.waits !== clock.waits;
   if ("at" in state.values) {
+    if (restarted && !linked && before?.waits) return seek(0);
     // Go to the step that the reply describes, unless the playhead has moved since the request.
     const moved = state.values.at !== request.settings.at;
     return moveTo(moved ? player.time : Number(controls.at.value), false);
+  }
+  if (clock.waits) {
+    const again = restarted || (linked && opened.replay);
+    const time = player.time >= before?.end ? clock.end : player.time;
+    return again ? moveTo(0, false) : moveTo(time, player.playing);
   }
   // Playing would give hidden answers away. A lesson's own links say where it pauses.
   const waits = isAsking(state) && !(state.constants.lessons.key in state.values);

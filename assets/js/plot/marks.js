@@ -4,6 +4,7 @@ import { paintAxes, paintLevels } from "./axes.js";
 import { paintBoundary, paintFigures, paintShading } from "./classes.js";
 import { paintNames } from "./names.js";
 import { paintTiles } from "./tiles.js";
+import { paintSquares } from "./squares.js";
 import { combine, frameAt, thetaAt, through } from "../player/columns.js";
 import { finishSymbols, onFloor, outline, setStyle, towards } from "./canvas.js";
 import { look } from "../ui/theme.js";
@@ -30,6 +31,7 @@ const PAINTERS = {
   shading: paintShading,
   boundary: paintBoundary,
   figures: paintFigures,
+  squares: paintSquares,
 
   tiles(canvas, mark, scene) {
     paintTiles(canvas, mark, (tile, marks) => paintMarks(tile, marks, scene));
@@ -153,7 +155,7 @@ const PAINTERS = {
         canvas.place([x, y], row),
         canvas.place([x, fitted], row),
       ]);
-      canvas.stroke(pairs, { ...style, width: 1, alpha: 0.45 });
+      canvas.stroke(pairs, { ...style, width: 1, alpha: 0.45, ...mark.strokes });
     }
     const places = canvas.places([model.x, predict(model.basis)]);
     if (mark.dots) canvas.symbols(places, { ...style, shape: track.shape, size: 2.5, alpha: 0.7 });

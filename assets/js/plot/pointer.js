@@ -5,9 +5,11 @@ import { isAwaited, set } from "../state/link.js";
 import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
 import { Plot } from "./plot.js";
+import { stopsOf } from "../ui/stops.js";
 import { state } from "../state/store.js";
 
 const REACH = 14; // pixels
+const UPRIGHT = ["points", "line"]; // In these modes a finger drags up and down, and does not scroll.
 
 function nearest(plot, columns, count, [x, y]) {
   const canvas = new PlotCanvas(null, plot.projection);
@@ -65,6 +67,11 @@ function trimmed(value, [low, high]) {
   return digits > 0 ? Number(value.toPrecision(Math.min(17, digits))) : 0;
 }
 
+/** The nearest of a slider's stops, so that a drag sets the same round numbers as the slider. */
+function stopNear(value, slider) {
+  return stopsOf(slider).nearest(Math.max(slider.low, Math.min(slider.high, value)));
+}
+
 // Each mode takes the press, and returns what to do as the pointer moves and when it lifts.
 const MODES = {
   place(plot, { setting, axes }, _, gesture) {
@@ -78,15 +85,24 @@ const MODES = {
     return { move, placing: true };
   },
 
-  pick(plot, { setting, digits, low = -Infinity, high = Infinity }, _, gesture) {
+  pick(plot, pointer, _, gesture) {
+    const { setting, digits, step, low = -Infinity, high = Infinity } = pointer;
     const move = (at) => {
       const value = Math.max(low, Math.min(high, plot.projection.data(...at)[0]));
-      set(
-        { [setting]: String(digits ? Number(value.toPrecision(digits)) : Math.round(value)) },
-        gesture,
-      );
+      const round = digits ? Number(value.toPrecision(digits)) : Math.round(value);
+      set({ [setting]: String(step ? stopNear(value, pointer) : round) }, gesture);
     };
     return { move };
+  },
+
+  // The line follows the pointer: it is level, or else it turns about the origin.
+  line(plot, pointer, _, gesture) {
+    const move = (at) => {
+      const [x, y] = plot.projection.data(...at);
+      const value = pointer.sloped ? y / x || 0 : y;
+      set({ [pointer.setting]: String(stopNear(value, pointer)) }, gesture);
+    };
+    return { move, placing: true };
   },
 
   points(plot, { setting, least, most, pen }, pressedAt, gesture) {
@@ -151,7 +167,7 @@ export function followPointer(plot) {
     if (!press) return showTip(!event.buttons && plot.projection && describe(plot, at), event);
     const [across, down] = at.map((value, k) => Math.abs(value - press.at[k]));
     const scrolling =
-      event.pointerType === "touch" && plot.pointer?.mode !== "points" && down > across;
+      event.pointerType === "touch" && !UPRIGHT.includes(plot.pointer?.mode) && down > across;
     press.dragged ||= across + down > 4 && !scrolling;
     if (!press.dragged) return undefined;
     press.move(at, true);

@@ -14,7 +14,6 @@ from components.plotting.class_scatter import ClassScatter, class_names, class_s
 from core.arrays import Rows
 
 SIDE = 81  # The shading and the boundaries are worked out on a square grid with this side.
-HEADROOM = 24  # These pixels above the plot hold the accuracy.
 
 
 def _model(setup: Setup, scatter: ClassScatter) -> Json:
@@ -46,7 +45,7 @@ def show_classes(
 
     def figure() -> Json:
         found = scatter.figure()
-        found["layout"]["margin"]["t"] = HEADROOM
+        found["layout"]["margin"]["t"] = marks.HEADROOM
         for axis in ("xaxis", "yaxis"):
             found["layout"][axis]["showgrid"] = not setup.products
         best = {"best": view.answer(problem.minima[0])} if len(problem.minima) else {}

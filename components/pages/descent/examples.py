@@ -12,10 +12,12 @@ from components.inputs import data_source
 from components.pages.descent import settings as s
 from components.pages.descent.class_scores import is_separable
 from components.pages.descent.classes import WITH_A_MINIMUM
+from components.pages.descent.one_line import has_squares
 from components.pages.descent.penalty import SHAPES, PenaltyView
 from components.pages.descent.setup import Setup
 
 EXAMPLES = {
+    "One parameter": "data=five",
     "Outliers": "data=outliers&loss=mae&rate=2&runs=batch",
     "Ridge": "data=mpg&degree=2&penalty=ridge&lambda=1&start=23,0,0&rate=0.05&steps=60&runs=batch",
     "Lasso": "data=mpg&degree=2&penalty=lasso&lambda=4&start=23,0,0&rate=0.05&steps=60&runs=batch",
@@ -44,7 +46,8 @@ def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) 
 def show_intro(
     values: Values, view: View, setup: Setup, penalty: PenaltyView | None, overfits: bool
 ) -> None:
-    headline, *rest = view.answer(_intro(values, setup, penalty, overfits), ASKING)
+    plain = _line_intro(values, setup) if setup.problem.is_one_line else ASKING
+    headline, *rest = view.answer(_intro(values, setup, penalty, overfits), plain)
     view.intro(el("strong", headline), " ", *rest)
 
 
@@ -69,6 +72,8 @@ def _intro(values: Values, setup: Setup, penalty: PenaltyView | None, overfits: 
             "Huber loss squares only the errors below δ.",
             "Move δ, and compare the two best fits." if setup.sample else "Move δ.",
         ]
+    if setup.problem.is_one_line:
+        return _line_intro(values, setup)
     if setup.source == "outliers" and draggable:
         return ["The MSE squares errors, so outliers pull hard.", drag]
     if overfits:
@@ -77,6 +82,12 @@ def _intro(values: Values, setup: Setup, penalty: PenaltyView | None, overfits: 
             "Play the run, and watch the test error turn up.",
         ]
     return ["Gradient descent fits a model by walking downhill on its error.", usual]
+
+
+def _line_intro(values: Values, setup: Setup) -> list[Node]:
+    aim = "squares" if has_squares(setup.problem) and values.given(s.RESIDUALS) != "0" else "error"
+    move = "Move θ₀" if data_source.drawing(values) else "Drag the line"
+    return [f"{move} to make the {aim} small.", "Then press Play, and let descent do it."]
 
 
 def _classes_intro(values: Values, setup: Setup) -> list[Node]:
@@ -108,7 +119,7 @@ def _penalty_intro(setup: Setup, name: str, view: PenaltyView | None) -> list[No
     if data and (data.strengths > 0).sum() >= 2:
         axes = dict.fromkeys((s.ACROSS.name, s.UP.name))
         return [headline, "Move λ. ", button(f"Change the axes to {label}", axes, "quiet")]
-    if setup.sample:
+    if setup.sample and not setup.problem.is_one_line:
         more = button(f"Add a second one to {label}", {s.DEGREE.name: "2"}, "quiet")
         return [headline, "A line has only one to shrink. ", more]
     return [headline, "Move λ."]

@@ -186,8 +186,10 @@ def curve_figure(surface: SurfaceView) -> Json:
     loss = objective.loss(theta[:, None])
     top = loss.max() if surface.setup.problem.data else window.top
     line = {"color": SHADES[-3], "width": 3}
-    return charts.figure(
+    figure = charts.figure(
         charts.axis(surface.titles[0], window.ranges[0]),
         charts.axis(surface.setup.loss_name, charts.padded([window.floor, top])),
         {"type": "scatter", "mode": "lines", "x": theta, "y": loss, "line": line},
     )
+    figure["layout"]["margin"]["t"] = marks.HEADROOM
+    return figure

@@ -8,6 +8,7 @@ from components.framework.markup import Json, el
 from components.framework.values import Values
 from components.framework.view import View, pack
 from components.inputs import data_source
+from components.pages.descent import one_line
 from components.pages.descent import settings as s
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
@@ -35,7 +36,12 @@ def batch_dots(sample: Sample, batch: tuple[Rows, str] | None) -> list[Json]:
 
 
 def show_fit(
-    values: Values, view: View, setup: Setup, comparison: Comparison, batch: tuple[Rows, str] | None
+    values: Values,
+    view: View,
+    setup: Setup,
+    comparison: Comparison,
+    lead: int,
+    batch: tuple[Rows, str] | None,
 ) -> None:
     """Draw the fit. `batch` holds the current mini-batch's rows and the colour to mark them in."""
     problem, sample, columns = setup.problem, setup.sample, setup.problem.polynomial
@@ -43,18 +49,24 @@ def show_fit(
         _show_predictions(view, setup, comparison, batch)
         return
     scatter = scatter_of(setup.dataset, sample).shown_in(view)
-    residuals = values.read(s.RESIDUALS)
+    single, pointer = problem.is_one_line, data_source.drawing(values)
+    residuals = values.read(s.RESIDUALS, default=single)
+    if single:
+        scatter = one_line.with_room(scatter, problem)
     assert problem.data
     optimum = problem.data.optimum(problem.start)
 
     def figure() -> Json:
-        grid = scatter.grid(2 if problem.dimension == 2 else 161)
+        grid = scatter.grid(2 if problem.dimension <= 2 else 161)
         model = {"x": pack(grid), "basis": pack(columns.at(grid)), "best": view.answer(optimum)}
         if residuals:
             some = thin(*scatter.train, MOST_RESIDUALS)
             x, y = (column[some] for column in scatter.train)
             model["points"] = {"x": pack(x), "y": pack(y), "basis": pack(columns.at(x))}
-        return scatter.figure() | {"model": model}
+        found = scatter.figure()
+        if single:
+            found["layout"]["margin"]["t"] = marks.HEADROOM
+        return found | {"model": model}
 
     def written() -> str:
         in_z = columns.to_z @ optimum
@@ -65,12 +77,22 @@ def show_fit(
     best = remember(("equation", problem.key), written)
     lines, keys = _best_fits(setup, scatter.grid())
     overlay = [*scatter.marks(), *view.answers(*lines)]
-    overlay += [marks.fit(i, residuals=residuals) for i in reversed(range(len(comparison.runs)))]
+    style = one_line.LINE if single else {}
+    runs = reversed(range(len(comparison.runs)))
+    overlay += [marks.fit(index, residuals=residuals, **style) for index in runs]
     legend = [*scatter.legend(), *view.answers(*keys)]
     overlay += batch_dots(sample, batch)
     caption = scatter.thinning()
     if residuals and len(sample.x) > MOST_RESIDUALS:
         caption += f"Residuals are drawn for {MOST_RESIDUALS} rows. "
+    if residuals and one_line.has_squares(problem):
+        overlay.insert(0, marks.squares(lead, "mean area = MSE"))
+        caption += "Each square's side is a residual: the gap in y from the line to a point. "
+    title = "Data and fit"
+    if single:
+        overlay.append(marks.figures(lead, f"θ₀ = {{theta0}}, {setup.loss_name} = {{train}}"))
+        if not pointer:  # Drawn points keep the pointer for themselves.
+            title, pointer = "Data: drag the line", one_line.start_pointer(problem, "line")
     view.facts["equation"] = best
     view.panel(
         "equation",
@@ -81,7 +103,7 @@ def show_fit(
     )
     view.plot(
         "fit",
-        "Data and fit",
+        title,
         (problem.key, residuals),
         figure,
         marks=overlay,
@@ -89,7 +111,7 @@ def show_fit(
         caption=caption,
         summary=f"{sample.names[1]} against {sample.names[0]}."
         + view.answer(f" The best fit: {best}", ""),
-        pointer=data_source.drawing(values),
+        pointer=pointer,
     )
 
 

@@ -8,7 +8,7 @@ from components.framework.digits import DIGITS
 from components.framework.page import Page
 from components.framework.settings import declared_in
 from components.framework.values import Values
-from components.framework.view import View
+from components.framework.view import View, fingerprint
 from components.framework.widgets import (
     card,
     control,
@@ -35,6 +35,7 @@ from components.pages.descent.examples import show_examples, show_intro
 from components.pages.descent.findings import record_facts, show_findings
 from components.pages.descent.fit import fit_delta_slider, show_fit
 from components.pages.descent.kept import show_kept
+from components.pages.descent.one_line import show_model
 from components.pages.descent.paths import show_paths
 from components.pages.descent.penalty import read_penalty_view
 from components.pages.descent.resolution import read_resolution
@@ -48,6 +49,7 @@ LAYOUT = workspace(
         *data_source.data_controls(),
         control(s.X2),
         control(s.MODEL, promoted=True),
+        panel("one-line"),
         panel("model"),
         control(s.START, promoted=True),
         *controls(s.FORMULA),
@@ -73,7 +75,10 @@ LAYOUT = workspace(
     says=[
         panel("verdicts", live=True),
         details(
-            html.Div([control(s.EXPLAIN), panel("step"), control(DIGITS)], className="this-step"),
+            html.Div(
+                [control(s.EXPLAIN), panel("step"), panel("working"), control(DIGITS)],
+                className="this-step",
+            ),
             panel("stopping"),
             panel("advice"),
             panel("penalty"),
@@ -104,9 +109,9 @@ def render(values: Values, view: View) -> None:
     lead, arrows, batch = read_lead(values, problem, comparison), [], None
     if paused_at is None or len(comparison.runs) == 1:
         values.hide(s.EXPLAIN)
-    if paused_at is not None:
-        step = step_from(problem, comparison.runs[lead], paused_at)
-        arrows = show_step(values, view, surface, comparison.runs[lead], step, paused_at)
+    if paused_at is not None or problem.is_one_line:  # One line waits at its first step.
+        step = step_from(problem, comparison.runs[lead], paused_at or 0)
+        arrows = show_step(values, view, surface, comparison.runs[lead], step, paused_at or 0)
         if step and step.rows is not None:
             batch = (step.rows, comparison.runs[lead].color)
     show_paths(values, view, surface, comparison, start, arrows, penalty)
@@ -115,7 +120,7 @@ def render(values: Values, view: View) -> None:
     elif setup.sample and setup.has_classes:
         show_classes(values, view, setup, comparison, lead, batch)
     elif problem.data:
-        show_fit(values, view, setup, comparison, batch)
+        show_fit(values, view, setup, comparison, lead, batch)
     if setup.has_classes:
         show_scores(view, setup, comparison, lead, paused_at)
     elif setup.dataset and setup.sample:
@@ -126,6 +131,8 @@ def render(values: Values, view: View) -> None:
     show_examples(values, view, declared_in(model, data_source, transport, s))
     show_findings(values, view, setup, comparison)
     view.panel("notes", *data_source.data_notes(values, setup.sample))
+    if problem.is_one_line:
+        show_model(values, view, problem)
     hide_idle_controls(values, setup, comparison)
     record_facts(view, setup, comparison)
     if stop:
@@ -143,6 +150,7 @@ def render(values: Values, view: View) -> None:
         seconds=seconds,
         story=setup.source,
         lead=lead,
+        waits=fingerprint((problem.key, *start)) if problem.is_one_line else None,
     )
 
 

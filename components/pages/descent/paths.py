@@ -13,6 +13,7 @@ from components.pages.descent.figures import (
     surface_figure,
     surface_labels,
 )
+from components.pages.descent.one_line import start_pointer
 from components.pages.descent.penalty import PenaltyView
 from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView, in_sentence
@@ -67,6 +68,7 @@ def show_paths(
         tangents = [
             marks.tangent(i, "theta0", "train", "slope") for i in range(len(comparison.runs))
         ]
+        tangents.append(marks.figures(0, "θ₀ = {theta0}, slope of the tangent = {slope}"))
         view.plot(
             "contour",
             "Loss and its slope: drag the start",
@@ -74,7 +76,7 @@ def show_paths(
             lambda: curve_figure(surface),
             marks=tangents + overlay(True),
             summary=summary,
-            pointer=pointer,
+            pointer=start_pointer(problem, "pick") if problem.is_one_line else pointer,
         )
         return
 

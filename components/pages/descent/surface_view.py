@@ -14,6 +14,7 @@ from core.arrays import Floats
 from core.cache import remember
 from core.descent.basin import Basin, basin, growth, slope
 from core.descent.landscapes import Landscape
+from core.descent.one_parameter import farthest_start
 from core.descent.plane import Plane
 from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
@@ -100,7 +101,7 @@ def read_surface_view(values: Values, setup: Setup, plane: Plane, start: Floats)
     objective, zoom = setup.problem.objective, int(values.read(s.ZOOM))
     if isinstance(objective, Landscape):
         return SurfaceView(setup, plane, relief(objective, start, zoom))
-    default = setup.problem.start
+    default = farthest_start(setup.problem) if setup.problem.is_one_line else setup.problem.start
     if objective.quadratic:
         return SurfaceView(setup, plane, bowl(objective.quadratic, plane, default, start, zoom))
     around: Callable[[Section, Floats, float], Basin | Relief] = slope

@@ -9,6 +9,7 @@ from components.pages.descent.arrows import step_arrows
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
+from components.pages.descent.working import working
 from core.arrays import Floats
 from core.descent.explain_step import ExplainedStep, explain_step
 from core.descent.objective import Criterion
@@ -89,6 +90,7 @@ def show_step(
         several,
         el("p.hint", source, note),
     )
+    view.panel("working", *working(surface.setup, step, digits))
     return arrows
 
 

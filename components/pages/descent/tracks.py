@@ -69,7 +69,7 @@ def track(
         if test:
             found["test"] = test.loss(theta)
         if problem.dimension == 1:
-            found["slope"] = problem.objective.gradient(theta)[:, 0]
+            found["slope"] = problem.slope(theta)[:, 0]
         if problem.data and setup.has_classes:
             found["accuracy"] = percent_right(problem.data, theta)
             found["weights"] = weight_size(theta)

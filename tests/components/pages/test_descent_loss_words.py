@@ -81,7 +81,7 @@ def log_cosh_slope(p: Floats, y: Floats) -> Floats:
 
 
 LOSSES = {
-    "logcosh": Loss("Log-cosh", "log cosh r", log_cosh, log_cosh_slope),
+    "logcosh": Loss("Log-cosh", "log cosh r", log_cosh, log_cosh_slope, derivative=(-1, "tanh(r)")),
 """
 CHECK = """
 import numpy as np
@@ -111,4 +111,5 @@ def test_one_entry_in_one_file_adds_a_loss_to_the_whole_page(tmp_path):
         tmp_path, "core/descent/losses.py", add, CHECK
     ).splitlines()
     assert "gradient of the Log-cosh" in plain and "Best for Log-cosh" in plain
+    assert "mean(\\u2212tanh(r)\\xb7x)" in plain
     assert "Converged" in plain and "Converged" in penalised

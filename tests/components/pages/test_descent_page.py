@@ -71,7 +71,7 @@ def test_the_degree_slider_alone_never_causes_a_blow_up(source):
         ask(f"/#data={source}")
     )
     for degree in (2, 5, 8):
-        reply = ask(f"/#data={source}&degree={degree}")
+        reply = ask(f"/#data={source}&model=line&degree={degree}")
         assert "Diverg" not in said(reply) and "A slice through" in said(reply)
 
 
