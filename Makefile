@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format bench
+.PHONY: run test lint format bench vendor
 
 run: .venv/ready
 	$(BIN)/python cli.py $(ARGS)
@@ -25,6 +25,9 @@ format: .venv/ready-to-test node_modules/.package-lock.json
 bench: .venv/ready-to-test
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m benchmarks $(ARGS)
+
+vendor: .venv/ready node_modules/.package-lock.json
+	node trim-plotly.js "$$($(BIN)/python -c 'import plotly; print(plotly.__path__[0])')/package_data/plotly.min.js"
 
 .venv/ready: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or later.")'

@@ -1,6 +1,5 @@
 """Builds the Dash app. Run it with `python app.py`, or `gunicorn app:server`."""
 
-from dash import Dash
 from threadpoolctl import threadpool_limits
 
 from components.pages import shell
@@ -14,7 +13,7 @@ from components.server.routes import add_routes
 # The matrices are small and there are many visitors, so more BLAS threads would slow each other.
 threadpool_limits(1)
 
-app = Dash(
+app = document.LeanDash(
     __name__,
     title="Descent Lab",
     update_title=None,
@@ -24,9 +23,6 @@ app = Dash(
     include_assets_files=False,
     include_pages_meta=False,
     enable_mcp=False,
-)
-app.scripts.append_script(
-    {"namespace": "plotly", "relative_package_path": "package_data/plotly.min.js"}
 )
 app.renderer = document.START_SCRIPT
 app.index_string = document.index_page(app)

@@ -8,6 +8,7 @@ import globals from "globals";
 const files = ["**/*.js"];
 
 export default [
+  { ignores: ["assets/vendor/"] },
   { ...js.configs.recommended, files },
   { ...compat.configs["flat/recommended"], files: ["assets/**/*.js"] },
   { ...esx.configs["flat/restrict-to-es2021"], files },

@@ -30,6 +30,8 @@ window.descent_lab = {
   Transport,
   Upload,
 };
+// The callback's two stores draw nothing, so Dash's core components are not downloaded for them.
+window.dash_core_components = { Store: () => null };
 // For browser tests, benchmarks and the curious.
 window.lab = { state, player, plots };
 

@@ -3,18 +3,18 @@
 // A tag cannot tell a slow download from a lost one, and a browser never asks twice for a module.
 // So each file is fetched first, as often as it takes, and its tag then finds it in the cache.
 //
-// Plotly is four fifths of the bytes, and only drawing needs it. So the page starts without it, and
+// Plotly is two thirds of the bytes, and only drawing needs it. So the page starts without it, and
 // gets its first reply while Plotly is still on its way.
 
 {
-  const PARALLEL = 4; // of a browser's six connections, one is Plotly's and one for second attempts
+  const PARALLEL = 5; // of a browser's six connections, one is left for second attempts
   const SLOW = "The connection is slow. Descent Lab is still loading…";
   const RETRYING = "Part of Descent Lab has not arrived. Trying again…";
   const BROKEN =
     "Descent Lab could not start. Reload the page. If that does not help, update the browser.";
 
   const files = document.getElementById("files").content;
-  const plotly = files.querySelector("[src*='/plotly/package_data/']");
+  const plotly = files.querySelector("[async]");
   const tags = [...files.children].filter((tag) => tag !== plotly);
   const config = JSON.parse(document.getElementById("_dash-config").textContent);
   const forDash = ["_dash-layout", "_dash-dependencies"].map(
@@ -43,6 +43,15 @@
     }
   };
 
+  let unfinished = 0;
+  const waiting = [];
+  const downloadInTurn = async (url) => {
+    if (++unfinished > PARALLEL) await new Promise((resume) => waiting.push(resume));
+    await download(url);
+    unfinished--;
+    waiting.shift()?.();
+  };
+
   const insert = (tag) =>
     new Promise((onload, onerror) => {
       const live = document.createElement(tag.localName);
@@ -52,11 +61,7 @@
     });
 
   const start = async () => {
-    const queue = [...new Set([...forDash, ...tags.map(address)])];
-    const downloadQueued = async () => {
-      while (queue.length) await download(queue.shift());
-    };
-    await Promise.all(Array.from({ length: PARALLEL }, downloadQueued));
+    await Promise.all([...new Set([...forDash, ...tags.map(address)])].map(downloadInTurn));
     await Promise.all(tags.map(insert));
     if (!window.lab) throw new Error("The modules did not run.");
     // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.
@@ -67,7 +72,7 @@
   };
 
   // Running Plotly holds up everything else, so it waits until the page is ready to ask for a reply.
-  window.plotlyLoaded = Promise.all([download(address(plotly)), start()]).then(async () => {
+  window.plotlyLoaded = Promise.all([downloadInTurn(address(plotly)), start()]).then(async () => {
     await insert(plotly);
     if (!window.Plotly) throw new Error("Plotly did not run.");
   });

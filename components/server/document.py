@@ -1,6 +1,8 @@
 """The first document: it names every other file of a visit, and holds the code to load them."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 from dash import Dash
 from flask import Response
@@ -33,6 +35,17 @@ LOADING_STYLE = (
     " background: Canvas; color: CanvasText; border-top: 1px solid }"
     "#loading button { margin-left: 1em; padding: 0.5em 1em; font: inherit; border: 1px solid }"
 )
+# Dash always names these: its tables, its core components, and polyfills for pre-2018 browsers.
+UNUSED_SCRIPTS = re.compile(
+    r'<script src="[^"]*/dash/(dash_table/|dcc/|deps/polyfill)[^>]*></script>'
+)
+
+
+class LeanDash(Dash):
+    """Dash, less the scripts that no page uses."""
+
+    def interpolate_index(self, *args: Any, **parts: Any) -> str:
+        return UNUSED_SCRIPTS.sub("", super().interpolate_index(*args, **parts))
 
 
 def style_sheets(assets: Path = ASSETS) -> list[Path]:
@@ -65,6 +78,7 @@ def index_page(app: Dash) -> str:
         return url(path.relative_to(ASSETS).as_posix())
 
     files = [
+        f'<script async src="{url("vendor/plotly.min.js")}"></script>',
         "{%scripts%}",
         f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
         f'<link rel="stylesheet" href="{url(STYLES)}">',

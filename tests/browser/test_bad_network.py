@@ -8,7 +8,7 @@ from tests.browser.lab import Lab
 from tests.browser.network import Network
 from tests.servers import CALLBACK
 
-FILES = ["react-dom", "plotly.v", "store.js", "all.css", "woff2", "-layout", "-dependencies"]
+FILES = ["react-dom", "plotly.min", "store.js", "all.css", "woff2", "-layout", "-dependencies"]
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_a_good_network_carries_each_file_once_and_a_second_visit_none(lab, netw
     files = [path for path in network.requests if not path.endswith((CALLBACK, ".svg"))]
     assert len(files) == len(set(files)) > 30
     lab.page.reload()
-    assert is_whole(lab) and network.count("plotly.v") == network.count("store.js") == 1
+    assert is_whole(lab) and network.count("plotly.min") == network.count("store.js") == 1
 
 
 @pytest.mark.parametrize("fault", ["fail", "cut", "hang", "stall"])
@@ -70,29 +70,29 @@ def test_there_are_words_to_read_before_any_file_arrives(lab, network):
 
 
 def test_the_controls_and_findings_work_before_plotly_arrives(lab, network):
-    network.spoil("plotly.v", *["fail"] * 100)
+    network.spoil("plotly.min", *["fail"] * 100)
     begin(lab)
     expect(lab.page.locator(".app")).to_contain_text("Degree 2 underfits", timeout=20_000)
     raise_degree(lab)
     expect(lab.page.locator(".cards")).to_contain_text("Degree 3")
     lab.page.locator("[data-card=fit] .plot").click()
     expect(lab.page.locator("#loading")).to_contain_text("Trying again")
-    network.spoil("plotly.v")
+    network.spoil("plotly.min")
     assert lab.settle().page.locator(".js-plotly-plot").count() == 2
     assert lab.page.locator("#loading, #welcome").count() == 0
 
 
 def test_a_slow_download_is_left_to_finish(lab, network):
-    network.spoil("plotly.v", "trickle")
+    network.spoil("plotly.min", "trickle")
     begin(lab)
     expect(lab.page.locator("#loading")).to_contain_text("still loading", timeout=10_000)
-    assert is_whole(lab) and network.count("plotly.v") == 1
+    assert is_whole(lab) and network.count("plotly.min") == 1
 
 
 def test_a_late_file_keeps_its_place_in_the_cache(lab, network):
-    network.spoil("plotly.v", 3.0, "hang")
+    network.spoil("plotly.min", 3.0, "hang")
     begin(lab)
-    assert is_whole(lab) and network.count("plotly.v") <= 2
+    assert is_whole(lab) and network.count("plotly.min") <= 2
 
 
 def test_a_file_that_keeps_failing_leaves_a_message_and_the_page_starts_when_it_comes(lab, network):
@@ -111,7 +111,7 @@ def test_the_page_starts_without_its_font(lab, network):
     assert is_whole(lab)
 
 
-@pytest.mark.parametrize("script", ["**/store.js", "**/plotly.v*"])
+@pytest.mark.parametrize("script", ["**/store.js", "**/plotly.min.js"])
 def test_a_script_that_cannot_run_leaves_a_message(browser, server, script):
     with browser.new_context() as context:
         page = context.new_page()
