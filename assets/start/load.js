@@ -61,8 +61,15 @@
     });
 
   const start = async () => {
-    await Promise.all([...new Set([...forDash, ...tags.map(address)])].map(downloadInTurn));
-    await Promise.all(tags.map(insert));
+    const downloadAll = (urls) => Promise.all([...new Set(urls)].map(downloadInTurn));
+    // React and Dash run while our own files are still arriving.
+    const libraries = tags.filter((tag) => tag.matches("script:not([type=module])"));
+    const own = tags.filter((tag) => !libraries.includes(tag));
+    await Promise.all([
+      downloadAll(libraries.map(address)).then(() => Promise.all(libraries.map(insert))),
+      downloadAll([...forDash, ...own.map(address)]),
+    ]);
+    await Promise.all(own.map(insert));
     if (!window.lab) throw new Error("The modules did not run.");
     // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.
     const { fetch } = window;
