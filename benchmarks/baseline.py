@@ -12,10 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from core.data.datasets import SYNTHETIC, bundled, synthetic
 from core.data.splits import Split, sample_of, thin
+from core.descent.method import Method
 from core.descent.objective import MSE
 from core.descent.problem import polynomial_problem
 from core.descent.rates import good_rate
-from core.descent.run import Method, follow
+from core.descent.run import follow
 from core.polynomial.by_degree import errors_by_degree
 
 threadpool_limits(1)

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.report import compare, milliseconds, row
 from core.data.datasets import bundled
 from core.data.splits import Split
-from core.descent.run import descend
+from core.descent.on_arrays import descend
 from core.features.design import build_design
 from core.features.regression import regress
 from core.features.terms import Model, Term

@@ -1,5 +1,6 @@
 """Gradient descent. Start with loop.py, which is the whole idea."""
 
-from .run import Run, descend
+from .on_arrays import descend
+from .run import Run
 
 __all__ = ["Run", "descend"]

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..arrays import Floats, Rows
 from . import batches
+from .method import Method, is_noisy
 from .optimizers import OPTIMIZERS, State
 from .problem import Problem
-from .run import Method, Run, is_noisy, shrink_for
+from .run import Run, shrink_for
 
 FAN = 24  # This many other batches are shown beside the one that was drawn.
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .fast_gd import fingerprint
+from .method import Method
 from .optimizers import OPTIMIZERS, State, Update
-from .run import Method
 
 UPDATES = "85c94f7947393a68"  # This is the fingerprint of the six update functions.
 BLOCK = 2**15

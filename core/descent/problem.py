@@ -15,8 +15,9 @@ from ..polynomial.columns import PolynomialColumns, polynomial_columns
 from ..polynomial.fits import orthonormal_basis
 from .coefficients import Units
 from .landscapes import Landscape
+from .method import Method
 from .objective import Criterion, DataObjective
-from .run import Method, Run, follow
+from .run import Run, follow
 from .steepness import Steepness, steepness_of
 
 

@@ -8,9 +8,9 @@ from ..arrays import Floats
 from ..notation import rounded
 from .formula import operations
 from .landscapes import Landscape
+from .method import Method, is_noisy
 from .optimizers import OPTIMIZERS
 from .problem import Problem
-from .run import Method, is_noisy
 
 NARROW = 200  # Above this condition number of the Hessian, descent is visibly slow.
 MOST_UPDATES = 20_000

@@ -1,74 +1,19 @@
-"""A whole run: its options, the loop of loop.py with every step recorded, and where it stops."""
+"""A whole run: the loop of loop.py, with every step recorded."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, repeat
-from numbers import Integral
-from typing import Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Rows
-from ..errors import InputError
+from ..arrays import Floats
 from ..priority import give_way
 from . import batches, fast_gd, loop
-from .objective import Criterion, DataObjective
+from .ending import ending_of
+from .method import Method, Objective, is_noisy
+from .objective import DataObjective
 from .optimizers import OPTIMIZERS, State
-from .schedules import Schedule
-
-RUNAWAY = 1e12  # A run is stopped once its loss is this many times the size it began with.
-
-
-class Objective(Protocol):
-    """Something to descend on. Both functions take θ of shape (d,) or (m, d)."""
-
-    def loss(self, theta: Floats) -> Floats: ...
-    def gradient(self, theta: Floats) -> Floats: ...
-
-
-@dataclass(frozen=True)
-class Method:
-    """Everything about a run but where it starts."""
-
-    learning_rate: float
-    steps: int
-    batch_size: int | None = None  # None reads every row for each update
-    optimizer: str = "gd"
-    seed: int = 0
-    sampling: str = "shuffle"
-    epsilon: float = 0.0  # The run stops when the loss changes by less than this.
-    schedule: Schedule = field(default_factory=Schedule)
-    tuning: tuple[tuple[str, float], ...] = ()  # (name, value) of parameters that were chosen
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.learning_rate < np.inf:
-            raise InputError(f"The learning rate must be 0 or more, not {self.learning_rate}.")
-        if not isinstance(self.steps, Integral) or self.steps < 0:
-            raise InputError(f"Steps must be a whole number, 0 or more, not {self.steps}.")
-        size = self.batch_size
-        if size is not None and (not isinstance(size, Integral) or size < 1):
-            raise InputError(f"The batch size must be a whole number, 1 or more, not {size}.")
-        if self.optimizer not in OPTIMIZERS:
-            raise InputError(f"{self.optimizer!r} is not one of {', '.join(OPTIMIZERS)}.")
-        if self.sampling not in ("shuffle", "fresh"):
-            raise InputError(f"Sampling must be shuffle or fresh, not {self.sampling!r}.")
-
-    @property
-    def parameters(self) -> dict[str, float]:
-        """The value of each parameter of this optimiser: the chosen one, or else its default."""
-        chosen, declared = dict(self.tuning), OPTIMIZERS[self.optimizer].parameters
-        return {each.name: chosen.get(each.name, each.default) for each in declared}
-
-    @property
-    def rates(self) -> Floats:
-        """The rate of each update."""
-        return self.learning_rate * self.schedule.factors(self.steps)
-
-    def row_numbers(self, rows: int) -> Iterator[Rows]:
-        """The rows of each mini-batch, in blocks."""
-        return batches.draw(rows, self.batch_size or rows, self.steps, self.sampling, self.seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,91 +29,6 @@ class Run:
     def at_rest(self) -> bool:
         """Whether the last update left θ exactly where it was."""
         return len(self.theta) > 1 and bool((self.theta[-1] == self.theta[-2]).all())
-
-
-def descend(
-    X: ArrayLike,
-    y: ArrayLike,
-    *,
-    start: ArrayLike,
-    learning_rate: float,
-    steps: int,
-    batch_size: int | None = None,
-    optimizer: str = "gd",
-    parameters: Mapping[str, float] | None = None,
-    schedule: str = "constant",
-    period: int = Schedule.period,
-    sampling: str = "shuffle",
-    seed: int = 0,
-    epsilon: float = 0.0,
-    loss: str = "mse",
-    delta: float = 1.0,
-    penalty: str | None = None,
-    strength: float = 0.0,
-) -> Run:
-    """Run gradient descent on the mean loss of Xθ against y, plus any penalty.
-
-    Args:
-        X: The design matrix, with shape (n, d). Include a column of ones for an intercept.
-        y: The targets, with shape (n,).
-        start: The first θ, with shape (d,).
-        learning_rate: The α of θ ← θ − α·gradient.
-        steps: The number of updates to make.
-        batch_size: The number of rows that each update reads. None reads them all.
-        optimizer: "gd", "momentum", "nesterov", "adagrad", "rmsprop" or "adam".
-        parameters: The optimiser's own parameters, such as {"momentum": 0.8}. RMSprop has
-            "smoothing", and Adam has "beta1" and "beta2". The defaults are 0.9 for momentum,
-            and PyTorch's for the others.
-        schedule: "constant" keeps the rate, "step" halves it every `period` updates, and
-            "inverse" divides it by 1 + t/period after t updates.
-        period: The number of updates after which a decaying rate has halved.
-        sampling: "shuffle" goes through the rows in a new order each epoch, and "fresh" draws
-            each mini-batch independently.
-        seed: The seed for drawing mini-batches.
-        epsilon: Stop when the loss changes by less than this. Mini-batch runs test it once an
-            epoch, and 0 never stops.
-        loss: With the residual r = x·θ − y, "mse" is r², "mae" is |r|, and "huber" is r²/2 within
-            `delta` and delta·(|r| − delta/2) beyond. "log" is the loss of logistic regression:
-            each y is 0 or 1, and x·θ is the log-odds of a 1.
-        delta: The size of residual at which the Huber loss becomes a straight line.
-        penalty: None, "ridge" for λ·Σθⱼ², or "lasso" for λ·Σ|θⱼ|. The first column is then the
-            intercept, which is not penalised. The lasso is a proximal step after each update,
-            so the coefficients that it removes are exactly 0.
-        strength: The penalty's λ.
-
-    Returns:
-        A `Run`. Its `theta` has shape (updates + 1, d) and its `loss` has shape (updates + 1,),
-        with the start first. The loss includes the penalty. A run that diverges, or that
-        `epsilon` stops, makes fewer updates than `steps`, and its `ending` says why.
-
-    Raises:
-        InputError: An argument is not usable. The message names it.
-
-    Example:
-        >>> X, y = [[1, 0], [1, 1], [1, 2]], [1, 3, 5]  # y = 1 + 2x
-        >>> run = descend(X, y, start=[0, 0], learning_rate=0.2, steps=200)
-        >>> run.theta.shape
-        (201, 2)
-        >>> run.theta[-1].round(3).tolist()
-        [1.0, 2.0]
-    """
-    objective = DataObjective.of(X, y, Criterion(loss, delta, penalty, strength))
-    start = np.asarray(start, float)
-    if start.shape != (objective.dimension,) or not np.isfinite(start).all():
-        raise InputError(f"The start needs {objective.dimension} finite numbers, one a column.")
-    method = Method(
-        learning_rate,
-        steps,
-        batch_size,
-        optimizer,
-        seed,
-        sampling,
-        epsilon,
-        Schedule(schedule, period),
-        tuple((parameters or {}).items()),
-    )
-    OPTIMIZERS[optimizer].check(parameters or {})
-    return follow(objective, start, method)
 
 
 def updates_of(
@@ -212,19 +72,6 @@ def gradients_for(objective: Objective, method: Method) -> Iterator[loop.Gradien
         rows, sizes = batches.gather(objective.rows, block)
         for X, y, size in zip(rows[..., :-1], rows[..., -1], sizes.tolist(), strict=True):
             yield partial(objective.gradient_on, X, y, size)
-
-
-def is_noisy(objective: Objective, method: Method) -> bool:
-    """Whether updates read only some of the rows."""
-    size = method.batch_size
-    return isinstance(objective, DataObjective) and size is not None and size < objective.size
-
-
-def epoch_length(objective: Objective, method: Method) -> int:
-    """The number of updates that read as many rows as the data has."""
-    if isinstance(objective, DataObjective) and method.batch_size:
-        return batches.updates_per_epoch(objective.size, method.batch_size)
-    return 1
 
 
 def follow(objective: Objective, start: Floats, method: Method) -> Run:
@@ -271,7 +118,7 @@ def record(start: Floats, updates: Iterator[tuple[Floats, State]]) -> tuple[Floa
 def finish(objective: Objective, method: Method, theta: Floats, states: State) -> Run:
     with np.errstate(all="ignore"):
         loss = objective.loss(theta)
-        last, ending = _ending(objective, method, loss)
+        last, ending = ending_of(objective, method, loss)
     states = {name: history[: last + 1] for name, history in states.items()}
     return Run(theta[: last + 1], loss[: last + 1], ending, states)
 
@@ -301,26 +148,3 @@ def _solve_plain_updates(objective: DataObjective, method: Method, theta: Floats
             rows, scales[done:end] / sizes, decays[done:end], theta[done]
         )
         done = end
-
-
-def _ending(objective: Objective, method: Method, loss: Floats) -> tuple[int, str]:
-    """The last update that counts, and why."""
-    if not np.isfinite(loss[0]):
-        raise InputError("The loss has no value at this start. Choose another start.")
-    last, ending = method.steps, "steps"
-    # A run from a perfect fit has no loss to compare with, so the size of y sets a floor.
-    floor = (
-        objective.squares.factor[:, -1] ** 2 if isinstance(objective, DataObjective) else np.ones(1)
-    )
-    ordinary = np.abs(loss) <= RUNAWAY * max(abs(loss[0]), 1e-6 * floor.sum())
-    if not ordinary.all():
-        last = int(ordinary.argmin())
-        undefined = np.isnan(loss[last]) and not isinstance(objective, DataObjective)
-        ending = "undefined" if undefined else "runaway"
-        last -= not abs(loss[last]) < 1e300
-    if method.epsilon > 0:
-        period = epoch_length(objective, method)
-        quiet = np.flatnonzero(np.abs(np.diff(loss[: last + 1 : period])) < method.epsilon)
-        if len(quiet):
-            return int(quiet[0] + 1) * period, "epsilon"
-    return last, ending

@@ -9,21 +9,10 @@ import numpy as np
 from ..arrays import Floats
 from ..priority import give_way
 from . import batches, loop, mixed
+from .method import Method, Objective, is_noisy
 from .objective import DataObjective
 from .optimizers import State
-from .run import (
-    Method,
-    Objective,
-    Run,
-    finish,
-    follow,
-    gradients_for,
-    is_noisy,
-    is_solved,
-    record,
-    shrink_for,
-    updates_of,
-)
+from .run import Run, finish, follow, gradients_for, is_solved, record, shrink_for, updates_of
 
 FEW_ROWS = 500  # Up to here, weighting every row is quicker than a pass for each run's own batch.
 

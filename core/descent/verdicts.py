@@ -14,10 +14,11 @@ from ..arrays import Floats
 from ..metrics import is_constant
 from .landscapes import Landscape
 from .local_minimum import bottom_from
+from .method import Method, is_noisy
 from .optimizers import OPTIMIZERS
 from .problem import Problem, remembered_run
 from .rates import stable_limit
-from .run import Method, Run, follow_on, is_noisy
+from .run import Run, follow_on
 from .schedules import Schedule
 from .surface import grid
 

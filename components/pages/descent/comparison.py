@@ -9,11 +9,11 @@ from components.pages.descent.pins import add_pinned
 from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
 from components.pages.descent.shown_run import MOST_RUNS, ShownRun, free_slots, read_method, runs_of
 from core.arrays import Floats
+from core.descent.method import Method, is_noisy
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.plane import Plane
 from core.descent.problem import Problem
 from core.descent.rates import good_rate, good_steps, rate_range, shared_limit
-from core.descent.run import Method, is_noisy
 from core.notation import format_number, rounded
 
 

@@ -18,9 +18,9 @@ from components.pages.descent.tracks import run_trail, short_name
 from components.plotting import charts, marks
 from core.arrays import Floats
 from core.cache import remember
+from core.descent.method import Method
 from core.descent.problem import Problem
 from core.descent.rates import most_updates
-from core.descent.run import Method
 from core.descent.together import final_losses
 from core.notation import count, format_number
 

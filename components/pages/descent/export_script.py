@@ -19,10 +19,10 @@ from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
 from core.descent.formula import as_python
 from core.descent.landscapes import Landscape
+from core.descent.method import is_noisy
 from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
-from core.descent.run import is_noisy
 
 _BATCHES = '''def batches(size, sampling, seed):
     """The rows of each update in turn."""

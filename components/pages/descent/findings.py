@@ -13,9 +13,9 @@ from components.pages.descent.comparison import Comparison
 from components.pages.descent.pins import pin_of
 from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import MOST_RUNS, ShownRun
+from core.descent.method import is_noisy
 from core.descent.objective import DataObjective
 from core.descent.rates import NARROW, good_rate
-from core.descent.run import is_noisy
 from core.notation import count, format_number
 
 FEW = 3  # With more runs than this, the verdicts are set closer so that all of them fit.

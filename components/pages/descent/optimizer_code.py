@@ -3,8 +3,8 @@
 from textwrap import indent
 
 from components.export.functions import copied
+from core.descent.method import Method
 from core.descent.optimizers import OPTIMIZERS
-from core.descent.run import Method
 
 TORCH_ADAPTER = '''class FromUpdate(torch.optim.Optimizer):
     """An optimiser made from its update function, with its state in `kept`."""

@@ -12,10 +12,11 @@ from components.pages.descent.verdicts import in_words
 from core.arrays import Floats, Rows
 from core.cache import remember
 from core.descent import batches
+from core.descent.method import Method
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.descent.rates import most_updates
-from core.descent.run import Method, Run
+from core.descent.run import Run
 from core.descent.schedules import Schedule
 from core.descent.together import follow_all
 from core.descent.verdicts import Verdict, judge, on_full_batches

@@ -14,11 +14,11 @@ from core.arrays import Floats
 from core.cache import remember
 from core.descent.basin import Basin, basin, growth, slope
 from core.descent.landscapes import Landscape
+from core.descent.method import Method
 from core.descent.one_parameter import farthest_start
 from core.descent.plane import Plane
 from core.descent.problem import remembered_run
 from core.descent.rates import good_rate, good_steps
-from core.descent.run import Method
 from core.descent.section import Section
 from core.descent.surface import Bowl, Mesh, Relief, Window, bowl, relief
 from core.descent.viewpoint import GAP, best_direction, box_sides

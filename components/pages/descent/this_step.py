@@ -12,10 +12,10 @@ from components.pages.descent.surface_view import SurfaceView
 from components.pages.descent.working import working
 from core.arrays import Floats
 from core.descent.explain_step import ExplainedStep, explain_step
+from core.descent.method import is_noisy
 from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
-from core.descent.run import is_noisy
 from core.notation import count, exact, format_number, subscript, superscript
 
 MOST_COEFFICIENTS = 12  # The table lists at most this many coefficients.

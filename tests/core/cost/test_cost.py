@@ -5,9 +5,10 @@ from core.cost.batch_size import moments_of, trade_off
 from core.cost.operations import Job, crossings, measurable
 from core.data.datasets import bundled
 from core.data.splits import Split, sample_of
+from core.descent.method import Method
 from core.descent.objective import MSE
 from core.descent.problem import polynomial_problem
-from core.descent.run import Method, follow
+from core.descent.run import follow
 
 PROBLEM = polynomial_problem(
     sample_of(bundled("tips"), "total_bill", "tip", Split("none")), 1, "standardised", MSE

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core.descent import descend, fast_gd, loop, losses, mixed, optimizers, run
+from core.descent import descend, fast_gd, loop, losses, mixed, on_arrays, optimizers, run
+from core.descent.method import Method
 from core.descent.optimizers import OPTIMIZERS
 from core.errors import InputError
 from tests.edited_copy import run_in_edited_copy
@@ -77,9 +78,7 @@ def test_an_update_typed_at_a_prompt_takes_effect(monkeypatch):
 @pytest.mark.parametrize("name", OPTIMIZERS)
 def test_runs_that_move_together_end_where_they_would_alone(name):
     starts, rates = np.array([[0.0, 0], [3, -1], [1, 5]]), np.array([[0.01], [0.02], [0.05]])
-    steps = run.updates_of(
-        run.Method(1, 20, optimizer=name), starts, repeat(gradient), [rates] * 20
-    )
+    steps = run.updates_of(Method(1, 20, optimizer=name), starts, repeat(gradient), [rates] * 20)
     alone = [
         descend(X, Y, start=start, learning_rate=rate, steps=20, optimizer=name).theta[-1]
         for start, (rate,) in zip(starts, rates, strict=True)
@@ -88,7 +87,7 @@ def test_runs_that_move_together_end_where_they_would_alone(name):
 
 
 def test_the_example_of_descend_is_true():
-    results = doctest.testmod(run)
+    results = doctest.testmod(on_arrays)
     assert results.attempted and not results.failed
 
 

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from core.descent.losses import LOSSES
+from core.descent.method import Method
 from core.descent.objective import Criterion
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import columns_problem
 from core.descent.rates import good_rate, good_steps, stable_limit
-from core.descent.run import Method, follow
+from core.descent.run import follow
 from core.descent.schedules import Schedule
 from core.descent.verdicts import judge
 

@@ -12,9 +12,10 @@ from scipy.special import expit
 
 from core.descent import descend, objective, optimizers
 from core.descent.losses import LOSSES
+from core.descent.method import Method
 from core.descent.objective import Criterion, DataObjective
 from core.descent.optimizers import OPTIMIZERS
-from core.descent.run import Method, follow, follow_on
+from core.descent.run import follow, follow_on
 from core.descent.schedules import Schedule
 from core.descent.together import final_losses, follow_all
 from core.errors import InputError

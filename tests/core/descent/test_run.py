@@ -6,8 +6,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from core.descent import batches
 from core.descent.landscapes import LANDSCAPES
+from core.descent.method import Method
 from core.descent.objective import DataObjective
-from core.descent.run import Method, descend, follow
+from core.descent.on_arrays import descend
+from core.descent.run import follow
 from core.descent.schedules import Schedule
 from core.errors import InputError
 from core.least_squares import SquaredError

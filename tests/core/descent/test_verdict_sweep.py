@@ -9,11 +9,12 @@ import pytest
 from core.data.datasets import SYNTHETIC, bundled, synthetic
 from core.data.splits import Split, sample_of
 from core.descent.landscapes import LANDSCAPES, typed_landscape
+from core.descent.method import Method
 from core.descent.objective import MSE
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem, landscape_problem, polynomial_problem
 from core.descent.rates import good_rate, stable_limit
-from core.descent.run import Method, Run, follow
+from core.descent.run import Run, follow
 from core.descent.schedules import Schedule
 from core.descent.verdicts import Verdict, judge
 

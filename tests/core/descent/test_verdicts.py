@@ -9,11 +9,12 @@ from core.data.splits import Split, sample_of
 from core.descent.explain_step import explain_step
 from core.descent.landscapes import LANDSCAPES, typed_landscape
 from core.descent.local_minimum import bottom_from
+from core.descent.method import Method
 from core.descent.objective import MSE
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import landscape_problem, polynomial_problem
 from core.descent.rates import good_rate, stable_limit
-from core.descent.run import Method, follow
+from core.descent.run import follow
 from core.descent.schedules import Schedule
 from core.descent.together import final_losses
 from core.descent.verdicts import judge
