@@ -74,13 +74,13 @@ const NO_WEBGL = [
 export function showPlots({ page, link }, cards) {
   document.body.dataset.drawing = "";
   const frames = Object.entries(cards).map(([name, card]) => {
-    const { title, caption, legend, summary, content, tiles } = card;
+    const { title, caption, room, legend, summary, content, tiles } = card;
     if (content) return [name, { title, content }];
     plots[page] ??= {};
     plots[page][name] ??= followPointer(new Plot(wake));
     plots[page][name].show(card, link);
     if ("camera" in card && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
-    return [name, { title, caption, legend, summary, tiles }];
+    return [name, { title, caption, room, legend, summary, tiles }];
   });
   return Object.fromEntries(frames);
 }

@@ -47,8 +47,8 @@ INTROS = {
 }
 # These replace the hints that speak of the test error, while that is hidden.
 ASKING = {
-    "fit": "Raise the degree. Which one will predict new points best?",
-    "more": "Change the training size. What will the test error do as it grows?",
+    "fit": "Which degree predicts new points the best?",
+    "more": "Change the training size. What do you expect the test error to do?",
 }
 
 LAYOUT = workspace(

@@ -68,17 +68,20 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
         model_name(experiment.model(experiment.candidate)),
         "λ" if experiment.ridge else "Degree",
     )
-    overlay += [
+    # While the answers are hidden, the slider finds the validation errors one at a time.
+    here = [experiment.candidate]
+    alone = experiment.places[here], result.mse[here]
+    overlay = [
+        *view.answers(*overlay),
         marks.rule("x", experiment.places[experiment.candidate], "model", name, width=2),
         *metric.curve(places, train, "train", noun),
-        *metric.curve(places, mse, "validation", noun),
+        *metric.curve(*view.answer((places, mse), alone), "validation", noun),
     ]
     legend = [
         marks.key("validation", "validation"),
         marks.key("train", "train"),
         view.answer(marks.key("lowest", "best", "star")),
     ]
-    caption, tie = beyond(up, metric(mse)) + caption, ""
     if simple != best:
         overlay += view.answers(
             marks.rule("y", float(metric(lowest + error)), "run2", dash=True, width=1.2),
@@ -92,7 +95,7 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
                 under=True,
             ),
         )
-        tie = " The dashed line is one standard error above the lowest."
+        caption += " The dashed line is one standard error above the lowest."
     overlay.append(view.answer(marks.dots(*point(best), color="best", shape="star", size=8)))
     across = (
         charts.axis("penalty strength λ", RIDGE_SPAN, log=True)
@@ -113,7 +116,10 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
         (across, up),
         marks=overlay,
         legend=legend,
-        **view.captions(caption + tie, caption),
+        **view.captions(
+            beyond(up, metric(mse)) + caption,
+            beyond(up, metric(alone[1])) + "Click to try another.",
+        ),
         summary=view.answer(
             f"The validation error is lowest at {model_name(experiment.model(best))}.",
             f"At {name}, the validation error is {metric.text(result.mse[experiment.candidate])}.",
