@@ -12,6 +12,7 @@ from core.notation import format_number
 from tests.components.replies import ask, column, marks, said, settings_of, step_cells, text_of
 
 # Each view, with the facts that are its answers and some words that state them.
+# A √ marks an MSE that the page gives as an RMSE.
 VIEWS = {
     "/#at=2": ("optimum lowest limit theta_next equation", "Converged|Hovering|arrow"),
     "/#rate=5&runs=batch": ("limit", "Diverged|Good rate|diverges above"),
@@ -19,10 +20,11 @@ VIEWS = {
     "/#optimizer=adam&clock=epochs&steps=2&at=1": ("theta_next", "next step"),
     "/#data=five&model=slope&at=0": ("optimum lowest theta_next", "Minimum|Converged"),
     "/#data=five&model=constant&at=0": ("lowest theta_next", "Minimum|Converged"),
+    "/#grid=at:1;at:4": ("fit1.test fit2.test optimum", ", test \\d"),
     "/#data=himmelblau&at=1": ("theta_next", "Lowest at|Minimum"),
     "/#data=outliers&loss=mae&rate=2&runs=batch": ("equation", "best for|Never settles"),
     "/#data=tutorial&runs=batch": ("optimum", "The best fit"),
-    "/#data=mpg&degree=2&penalty=lasso&lambda=4&at=1&steps=9": ("lowest", "exactly 0|the star"),
+    "/#data=mpg&degree=2&penalty=lasso&lambda=4&at=1&steps=9": ("lowest", "exactly 0|the star\\b"),
     "/#data=mpg&penalty=ridge&lambda=1&steps=9": ("lowest", "λ = 0"),
     '/#data=tips&terms=[["x","size"],["onehot","day"]]&show=fit': ("lowest", "Lowest at"),
     "/#data=curve&size=30&test=60&draw=10&degree=7&features=standardised&runs=batch&rate=0.1"
@@ -33,24 +35,26 @@ VIEWS = {
     "/#data=iris-apart&x2=none&steps=30": ("", "[Nn]o minimum|no bottom"),
     "/overfitting#degree=12": ("test best_test", "overfits|From degree"),
     "/overfitting#data=drawn&split=shares": ("test", "Use validation"),
-    "/overfitting#view=more": ("test test_few test_many", "From \\d+ to|noise"),
+    "/overfitting#show=test&residuals=1": ("test", "underfits"),
+    "/overfitting#show=train&rows=6": ("test", "Use validation"),
+    "/overfitting#grid=degree:1;degree:9": ("fit1.test fit2.test", ", test \\d"),
+    "/overfitting#view=more": ("test test_few test_many", 'From \\d+ to|"noise"'),
     "/overfitting#view=samples": ("bias expected", "is larger than|lowest at"),
     "/overfitting#view=penalty&penalty=lasso": ("test", "keeps \\d+|lowe(r|st)"),
-    "/validation#degree=4&spread=1": ("best_error", "picks|lowest at|about as good"),
-    "/validation#data=wave&tune=ridge&lambda=1": ("best_error", "picks|lowest at"),
-    "/validation#method=holdout&degree=1&commit=1": ("best_error test", "picks"),
-    "/validation#view=final&data=mpg&degree=1&commit=1": ("best_error test", "picks"),
+    "/validation#degree=4&spread=1": ("√best_error", "picks|lowest at|about as good"),
+    "/validation#data=wave&tune=ridge&lambda=1": ("√best_error", "picks|lowest at"),
+    "/validation#method=holdout&degree=1&commit=1": ("√best_error √test", "picks"),
+    "/validation#view=final&data=mpg&degree=1&commit=1": ("√best_error √test", "picks"),
     "/validation#view=stability&data=curve&size=20&folds=2&repeats=2": ("", "picks (degree|\\d)"),
-    "/features#split=shares": ("test", "own intercept|on the test rows"),
-    "/features#split=shares&plot=residuals": ("test", "predicts \\d"),
+    "/features#split=shares": ("√test", "own intercept|on the test rows"),
+    "/features#split=shares&plot=residuals": ("√test", "predicts \\d"),
     "/features#intercept=1&matrix=gram": ("relation", "trap|dependent|no inverse|too many"),
     '/features#split=shares&pinned=["tip",[["x","size"]],true,false]': (
-        "test pinned_test",
+        "√test √pinned_test",
         "luck alone|has a (lower|higher)",
     ),
-    "/cost#d=30": ("normal batch mini batch_crossing", "Cheapest here|× the cheapest"),
+    "/cost#d=30": ("normal batch mini", "Cheapest here|× the cheapest|above d ="),
     "/cost#view=batches&batch=7": ("reads", 'is least|"least work'),
-    "/data#data=line": ("", '"test"'),
 }
 
 
@@ -77,7 +81,10 @@ def drawn(reply):
     """Every mark and Plotly trace."""
     for card in reply["cards"].values():
         figure = card.get("figure", {})
-        yield from (*card.get("marks", ()), *figure.get("marks", ()), *figure.get("data", ()))
+        for mark in (*card.get("marks", ()), *figure.get("marks", ()), *figure.get("data", ())):
+            yield mark
+            for points in mark.get("points", ()):
+                yield from points
 
 
 def is_answer(mark):
@@ -97,9 +104,9 @@ def is_answer(mark):
 
 def test_every_view_of_every_page_is_listed():
     requests = [settings_of(address) for address in VIEWS]
+    assert {each["page"] for each in requests} == set(PAGES) - {"/data"}
     for path, page in PAGES.items():
         links = [each["settings"] for each in requests if each["page"] == path]
-        assert links, path
         for setting in page.settings:
             if setting.name in ("view", "chart", "show"):
                 listed = {link.get(setting.name, setting.default) for link in links}
@@ -114,7 +121,8 @@ def test_the_answers_are_absent_and_come_back(address):
     assert re.search(phrases, words(shown)) and not re.findall(phrases, words(hidden))
     known = facts(address, asking=False)
     for name in names.split():
-        for value in np.atleast_1d(known[name]).tolist():
+        fact = known[name.lstrip("√")]
+        for value in np.atleast_1d(fact**0.5 if "√" in name else fact).tolist():
             text = value if isinstance(value, str) else format_number(value)
             whole = rf"(?<![\d.,]){re.escape(text)}(?![.,]?\d)"
             assert re.search(whole, words(shown)), (name, text)
@@ -127,7 +135,8 @@ def test_the_answers_are_absent_and_come_back(address):
         assert card.get("figure", {}).get("model", {}).get("best") is None
 
 
-@pytest.mark.parametrize("address", VIEWS)
+# Where only the test points are drawn, the training points and their legend stand in for them.
+@pytest.mark.parametrize("address", [each for each in VIEWS if "show=test" not in each])
 def test_the_axes_legends_and_facts_stay(address):
     def frames(reply):
         return {
@@ -140,6 +149,10 @@ def test_the_axes_legends_and_facts_stay(address):
 
     assert frames(ask(address + "&ask=1")) == frames(ask(address))
     np.testing.assert_equal(facts(address, asking=True), facts(address, asking=False))
+
+
+def test_the_data_page_has_no_answers():
+    assert said(ask("/data#ask=1")) == said(ask("/data"))
 
 
 def test_a_drawn_figure_is_sent_again_without_its_test_points():
