@@ -19,7 +19,7 @@ def test_the_line_is_dragged_and_its_squares_are_true_and_average_to_the_mse(vis
     assert abs(float(lab.link()["start"]) - 1.5) < 0.015
     lab.press("ArrowRight")
     assert lab.time == 1
-    lab.type("Starting slope θ₀, typed", "3")
+    lab.type("Start slope θ₀, typed", "3")
     assert lab.time == 0
     unit = lab.pixel("fit", 0, 0)[1] - lab.pixel("fit", 0, 1)[1]
     widths, heights = np.array(lab.plot("fit", RECTANGLES)).T / unit

@@ -35,7 +35,9 @@ export function tick(now) {
     end > 30 && !player.clock.even ? Math.max(0.02, 2 * Math.sqrt(player.time / end)) : 1;
   const speed = Number(state.controls.speed?.value ?? 1);
   const time = player.time + (elapsed * speed * ease * end) / seconds;
-  moveTo(time, time < end);
+  // With no step in its link, a run that waits is at its start. So it pauses when it ends.
+  if (time >= end && player.clock.waits) seek(end);
+  else moveTo(time, time < end);
 }
 
 /** Drop a page's runs when it is left, so that no key acts on them while the next page loads. */

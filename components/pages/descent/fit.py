@@ -77,7 +77,7 @@ def show_fit(
     best = remember(("equation", problem.key), written)
     lines, keys = _best_fits(setup, scatter.grid())
     overlay = [*scatter.marks(), *view.answers(*lines)]
-    style = one_line.LINE if single else {}
+    style = one_line.line_style(problem) if single else {}
     runs = reversed(range(len(comparison.runs)))
     overlay += [marks.fit(index, residuals=residuals, **style) for index in runs]
     legend = [*scatter.legend(), *view.answers(*keys)]
@@ -87,7 +87,7 @@ def show_fit(
         caption += f"Residuals are drawn for {MOST_RESIDUALS} rows. "
     if residuals and one_line.has_squares(problem):
         overlay.insert(0, marks.squares(lead, "mean area = MSE"))
-        caption += "Each square's side is a residual: the gap in y from the line to a point. "
+        caption += "Each square's side is a residual, measured in y. "
     title = "Data and fit"
     if single:
         overlay.append(marks.figures(lead, f"θ₀ = {{theta0}}, {setup.loss_name} = {{train}}"))

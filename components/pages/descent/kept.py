@@ -119,8 +119,9 @@ def show_kept(
         return
     # Pins belong to the page, so a kept fit is always one of the live runs.
     source = Source([each for each in settings if each is not s.PINS], VARYING, tile_of)
+    waiting = setup.problem.is_one_line and values.given(AT) is None
     now = state_of(values, source.names) | {
-        AT.name: str(_moment(values, comparison)),
+        AT.name: "0" if waiting else str(_moment(values, comparison)),
         s.START.name: s.START.text(tuple(start)).replace(" ", ""),
         s.EXPLAIN.name: str(lead if comparison.runs[lead].pin is None else 0),
     }

@@ -16,7 +16,6 @@ from core.notation import rounded
 
 MOST_SQUARES = 30  # More would hide each other, so only the residuals are drawn.
 LEAST_STOPS = 50
-LINE = {"width": 3.5, "strokes": {"width": 2, "alpha": 0.8}}  # The strokes are its residuals.
 
 
 def start_stops(problem: Problem) -> Json:
@@ -37,7 +36,7 @@ def start_pointer(problem: Problem, mode: str) -> Json:
 def show_model(values: Values, view: View, problem: Problem) -> None:
     """Say what the model is, give its start a slider, and put away the plots' unused controls."""
     sloped = _is_slope(problem)
-    label = f"Starting {'slope' if sloped else 'height'} θ₀"
+    label = f"Start {'slope' if sloped else 'height'} θ₀"
     values.adjust(s.START, promoted=True, widget="slider", label=label, **start_stops(problem))
     values.hide(*(each for each in (s.ZOOM, s.SHOW) if values.given(each) is None))
     model = "θ₀·x, a line through (0, 0)" if sloped else "θ₀, whatever x is"
@@ -51,6 +50,12 @@ def _is_slope(problem: Problem) -> bool:
 def has_squares(problem: Problem) -> bool:
     data = problem.data
     return bool(problem.is_one_line and data and data.factored and data.size <= MOST_SQUARES)
+
+
+def line_style(problem: Problem) -> Json:
+    """The line is bold, to invite a drag. So are its residuals, if they are few."""
+    few = problem.data is not None and problem.data.size <= MOST_SQUARES
+    return {"width": 3.5, "strokes": {"width": 2, "alpha": 0.8} if few else {}}
 
 
 def with_room(scatter: Scatter, problem: Problem) -> Scatter:
