@@ -65,7 +65,7 @@ def show_grid(
         [el("th", _remover(states, index, title), title, scope="row"), *numbers]
         for index, (title, *numbers) in enumerate(rows)
     )
-    view.card("kept", "Coefficients", table(head, removable, "Errors and coefficients"))
+    view.card("kept", "Errors and coefficients", table(head, removable, "Kept fits"))
     away = button("Put away", {SIDE.name: "0"}, "quiet", title="More brings the fits back")
     view.panel("keep", el("div.actions", away, button("Clear", {GRID.name: None}, "quiet"), keep))
     view.intro(

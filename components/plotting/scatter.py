@@ -94,6 +94,8 @@ class Scatter:
         for points, color in self._shown():
             if len(points[0]):
                 size, opacity = charts.crowd_look(self._crowd(color))
+                # A few training points would be lost among the others at full strength.
+                opacity *= 0.6 if self._crowd(color) > self._crowd("train") else 1
                 dots = marks.dots([], [], color=color, hollow=color == "test", alpha=opacity)
                 found.append(dots | {"at": self._packed(*points), "size": size / 3})
         return found

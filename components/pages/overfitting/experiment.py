@@ -56,7 +56,7 @@ def read_experiment(values: Values) -> FitExperiment:
     number = values.read(s.SAMPLE)
     sample, rest = subsample(whole, size, number)
     scatter = scatter_of(dataset, sample, (whole.x[rest], whole.y[rest]))
-    shown = "all" if view == "samples" else values.read(s.SHOW)
+    shown = values.read(s.SHOW) if view != "samples" and len(sample.x_test) else "all"
     if total := {"train": len(sample.x), "test": len(sample.x_test)}.get(shown):
         scatter = scatter.only(shown, total)
     metric = read_metric(values, log=view in ("samples", "more"))

@@ -32,6 +32,7 @@ def tile_of(values: Values) -> Tile:
     sample, degree, x = experiment.sample, experiment.degree, experiment.curve_grid()
     words = {
         s.VIEW.name: "",
+        s.SAMPLE.name: f"sample {experiment.number + 1}",
         s.ROWS.name: count(experiment.size, "row"),
         s.PENALTY.name: "no penalty",
     }

@@ -95,7 +95,7 @@ def test_a_kept_fit_stays_as_it_was(address, changes):
 @pytest.mark.parametrize(
     ("address", "fill", "second"),
     [
-        ("/overfitting#data=mpg&rows=6", "Six samples", "Sample 1"),
+        ("/overfitting#data=mpg&rows=6", "Six samples", "Sample 2"),
         ("/overfitting#view=penalty", "Six values of λ", "λ = "),
         ("/overfitting#view=samples", "Degrees 1 to 4", "Degree 2"),
         ("/#", "Epochs 5 to 20", "Epoch 10"),
