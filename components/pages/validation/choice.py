@@ -118,7 +118,7 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
         legend=legend,
         **view.captions(
             beyond(up, metric(mse)) + caption,
-            beyond(up, metric(alone[1])) + "Click to try another.",
+            beyond(up, metric(alone[1])) + "Click to try another model.",
         ),
         summary=view.answer(
             f"The validation error is lowest at {model_name(experiment.model(best))}.",
