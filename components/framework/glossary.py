@@ -13,7 +13,7 @@ GLOSSARY = {
     "Polynomial": "A curve made by adding powers of x, such as 1 + 2x − x².",
     "Degree, polynomial degree": "The highest power of x in the curve: 1 gives a straight line, "
     "and each higher degree allows one more bend.",
-    "Clip": "clip(r, −δ, δ) is r, unless that lies beyond ±δ. Then it is the nearer limit.",
+    "Clip": "clip(r, −δ, δ) is r if that lies between −δ and δ, or else the nearer of the two.",
     "Residual": "The actual value minus the predicted value, for one row.",
     "Loss": "One number that says how bad the parameters are, so lower is better.",
     "MSE, mean squared error": "Mean squared error: square each prediction's error, then take the "

@@ -36,3 +36,13 @@ def test_a_finger_drags_the_line_straight_up(visit):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert abs(float(lab.settle().link()["start"]) - 8) < 0.15
+
+
+def test_the_run_waits_until_it_is_played_and_another_model_starts_again(visit):
+    lab = visit("/#data=five&steps=2", reduced_motion="no-preference")
+    assert lab.time == 0 and "Step 0 → 1" in lab.text(".this-step")
+    lab.click("Play")
+    lab.page.wait_for_function("() => lab.state.values.at === '2'")
+    assert "has ended" in lab.settle().text(".this-step")
+    lab.page.locator("[data-setting=model]").get_by_role("radio", name="Constant").click()
+    assert lab.settle().time == 0 and "mean(−2r)" in lab.text(".this-step")

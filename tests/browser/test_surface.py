@@ -13,7 +13,8 @@ from core.descent.landscapes import LANDSCAPES
 from tests.components.replies import settings_of
 
 SURFACES = [name for name, landscape in LANDSCAPES.items() if landscape.dimension == 2]
-ADDRESSES = [f"/#data={name}" for name in (*SYNTHETIC, *BUNDLED, "drawn", *SURFACES, "formula")]
+SOURCES = (*SYNTHETIC, *BUNDLED, "drawn", *SURFACES, "formula")
+ADDRESSES = [f"/#data={name}&model=line" for name in SOURCES]
 EYE = "Object.values(plot.graph.layout.scene.camera.eye)"
 HIDDEN = """argument.map((point) =>
     plot.terrain.hides(plot.projection.unit.map((unit, k) => unit(point[k]))))"""
