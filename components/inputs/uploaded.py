@@ -1,10 +1,12 @@
 """An uploaded file as a data set. The link holds its key and any corrections to its reading."""
 
+from datetime import datetime
 from functools import cache
 
 from components.framework.markup import el, link
 from components.framework.values import Values
 from components.framework.view import Blocked
+from components.inputs import lesson_data
 from components.inputs.corrections import FILE, read_corrections
 from components.server.config import CONFIG
 from core.data.datasets import Dataset
@@ -17,14 +19,20 @@ def store() -> Uploads:
     return Uploads(CONFIG.uploads, CONFIG.upload_room_mb * 2**20, CONFIG.upload_days)
 
 
+def expiry(key: str) -> datetime | None:
+    """When an upload expires, or None if it does not. Raises UploadGone once it has."""
+    return None if key.startswith(lesson_data.PREFIX) else store().info(key).expires
+
+
 def read_upload(values: Values) -> tuple[Dataset, Table]:
     """The data set, and how it was read."""
     key = values.read(FILE)
     if not key:
         raise Blocked("Choose a file, or paste cells from a spreadsheet.", el("upload"))
     corrections = read_corrections(values)
+    parse = lesson_data.parsed if key.startswith(lesson_data.PREFIX) else store().parsed
     try:
-        parsed = store().parsed(key, corrections)
+        parsed = parse(key, corrections)
     except UploadGone as error:
         raise Blocked(
             f"{error} The link's other settings are kept.", el("upload", keep=True)

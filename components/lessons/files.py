@@ -1,124 +1,96 @@
-"""Lesson files: reading and checking them. docs/lessons.md describes the format."""
+"""Lesson files: finding and reading them. docs/lessons.md describes the formats."""
 
 import logging
 import os
+import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
-from components.framework.values import VERSION_KEY
-from components.framework.widgets import names_in
-from components.lessons.claims import CLAIM
-from components.pages.catalogue import PAGES
-from components.pages.shell_settings import CLOSE_LESSONS, FOCUS, HIDE, LOCK, ONLY, PRESENT
+from components.inputs import lesson_data
+from components.lessons.fields import Fields
+from components.lessons.steps import LessonStep, read_step
 from core.errors import InputError
 
-FORMAT = 1
+FORMATS = (1, 2)
 BUILT_IN = Path(__file__).parents[2] / "lessons"
 FOLDER_VARIABLE = "DESCENT_LAB_LESSONS"
+_NEARLY_TOML = re.compile(r"\.(toml|tml|tmol|toml\.txt)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class LessonStep:
-    page: str
-    settings: dict[str, str]  # the settings that the step opens with
-    after: dict[str, str]  # the settings that its explanation is about
-    ask: str
-    choices: list[str]
-    answer: int  # counted from 1
-    task: str
-    explain: str
-    claims: list[str]
-    plot: str  # the card that a phone shows with the question, or "" for the page's first
-
-
-@dataclass(frozen=True)
+@dataclass
 class Lesson:
     file: str
-    title: str
-    summary: str
-    steps: list[LessonStep]
+    format: int = FORMATS[-1]
+    title: str = ""
+    summary: str = ""
+    data: str = ""  # the key of its data file
+    steps: list[LessonStep] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # With any of these, the file is not loaded.
+    flaws: list[str] = field(default_factory=list)  # Format 1 loads with these.
+
+    def message(self, fault: str, part: int = 0) -> str:
+        return f"{self.file}{f', step {part}' if part else ''}: {fault.rstrip('.')}."
 
 
-def _field(table: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:
-    value: Any = table.pop(name, default)
-    texts = not isinstance(value, list) or all(isinstance(item, str) for item in value)
-    if type(value) is not kind or not texts:
-        wanted = {str: "text", int: "a whole number", list: "a list of texts"}[kind]
-        raise InputError(f"“{name}” is missing" if value is None else f"“{name}” must be {wanted}")
-    return value
+def _read_table(lesson: Lesson, table: dict[str, Any], folder: Path) -> None:
+    fields = Fields(table)
+    lesson.faults = fields.faults
+    version = fields.take("format", "a whole number", needed=True)
+    if version and version not in FORMATS:
+        raise InputError("this Descent Lab reads lessons of formats 1 and 2 only")
+    if not version and not fields.faults:
+        fields.faults.append("“format” must be 1 or 2")
+    lesson.format = version or lesson.format
+    lesson.title, lesson.summary = fields.take("title", needed=True), fields.take("summary")
+    if lesson.format > 1 and (name := fields.take("data")):
+        try:
+            lesson.data = lesson_data.hold(folder, name)
+        except InputError as error:
+            fields.faults.append(f"its data file “{name}” is not usable. {error}")
+    tables = fields.take("step", "a list of tables")
+    if not tables:
+        fields.faults.append("it needs at least one [[step]]")
+    lesson.steps = [read_step(each, lesson.format, lesson.data) for each in tables]
+    (lesson.flaws if lesson.format == 1 else lesson.faults).extend(fields.unknown("a lesson"))
 
 
-def _step(table: dict[str, Any]) -> LessonStep:
-    address = urlsplit(_field(table, "link", str))
-    page = "/" + address.path.rpartition("/")[2]
-    if page not in PAGES:
-        raise InputError(f"its link leads to {page}, which is not a page")
-    settings = dict(parse_qsl(address.fragment, keep_blank_values=True))
-    changes = dict(parse_qsl(_field(table, "then", str, ""), keep_blank_values=True))
-    for name in (VERSION_KEY, PRESENT.name, ONLY.name, *CLOSE_LESSONS):
-        settings.pop(name, None)
-    known = {FOCUS.name, HIDE.name, LOCK.name, *(each.name for each in PAGES[page].settings)}
-    if unknown := sorted({*settings, *changes} - known):
-        raise InputError(f"the {PAGES[page].title} page has no setting called “{unknown[0]}”")
-    after = {name: text for name, text in (settings | changes).items() if changes.get(name) != ""}
-    step = LessonStep(
-        page,
-        settings,
-        after,
-        _field(table, "ask", str),
-        _field(table, "choices", list),
-        _field(table, "answer", int),
-        _field(table, "try", str),
-        _field(table, "explain", str),
-        _field(table, "claims", list, []),
-        _field(table, "plot", str, ""),
-    )
-    cards = names_in(PAGES[page].layout, "Card")
-    if step.plot and step.plot not in cards:
-        raise InputError(f"“plot” must be one of {', '.join(cards)}")
-    if not 1 <= step.answer <= len(step.choices):
-        raise InputError(f"“answer” must be from 1 to {len(step.choices)}, the number of choices")
-    for claim in step.claims:
-        if not CLAIM.fullmatch(claim):
-            raise InputError(
-                f"the claim “{claim}” is not a comparison, such as “loss1 < 2 * lowest”"
-            )
-    if table:
-        raise InputError(f"“{next(iter(table))}” is not a field of a step")
-    return step
+def read_with_faults(path: Path) -> Lesson:
+    """As much of a lesson as can be read. It and its steps list their faults."""
+    lesson = Lesson(path.name)
+    try:
+        _read_table(lesson, tomllib.loads(path.read_text("utf-8-sig")), path.parent)
+    except UnicodeDecodeError:
+        lesson.faults.append("it is not saved as UTF-8")
+    except OSError as error:
+        lesson.faults.append(f"it cannot be opened: {error.strerror}")
+    except ValueError as error:
+        lesson.faults.append(str(error))
+    return lesson
 
 
 def read_lesson(path: Path) -> Lesson:
-    """Raises an InputError that names the file and the fault."""
-    where = ""
-    try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        if _field(table, "format", int) != FORMAT:
-            raise InputError(f"this Descent Lab reads lessons of format {FORMAT} only")
-        title, summary, tables = (
-            _field(table, "title", str),
-            _field(table, "summary", str, ""),
-            table.get("step"),
-        )
-        if not (
-            isinstance(tables, list) and tables and all(isinstance(each, dict) for each in tables)
-        ):
-            raise InputError("it needs at least one [[step]]")
-        steps = []
-        for number, each in enumerate(tables, start=1):
-            where = f", step {number}"
-            steps.append(_step(each))
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not saved as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
-    except ValueError as error:
-        raise InputError(f"{path.name}{where}: {error}.") from None
-    return Lesson(path.name, title, summary, steps)
+    """Raises an InputError that names the file and its first fault."""
+    lesson = read_with_faults(path)
+    for part, faults in enumerate([lesson.faults, *(step.faults for step in lesson.steps)]):
+        if faults:
+            raise InputError(lesson.message(faults[0], part))
+    return lesson
+
+
+def files_in(folder: Path) -> tuple[list[Path], list[str]]:
+    """A folder's lesson files, and a message for each that has the wrong ending."""
+    paths = sorted(folder.glob("*.toml"))
+    faults = [
+        f"{path.name}: its name must end in “.toml”, in lower case."
+        for path in sorted(folder.glob("*"))
+        if path not in paths and _NEARLY_TOML.search(path.name)
+    ]
+    if not paths and not faults:
+        faults.append(f"The lesson folder “{folder.name}” is missing, or has no .toml files.")
+    return paths, faults
 
 
 @cache
@@ -129,9 +101,8 @@ def library() -> tuple[dict[str, Lesson], list[str]]:
     if own := os.environ.get(FOLDER_VARIABLE):
         folders = {"own-": Path(own), **folders}
     for prefix, folder in folders.items():
-        paths = sorted(folder.glob("*.toml"))
-        if not paths:
-            faults.append(f"The lesson folder “{folder.name}” is missing, or has no .toml files.")
+        paths, misnamed = files_in(folder)
+        faults += misnamed
         for path in paths:
             try:
                 lessons[prefix + (path.stem if prefix else path.stem.partition("-")[2])] = (
@@ -142,3 +113,9 @@ def library() -> tuple[dict[str, Lesson], list[str]]:
     for fault in faults:
         logging.getLogger(__name__).warning("Lesson not loaded. %s", fault)
     return lessons, faults
+
+
+def with_lesson_data(settings: dict[str, str]) -> dict[str, str]:
+    """A link's settings, with the data file of its open lesson where it asks for that."""
+    lesson = library()[0].get(settings.get("lesson", ""))
+    return lesson_data.resolved(settings, lesson.data if lesson else "")

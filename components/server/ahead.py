@@ -13,7 +13,7 @@ import flask
 from dash import Dash
 
 from components.framework.messages import Reply
-from components.inputs.uploaded import store
+from components.inputs.uploaded import expiry
 from components.pages.catalogue import PAGES
 from components.server import callback, tuning
 from core.errors import InputError
@@ -64,7 +64,7 @@ def respond_to_check(body: object) -> dict[str, bool]:
         raise InputError(callback.DAMAGED)
     try:
         if body["upload"]:
-            store().info(body["upload"])
+            expiry(body["upload"])
     except UploadGone:
         return {"gone": True}
     return {"gone": False}

@@ -14,6 +14,8 @@ from components.framework.messages import Reply, Request
 from components.framework.page import Page
 from components.framework.values import Values
 from components.framework.view import Blocked, View
+from components.lessons.drawer import show_goal
+from components.lessons.files import with_lesson_data
 from components.pages.catalogue import PAGES
 from components.pages.shell import render_shell
 from core.errors import InputError
@@ -50,18 +52,22 @@ def _text(value: object) -> str:
 
 def page_and_values(body: object) -> tuple[Page, Values]:
     request = checked(body)
-    return PAGES[request["page"]], Values(request["settings"])
+    return PAGES[request["page"]], Values(with_lesson_data(request["settings"]))
 
 
 def respond(request: object) -> Reply:
     """Answer a `Request`. Any fault becomes a notice in the reply, so this never raises."""
     values, view = Values({}), View()
+    resolved: dict[str, str] = {}
     try:
         asked = checked(request)
-        page, values = PAGES[asked["page"]], Values(asked["settings"])
+        settings = with_lesson_data(asked["settings"])
+        resolved = dict(settings.items() - asked["settings"].items())
+        page, values = PAGES[asked["page"]], Values(settings)
         view = View(asked["have"], asked["carry"], asked["seen"])
         render_shell(values, view, page)
         page.render(values, view)
+        show_goal(page.path, settings, view)
     except InputError as error:
         _block(view, str(error), *(error.actions if isinstance(error, Blocked) else ()))
     except Exception:
@@ -72,7 +78,7 @@ def respond(request: object) -> Reply:
     return {
         **view.reply,
         "controls": values.controls,
-        "corrected": values.corrected,
+        "corrected": resolved | values.corrected,
         "complaints": values.complaints,
     }
 

@@ -8,7 +8,9 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from components.server.background import CannotListen, listen, serve, urls_of
 
@@ -31,6 +33,36 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def _check(arguments: argparse.Namespace) -> None:
+    from components.lessons.check import check
+    from core.notation import count
+
+    lessons, faults = check(arguments.folder)
+    # A Windows pipe cannot hold every letter that a lesson may have.
+    encoding = sys.stdout.encoding or "utf-8"
+    for fault in faults:
+        print(fault.encode(encoding, "replace").decode(encoding))
+    print(f"Checked {count(lessons, 'lesson')}, and found {count(len(faults), 'fault')}.")
+    if faults:
+        sys.exit(1)
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    help: str
+    arguments: dict[str, dict[str, Any]]  # each one's name, and its options for argparse
+    run: Callable[[argparse.Namespace], None]
+
+
+SUBCOMMANDS = {
+    "check": Subcommand(
+        "run every step of a folder's lessons, and name each fault",
+        {"folder": {"metavar": "FOLDER", "type": Path, "help": "a folder of lessons, or one file"}},
+        _check,
+    ),
+}
+
+
 def read_arguments(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="descent-lab", description="Serve Descent Lab.")
     parser.add_argument(
@@ -41,6 +73,11 @@ def read_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--debug", action="store_true", help="reload when the code changes, and show tracebacks"
     )
+    commands = parser.add_subparsers(dest="command", title="instead of serving")
+    for name, command in SUBCOMMANDS.items():
+        own = commands.add_parser(name, help=command.help, description=command.help)
+        for argument, options in command.arguments.items():
+            own.add_argument(argument, **options)
     arguments = parser.parse_args(words)
     if arguments.debug and not _is_loopback(arguments.host):
         parser.error(
@@ -59,9 +96,12 @@ def _announce(urls: list[str]) -> None:
 
 def run(load_app: "Callable[[], Flask]") -> None:
     arguments = read_arguments(sys.argv[1:])
-    host, port = arguments.host, arguments.port
     if arguments.lessons:
         os.environ["DESCENT_LAB_LESSONS"] = arguments.lessons
+    if arguments.command:
+        SUBCOMMANDS[arguments.command].run(arguments)
+        return
+    host, port = arguments.host, arguments.port
     try:
         listener = listen(host, port)
     except CannotListen as error:

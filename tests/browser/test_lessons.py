@@ -2,7 +2,7 @@
 
 import re
 
-from components.lessons.drawer import facts_of
+from components.lessons.facts import facts_of
 from components.lessons.files import library
 from core.notation import format_number
 

@@ -2,7 +2,7 @@ import pytest
 
 from components.lessons import files
 from components.lessons.claims import filled, holds
-from components.lessons.drawer import facts_of
+from components.lessons.facts import facts_of
 from tests.components.replies import ask, find, said
 
 LESSONS, FAULTS = files.library()
@@ -81,7 +81,7 @@ def test_an_instructors_lesson_is_listed_and_computed(folder):
         ("answer = 2", "answer = 3", "bad.toml, step 1: “answer” must be from 1 to 2"),
         ("degree=1", "degrees=1", "no setting called “degrees”"),
         ('try = "Look."', "", "“try” is missing"),
-        ("format = 1", "format = 2", "format 1 only"),
+        ("format = 1", "format = 3", "formats 1 and 2 only"),
         ("[[step]]", "[[step", "bad.toml: Expected"),
         ("train > 20", "import os", "is not a comparison"),
     ],

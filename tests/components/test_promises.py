@@ -6,7 +6,7 @@ import re
 import pytest
 
 from components.lessons.claims import filled, holds
-from components.lessons.drawer import facts_at, facts_of
+from components.lessons.facts import facts_at, facts_of
 from components.lessons.files import read_lesson
 from components.pages import shell
 from components.pages.catalogue import PAGES

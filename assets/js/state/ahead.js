@@ -14,7 +14,7 @@ import {
 } from "./kept.js";
 import { isFixed, valuesAfter } from "./link.js";
 import { drawnFigures } from "../plot/plots.js";
-import { read } from "./request.js";
+import { bodyOf, read } from "./request.js";
 import { state, storage, update } from "./store.js";
 
 const AT_ONCE = 2; // requests
@@ -132,7 +132,7 @@ async function fetchAndKeep(requests) {
   const response = await fetch(`${state.root}api/ahead`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({
+    body: bodyOf({
       request: { page, seen, have: keysOf(figures) },
       stops: requests.map(({ settings }) => settings),
     }),

@@ -2,7 +2,7 @@
 // One is shown only if the server has just confirmed its release, and that its upload is there.
 
 import { declared } from "./link.js";
-import { post } from "./request.js";
+import { post, withoutAnswer } from "./request.js";
 
 const MOST_CHARACTERS = 12e6; // of JSON
 // Only a reply can tell of an edited lesson, so a kept one has to expire.
@@ -21,7 +21,7 @@ const confirmedFor = (upload) => (confirmed.get(upload) ?? -Infinity) + CONFIRME
 
 /** All that a reply depends on. Kept replies have all their figures, so `have` is left out. */
 export const keyOf = ({ page, settings, seen }) =>
-  JSON.stringify([page, Object.entries(settings).sort(), seen]);
+  JSON.stringify([page, Object.entries(withoutAnswer(settings)).sort(), seen]);
 
 /** Whether the same request always gets the same reply. */
 export const isRepeatable = ({ page, settings, carry }) =>

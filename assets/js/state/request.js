@@ -4,6 +4,14 @@ import { state } from "./store.js";
 
 export const UNREACHABLE = "The server cannot be reached. Try again in a moment.";
 
+/** Settings without the student's answer, which never leaves the browser. */
+export const withoutAnswer = (settings) =>
+  Object.fromEntries(Object.entries(settings).filter(([name]) => name !== "answer"));
+
+/** A request as JSON, with no answer in any of its settings. */
+export const bodyOf = (request) =>
+  JSON.stringify(request, (name, value) => (name === "settings" ? withoutAnswer(value) : value));
+
 /** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
 export async function read(response) {
   const text = await response.text();
@@ -24,7 +32,7 @@ export async function post(route, body, onSilence = () => {}) {
   const options = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body: bodyOf(body),
   };
   const response = await window
     .fetchPatiently(state.root + route, options, onSilence)

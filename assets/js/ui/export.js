@@ -9,7 +9,7 @@ import { color, font, look } from "./theme.js";
 
 const SHARPNESS = 2;
 
-function save(blob, name) {
+export function save(blob, name) {
   const link = Object.assign(document.createElement("a"), {
     href: URL.createObjectURL(blob),
     download: name,

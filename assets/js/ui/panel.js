@@ -1,6 +1,7 @@
 // Renders the text and tables of components/framework/markup.py. Strings only ever become text nodes.
 
 import { blockWithTerms } from "./glossary.js";
+import { lessonTag } from "./lesson.js";
 import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
 import { h, state, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
@@ -53,7 +54,7 @@ export function render(node) {
     props.onChange = (event) => act(each[event.target.value]);
     props.disabled = each.flatMap(Object.keys).some(isFixed);
   }
-  return h(SPECIAL[tag] ?? tag, props, ...children);
+  return h(SPECIAL[tag] ?? lessonTag(tag) ?? tag, props, ...children);
 }
 
 export function Panel({ name, live }) {

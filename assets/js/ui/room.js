@@ -17,7 +17,7 @@ export const askedCard = ({ panels }) => panels.lesson?.[0]?.[1]["data-plot"];
 const lessonStage = ({ panels }) => panels.lesson?.[0]?.[1]["data-stage"];
 
 /** Bring the newest part of a lesson into view, and on a phone the plot below it. */
-function showStage() {
+export function showStage() {
   const drawer = document.querySelector(".drawer");
   const [header, newest] = ["header", ".newest"].map((part) => drawer.querySelector(part));
   drawer.scrollTop = newest ? newest.offsetTop - header.offsetHeight - 4 : 0;

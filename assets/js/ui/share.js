@@ -2,7 +2,7 @@
 
 import { address, declared, isAsking, isFixed, isLasting } from "../state/link.js";
 import { player } from "../player/player.js";
-import { post } from "../state/request.js";
+import { post, withoutAnswer } from "../state/request.js";
 import { h, state, storage, useEffect, useRef, useState } from "../state/store.js";
 
 const LOCAL = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
@@ -18,7 +18,7 @@ function limitable() {
 }
 
 function sharedLink(at, only, asking, limits) {
-  const values = { ...state.values, ask: "1" };
+  const values = { ...withoutAnswer(state.values), ask: "1" };
   if (!asking) delete values.ask;
   if (only) values.only = "1";
   if (at !== null) values.at = at;

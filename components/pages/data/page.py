@@ -7,7 +7,7 @@ from components.framework.settings import declared_in, options
 from components.framework.values import Values
 from components.framework.view import Blocked, View
 from components.framework.widgets import Widget, card, control, panel, row, workspace
-from components.inputs import corrections, data_source, uploaded
+from components.inputs import corrections, data_source, lesson_data, uploaded
 from components.inputs.points import show_points
 from components.plotting.charts import shortened
 from components.server.config import CONFIG
@@ -64,8 +64,10 @@ def render(values: Values, view: View) -> None:
         _read_upload(values, view) if name == "upload" else data_source.read_dataset(values, name)
     )
     key = values.given(corrections.FILE) if name == "upload" else None
-    kept = uploaded.store().info(key).expires if key else None
-    if key and not kept:
+    kept = uploaded.expiry(key) if key else None
+    if key and key.startswith(lesson_data.PREFIX):
+        view.panel("terms", el("p.hint", "This file comes with a lesson, and does not expire."))
+    elif key and not kept:
         view.panel("terms", el("p.hint", IN_MEMORY))
         values.hide(*(setting for setting in OF_TEXT if not values.given(setting)))
     if dataset is None:

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from components.inputs.uploaded import store
-from components.lessons.drawer import facts_at
+from components.lessons.facts import facts_at
 from components.plotting.equations import UNWRITABLE
 from tests.calculator import evaluate
 from tests.components.replies import ask, said, settings_of, uploaded

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from components.lessons.drawer import facts_at
+from components.lessons.facts import facts_at
 from components.plotting.error_axes import TOO_LARGE
 from tests.components.replies import ask, column, find, marks, said, settings_of, uploaded
 from tests.components.words import all_words
