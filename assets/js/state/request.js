@@ -4,13 +4,11 @@ import { state } from "./store.js";
 
 export const UNREACHABLE = "The server cannot be reached. Try again in a moment.";
 
-/** Settings without the student's answer, which never leaves the browser. */
-export const withoutAnswer = (settings) =>
-  Object.fromEntries(Object.entries(settings).filter(([name]) => name !== "answer"));
-
-/** A request as JSON, with no answer in any of its settings. */
+/** A request as JSON, without the setting `answer`: a student's choice never leaves the browser. */
 export const bodyOf = (request) =>
-  JSON.stringify(request, (name, value) => (name === "settings" ? withoutAnswer(value) : value));
+  JSON.stringify(request, (name, value) => (name === "answer" ? undefined : value));
+
+export const withoutAnswer = (settings) => JSON.parse(bodyOf(settings));
 
 /** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
 export async function read(response) {
