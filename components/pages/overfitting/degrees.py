@@ -70,9 +70,8 @@ def show_degrees(values: Values, view: View, experiment: FitExperiment) -> None:
     kind = view.facts["verdict"] = diagnose(experiment.sample, degree)
     verdict = degree_verdict(experiment, errors, degree, kind)
     tone = TONES.get(kind, "plain")
-    if best is not None:
-        question = f"Is degree {degree} a good choice?", "It could be too simple, or too flexible."
-        tone, verdict = view.answer((tone, verdict), ("plain", question))
+    question = f"Is degree {degree} a good choice?", "It could be too simple, or too flexible."
+    tone, verdict = view.answer((tone, verdict), ("plain", question))
     captions = (
         beyond(axes[1], metric(each)) + "Click to choose a degree."
         for each in (every, errors.train)

@@ -103,6 +103,7 @@ def show_penalty(values: Values, view: View, experiment: FitExperiment) -> None:
         advice = choose_elsewhere("λ", data_source.same_data(values) | {"tune": "ridge"})
     written, shown = penalised_equation(experiment.sample, problem, coefficients)
     view.facts.update(kept=kept, strength=strength, degree=experiment.degree, equation=written)
+    view.facts["highest_kept"] = int(np.flatnonzero(coefficients).max(initial=-1)) + 1
     view.panel(
         "findings",
         el("p", view.answer(" ".join(sentences), "Will another λ predict new points better?")),
