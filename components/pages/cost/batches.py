@@ -87,6 +87,9 @@ def show_batches(values: Values, view: View) -> None:
             marks.dots(size, series[here], color="run2", size=6, halo=True, label=words[here]),
         ]
         summary = f"It is {words[0]} for one row a batch, and {words[-1]} for all rows."
+        if name == "noise":  # The chosen size keeps its dot, so that a class can guess the others.
+            overlay[:2] = view.answers(*overlay[:2])
+            summary = view.answer(summary, f"It is {words[here]} for this batch size.")
         if name == "reads":
             best = series.argmin()
             overlay.append(
