@@ -26,8 +26,8 @@ def cut(lab, selector, *sides):
 def test_start_here_opens_the_first_lesson(visit):
     lab = visit()
     assert "Try a higher learning rate" in lab.text(".intro")
-    assert "The best line" in lab.click("Start here", "link").text(".drawer")
-    assert (lab.link()["lesson"], lab.link()["data"]) == ("best-line", "tutorial")
+    assert "One number to learn" in lab.click("Start here", "link").text(".drawer")
+    assert (lab.link()["lesson"], lab.link()["data"]) == ("first-rung", "five")
 
 
 def test_the_surface_has_the_largest_card(visit):

@@ -41,7 +41,9 @@ def test_every_question_has_three_or_four_choices_and_a_reason_for_each_wrong_on
 
 @pytest.mark.parametrize("size", [3, 4])
 def test_no_place_is_favoured(size):
-    places = Counter(each.index(right_one(each)) for each in QUESTIONS.values() if len(each) == size)
+    places = Counter(
+        each.index(right_one(each)) for each in QUESTIONS.values() if len(each) == size
+    )
     counts = [places[place] for place in range(size)]
     assert max(counts) - min(counts) <= 2
 

@@ -16,5 +16,5 @@ def step_with(tmp_path, line):
 def test_the_plot_is_optional_and_must_be_a_card_of_the_page(tmp_path):
     assert step_with(tmp_path, "").plot == ""
     assert step_with(tmp_path, 'plot = "errors"').plot == "errors"
-    with pytest.raises(InputError, match="step 1: “plot” must be one of fit, errors"):
+    with pytest.raises(InputError, match=r"step 1: “plot” must be one of .*fit, errors"):
         step_with(tmp_path, 'plot = "contour"')

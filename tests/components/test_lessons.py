@@ -22,8 +22,8 @@ claims = ["train > 20"]
 """
 
 
-def test_all_twelve_lessons_load():
-    assert (len(LESSONS), FAULTS) == (12, [])
+def test_all_eighteen_lessons_load():
+    assert (len(LESSONS), FAULTS) == (18, [])
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -43,7 +43,7 @@ def test_a_false_claim_is_noticed():
 def test_next_leads_through_every_step_of_every_lesson():
     page, settings, explained = (
         "/",
-        {"lesson": "best-line", **LESSONS["best-line"].steps[0].settings},
+        {"lesson": "first-rung", **LESSONS["first-rung"].steps[0].settings},
         0,
     )
     while True:
@@ -58,7 +58,7 @@ def test_next_leads_through_every_step_of_every_lesson():
         if not onward:
             break
         page, settings = onward[0]["to"], onward[0]["exactly"]
-    assert explained == len(STEPS)
+    assert explained == sum(step.kind != "stop" for step in STEPS.values())
 
 
 @pytest.fixture
