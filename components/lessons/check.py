@@ -22,9 +22,9 @@ def _fault_of(task: Callable[[], object], where: str = "") -> Iterator[str]:
         yield f"{where}{error}"
 
 
-def _view_faults(step: LessonStep, settings: dict[str, str]) -> tuple[list[str], bool]:
+def _view_faults(page: str, settings: dict[str, str], plot: str = "") -> tuple[list[str], bool]:
     """What the page says against these settings, and whether it can be drawn at all."""
-    reply = respond({"page": step.page, "settings": settings})
+    reply = respond({"page": page, "settings": settings})
     faults = [each.removesuffix(" It was set back.") for each in reply["complaints"]]
     if settings.get("data") == "upload" and not settings.get("file", "").startswith(
         lesson_data.PREFIX
@@ -32,6 +32,8 @@ def _view_faults(step: LessonStep, settings: dict[str, str]) -> tuple[list[str],
         faults.append("it uses an upload, which expires; name a “data” file beside the lesson")
     if reply.get("blocked"):
         return faults + [notice["text"] for notice in reply["notices"]], False
+    if plot and plot not in reply["cards"] and not reply.get("progress"):
+        faults.append(f"this view has no plot “{plot}”, only {', '.join(reply['cards'])}")
     return faults, True
 
 
@@ -76,8 +78,8 @@ def step_faults(step: LessonStep) -> Iterator[str]:
     yield from step.faults + step.flaws
     if not step.page:
         return
-    opening, opens = _view_faults(step, step.settings)
-    later, goes_on = _view_faults(step, step.after)
+    opening, opens = _view_faults(step.page, step.settings, step.plot)
+    later, goes_on = _view_faults(step.page, step.after)
     yield from (f"in its link: {fault}" for fault in opening)
     yield from (f"after “then”: {fault}" for fault in later if fault not in opening)
     fixed = ",".join(step.settings.get(each.name, "") for each in (HIDE, LOCK)).split(",")

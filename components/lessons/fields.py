@@ -22,6 +22,9 @@ class Fields:
         self._table, self._known = table, set[str]()
         self.faults: list[str] = []
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._table
+
     def take(self, name: str, kind: str = "text", needed: bool = False) -> Any:
         types, item, empty = KINDS[kind]
         self._known.add(name)

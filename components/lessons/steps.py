@@ -89,7 +89,8 @@ def _read_link(step: LessonStep, fields: Fields, data: str) -> None:
         lesson_data.resolved({name: each[name] for name in each if name in known}, data)
         for each in (settings, after)
     )
-    step.controls = step.controls or [name for name in changes if name != ASK.name]
+    if "controls" not in fields:
+        step.controls = [name for name in changes if name != ASK.name]
     cards = names_in(PAGES[page].layout, "Card")
     if step.plot and step.plot not in cards:
         fields.faults.append(f"“plot” must be one of {', '.join(cards)}")
@@ -149,6 +150,8 @@ def _read_goal(step: LessonStep, fields: Fields) -> None:
     step.goal = _read_claims(fields, "goal", needed=True)
     if not step.goal:
         fields.faults.append("“goal” needs at least one claim")
+    if step.page and not step.controls:
+        fields.faults.append("a goal needs at least one setting in “controls”")
 
 
 # Each kind of step has the field that marks it, and the reader of the fields that it alone has.

@@ -32,19 +32,23 @@ def check(lab, words, facts, prefix):
 
 def test_every_lesson_agrees_with_the_page_beside_it(visit):
     lessons = library()[0]
-    lab = visit().click("Lessons").click("The best line", "link")
+    lab = visit().click("Start here", "link")
     for name, lesson in lessons.items():
         for part, step in enumerate(lesson.steps, start=1):
             facts = facts_of(step)
             assert lesson.title in lab.text(".drawer h2")
-            check(lab, step.ask, facts, r"before\.")
+            if "ask" not in step.settings:
+                check(lab, step.ask, facts, r"before\.")
             if (name, part) == ("sealed-test", 1):
                 assert "The test set is sealed" in lab.text(".says")
-            lab.page.locator(".choices button").nth(step.answer - 1).click()
-            lab.settle().click("Explain", "link")
-            assert "You predicted it" in lab.text(".drawer")
-            check(lab, step.explain, facts, "")
-            if name == "sealed-test":
+            for option in filter(lambda option: option.right, step.choices):
+                lab.page.locator(".choices button").nth(step.choices.index(option)).click()
+            if step.kind != "stop":
+                lab.settle().click("Explain", "link")
+                assert ("You predicted it" in lab.text(".drawer")) == (step.kind == "choice")
+                check(lab, step.explain, facts, "")
+            if name == "sealed-test" and part <= 2:
                 assert ("been seen" in lab.text(".says")) == (part == 2)
             lab.press("PageDown")
     assert lab.link()["lesson"] == "all"
+    assert lab.text(".drawer").count("Finished") == len(lessons)

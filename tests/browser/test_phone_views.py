@@ -28,9 +28,11 @@ def test_every_lesson_shows_its_question_with_its_plot(visit, screen):
         assert step.plot in ("", card.get_attribute("data-card")), step.ask
         assert card.evaluate(IN_VIEW), step.ask
         assert lab.page.locator(".lesson h3 + p").first.evaluate(IN_VIEW), step.ask
-        lab.page.locator(".choices button").first.click()
-        assert lab.settle().page.locator(".newest + p").evaluate(IN_VIEW), step.ask
-        lab.press("PageDown").press("PageDown")
+        if step.choices and step.task:
+            lab.page.locator(".choices button").first.click()
+            assert lab.settle().page.locator(".newest + p").evaluate(IN_VIEW), step.ask
+        for _ in range(1 if step.kind == "stop" else 2):
+            lab.press("PageDown")
 
 
 @pytest.mark.parametrize("screen", [SIDEWAYS, SMALL_SIDEWAYS], ids=["large", "small"])

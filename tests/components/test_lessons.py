@@ -1,8 +1,9 @@
 import pytest
 
 from components.lessons import files
+from components.lessons.check import check
 from components.lessons.claims import filled, holds
-from components.lessons.facts import facts_of
+from tests.components.own_lessons import step_of
 from tests.components.replies import ask, find, said
 
 LESSONS, FAULTS = files.library()
@@ -22,16 +23,9 @@ claims = ["train > 20"]
 """
 
 
-def test_all_eighteen_lessons_load():
-    assert (len(LESSONS), FAULTS) == (18, [])
-
-
-@pytest.mark.parametrize("name", STEPS)
-def test_each_claim_is_true_of_the_state_that_its_step_sets(name):
-    step = STEPS[name]
-    facts = facts_of(step)
-    assert step.claims and [claim for claim in step.claims if not holds(claim, facts)] == []
-    assert "{" not in filled(step.ask + step.task + step.explain, facts)
+def test_the_built_in_lessons_load_and_have_claims_and_no_fault():
+    assert (len(LESSONS), FAULTS) == (18, []) and check(files.BUILT_IN) == (18, [])
+    assert [name for name, step in STEPS.items() if not step.claims] == []
 
 
 def test_a_false_claim_is_noticed():
@@ -40,33 +34,23 @@ def test_a_false_claim_is_noticed():
     assert not holds("theta[0] > 2 * loss", facts) and not holds("loss ~ 2.1", facts)
 
 
+def test_braces_that_quote_nothing_stay_as_they_are():
+    text = "y is in {0, 1}, {train, test} or {A}"
+    assert filled(text + ": {train}", {"train": 2.0, "test": 3.0}) == text + ": 2"
+
+
 def test_next_leads_through_every_step_of_every_lesson():
-    page, settings, explained = (
-        "/",
-        {"lesson": "first-rung", **LESSONS["first-rung"].steps[0].settings},
-        0,
-    )
-    while True:
-        reply = ask(page, settings=settings)
-        assert not reply["complaints"] and not reply["notices"]
-        explained += ["h3", {}, "Why"] in find(reply["panels"]["lesson"], "h3")
-        onward = [
-            link
-            for _, link, _ in find(reply["panels"]["lesson"], "a")
-            if "next" in link["className"]
-        ]
-        if not onward:
-            break
-        page, settings = onward[0]["to"], onward[0]["exactly"]
-    assert explained == sum(step.kind != "stop" for step in STEPS.values())
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(files.FOLDER_VARIABLE, str(tmp_path))
-    files.library.cache_clear()
-    yield tmp_path
-    files.library.cache_clear()
+    (start,) = ask("/")["panels"]["start"]
+    onward, seen = [start[1]], set()
+    while onward:
+        reply = ask(onward[0]["to"], settings=onward[0]["exactly"])
+        drawer = reply["panels"]["lesson"]
+        assert not reply["complaints"] and not reply["notices"] and "danger" not in str(drawer)
+        step = drawer[0][1]["step"]
+        if step["explained"] or step["kind"] == "stop":
+            seen.add(f"{step['lesson']}-{step['part']}")
+        onward = [link for _, link, _ in find(drawer, "a") if "next" in link["className"]]
+    assert seen == set(STEPS)
 
 
 def test_an_instructors_lesson_is_listed_and_computed(folder):
@@ -97,3 +81,20 @@ def test_a_number_that_the_page_does_not_compute_is_reported(folder):
     assert "bad.toml has a fault in this step: “trian” is not computed" in said(
         ask("/#lesson=own-bad")
     )
+
+
+def test_format_1_loads_with_a_stray_field_which_only_the_check_names(folder):
+    (folder / "old.toml").write_text('sumary = "x"\n' + OWN.replace('"Small"', '"{small}"'))
+    assert step_of("/overfitting#lesson=own-old")["choices"][0] == {"id": 1, "text": "{small}"}
+    assert "“sumary” is not a field of a lesson (did you mean “summary”?)" in check(folder)[1][0]
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [("{train}", "{Train}"), ("{train}", "{train:.2f}"), ("{train}", "{test}"), ("#", "?")],
+)
+def test_a_broken_step_of_format_1_loads_but_shows_its_fault_and_not_its_text(folder, old, new):
+    (folder / "old.toml").write_text(OWN.replace(old, new))
+    text = said(ask("/overfitting#lesson=own-old&explained=1"))
+    assert "old.toml has a fault in this step" in text and "It is" not in text
+    assert len(check(folder)[1]) == 1
