@@ -40,7 +40,8 @@ def test_a_student_walks_each_kind_of_step_and_hands_in_their_first_answers(visi
     assert "not a number" in lab.type("Your answer", "about 3").text(".drawer")
     lab.page.get_by_role("textbox", name="Your answer").fill("−0,2718")
     assert "You worked it out" in lab.press("PageDown").text(".outcome")
-    lab.press("PageDown").click("All lessons").page.reload()
+    assert lab.press("PageDown").click("All lessons").link()["lesson"] == "all"
+    lab.page.reload()
     assert "2 of 4 steps" in lab.settle().text(".drawer")
 
     assert "Not met yet" in lab.click("Continue", "link").text(".goal")
@@ -56,7 +57,8 @@ def test_a_student_walks_each_kind_of_step_and_hands_in_their_first_answers(visi
     assert sent and not [body for body in sent if "answer" in body or "2718" in body]
 
     assert "Finished" in lab.click("Clear…").click("Keep them").text(".drawer")
-    lab.click("Clear…").click("Clear them").page.reload()
+    assert lab.click("Clear…").click("Clear them").link()["lesson"] == "all"
+    lab.page.reload()
     assert "Finished" not in lab.settle().text(".drawer")
 
 

@@ -20,7 +20,7 @@ CHOICE = "/overfitting#lesson=own-mine"
 
 def test_sound_lessons_of_both_formats_pass_the_check(folder):
     assert check(write(folder)) == (1, [])
-    assert check(FOLDER / "lessons_v1") == (4, [])
+    assert check(FOLDER / "lessons_v1") == (12, [])
 
 
 FAULTS = [

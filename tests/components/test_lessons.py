@@ -96,5 +96,5 @@ def test_format_1_loads_with_a_stray_field_which_only_the_check_names(folder):
 def test_a_broken_step_of_format_1_loads_but_shows_its_fault_and_not_its_text(folder, old, new):
     (folder / "old.toml").write_text(OWN.replace(old, new))
     text = said(ask("/overfitting#lesson=own-old&explained=1"))
-    assert "old.toml has a fault in this step" in text and "It is" not in text
+    assert "old.toml has a fault in this step" in text and "How large" not in text
     assert len(check(folder)[1]) == 1
