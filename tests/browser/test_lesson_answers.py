@@ -19,7 +19,7 @@ def url(tmp_path_factory):
 
 def downloaded(lab):
     with lab.page.expect_download() as download:
-        lab.click("Download answers (CSV)")
+        lab.click("Download answers")
     with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
         return [(row["lesson"], row["first_answer"], row["result"]) for row in csv.DictReader(file)]
 

@@ -69,7 +69,7 @@ export function Answers() {
       ]
     : [
         "Your answers stay in this browser, and are sent nowhere. The first answer to each question counts.",
-        button("Download answers (CSV)", download, { disabled: !handedIn(work).length }),
+        button("Download answers", download, { disabled: !handedIn(work).length }),
         button("Clear…", () => setConfirming(true), { disabled: !work.place }),
       ];
   return h(
