@@ -58,11 +58,14 @@ def allowed(step: LessonStep, settings: dict[str, str]) -> dict[str, str]:
     """The step's opening settings, with its controls as `settings` has them."""
     declared = PAGES[step.page].settings
     moved = {name for name in step.controls if settings.get(name) != step.settings.get(name)}
+    # Moving a control also resets some settings, and writes others into the link as they are shown.
+    held = {name for each in declared if each.name in moved for name in each.holds}
     free = {
         each.name
         for each in declared
         if {each.name, each.part_of} & {*step.controls}
         or (moved & {*each.reset_by} and each.name not in settings)
+        or (each.name in held - {*step.settings} and not each.shared)
     }
     kept = {name: text for name, text in step.settings.items() if name not in free}
     return kept | {name: text for name, text in settings.items() if name in free}

@@ -37,7 +37,7 @@ def test_every_lesson_agrees_with_the_page_beside_it(visit):
         for part, step in enumerate(lesson.steps, start=1):
             facts = facts_of(step)
             assert lesson.title in lab.text(".drawer h2")
-            if "ask" not in step.settings:
+            if "ask" not in step.settings and step.kind != "goal":
                 check(lab, step.ask, facts, r"before\.")
             if (name, part) == ("sealed-test", 1):
                 assert "The test set is sealed" in lab.text(".says")

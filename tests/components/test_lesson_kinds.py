@@ -8,6 +8,7 @@ import pytest
 from components.inputs import lesson_data
 from components.lessons import files
 from components.lessons.check import check
+from components.lessons.facts import allowed
 from components.pages.catalogue import PAGES
 from tests.components.own_lessons import CARS, KINDS, step_of, write
 from tests.components.replies import ask, said
@@ -166,3 +167,9 @@ def test_a_data_file_must_be_inside_the_lessons_folder(tmp_path, name):
 def test_a_data_file_has_the_limits_of_an_upload(folder):
     (write(folder) / "cars.csv").write_text(("1," * 600 + "1\n") * 3)
     assert "the limit is 500" in " ".join(check(folder)[1])
+
+
+def test_what_a_control_itself_writes_into_the_link_is_allowed_in_a_goal(folder):
+    step = files.read_lesson(write(folder) / "mine.toml").steps[2]
+    moved = step.settings | {"rate": "0.1", "own": "1"}
+    assert allowed(step, moved | {"steps": "9"}) == moved
