@@ -1,9 +1,10 @@
 // Shows a step of components/lessons/drawer.py together with the student's own answer.
 
 import { entryOf, isRight, readingsOf, saveAnswer, saveVisit, useWork } from "../state/answers.js";
+import { toggleAnswers } from "./answers.js";
 import { withTerms } from "./glossary.js";
 import { Answers, Continue, List, Progress } from "./lesson-list.js";
-import { set } from "../state/link.js";
+import { isAsking, set } from "../state/link.js";
 import { PageLink } from "./panel.js";
 import { showStage } from "./room.js";
 import { h, useEffect, useLayoutEffect, useState, useStore } from "../state/store.js";
@@ -128,12 +129,15 @@ function Question() {
 function Try({ children }) {
   const { step, answer } = useContext(Shown);
   const waits = step.kind === "choice";
+  const asking = useStore(isAsking);
   const [answeredBefore] = useState(!!answer);
   const fresh = waits && !!answer && !answeredBefore;
   useLayoutEffect(() => void (fresh && requestAnimationFrame(showStage)), [fresh]);
   if (waits && !answer) return null;
   const heading = h("h3", { className: fresh ? "newest" : undefined }, "Try it");
-  return h(Fragment, null, heading, h("p", null, children));
+  // In a lesson, a phone does not show the top bar and its own button.
+  const reveal = asking && h("button", { className: "action", onClick: toggleAnswers }, "Reveal");
+  return h(Fragment, null, heading, h("p", null, children), reveal);
 }
 
 const strong = (text, className) => h("strong", { className }, text);
