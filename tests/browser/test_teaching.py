@@ -11,7 +11,7 @@ def test_a_lesson_sets_up_asks_lets_the_student_try_and_explains(visit):
     lab.type("Learning rate", "0.01").click("Explain", "link")
     assert "You predicted it" in lab.text(".drawer") and "still 7.815" in lab.text(".drawer")
     assert lab.link()["rate"] == "0.002"
-    assert "Step 2 of 2" in lab.press("PageDown").text(".drawer")
+    assert "Step 2 of 3" in lab.press("PageDown").text(".drawer")
 
 
 def test_a_shared_link_holds_the_playhead_and_its_locks(visit):
