@@ -8,9 +8,11 @@ from tests.browser.test_everyone import PHONE
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 SMALL_SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 340}}
 # Whether the top and the bottom of an element are on the screen, with nothing over them.
+# Tables and grids of plots may be taller than a phone, so for those it is their first 200 px.
 IN_VIEW = """(node) => {
     const {left, right, top, bottom} = node.getBoundingClientRect();
-    const ends = [top + 3, node.matches(".written") ? Math.min(bottom - 3, top + 200) : bottom - 3];
+    const scrolls = node.matches(".written, [data-card=grid]");
+    const ends = [top + 3, scrolls ? Math.min(bottom - 3, top + 200) : bottom - 3];
     return ends.every((y) => node.contains(document.elementFromPoint((left + right) / 2, y)));
 }"""
 
