@@ -84,16 +84,21 @@ def written(value: Any) -> str:
     return value if isinstance(value, str) else format_number(float(value))
 
 
-def filled(text: str, facts: Facts) -> str:
-    """The text with each {name} replaced by its value. Other braces, as in {0, 1}, stay."""
+def filled(text: str, facts: Facts, strict: bool = True) -> str:
+    """The text with each {name} replaced by its value. Other braces, as in {0, 1}, stay.
+
+    Format 1 is not `strict`: a misquoted name stays too, and a missing value is written "none".
+    """
 
     def quote(match: re.Match[str]) -> str:
         braces = match[0]
-        if braces.endswith("}") and VALUE.fullmatch(braces[1:-1]):
-            return written(value_of(braces[1:-1], facts))
+        if braces.endswith("}") and (named := VALUE.fullmatch(braces[1:-1])):
+            if not strict and _is_missing(_look_up(named[2], facts)):
+                return "none"
+            return written(value_of(named[0], facts))
         word = re.match(r"\{\s*(?:root\W+)?([a-z][\w.]*)", braces, re.IGNORECASE)
         is_set = braces.endswith("}") and "," in braces.partition(":")[0]
-        if word and not is_set and (":" in braces or suggestion(word[1], facts)):
+        if strict and word and not is_set and (":" in braces or suggestion(word[1], facts)):
             raise InputError(
                 f"“{braces[:30]}” does not quote a value{suggestion(word[1], facts)}; "
                 "put only its name between the braces, in lower case"

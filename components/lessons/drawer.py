@@ -209,10 +209,8 @@ QUESTIONS: dict[str, Callable[[Lesson, LessonStep, Facts], tuple[Json, Json]]] =
 
 def _stages(lesson: Lesson, step: LessonStep, explained: bool) -> tuple[Json, list[Node]]:
     """The step as data for the browser, and its texts."""
-    if step.flaws:
-        raise InputError(step.flaws[0])
-    facts = facts_of(step)
-    ask, task, explain = (filled(text, facts) for text in (step.ask, step.task, step.explain))
+    facts, texts = facts_of(step), (step.ask, step.task, step.explain)
+    ask, task, explain = (filled(text, facts, strict=lesson.format > 1) for text in texts)
     doubts = [
         el("p.danger", f"{lesson.file} claims “{claim}”, which is not true here.")
         for claim in step.claims

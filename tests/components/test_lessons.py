@@ -90,11 +90,16 @@ def test_format_1_loads_with_a_stray_field_which_only_the_check_names(folder):
 
 
 @pytest.mark.parametrize(
-    "old, new",
-    [("{train}", "{Train}"), ("{train}", "{train:.2f}"), ("{train}", "{test}"), ("#", "?")],
+    "old, new, shown",
+    [
+        ("{train}", "{Train}", "It is {Train}."),
+        ("{train}", "{train:.2f}", "It is {train:.2f}."),
+        ("{train}", "{test}", "It is none."),
+        ("#", "?", "It is 23.94."),
+    ],
 )
-def test_a_broken_step_of_format_1_loads_but_shows_its_fault_and_not_its_text(folder, old, new):
+def test_a_flawed_step_of_format_1_still_shows_and_the_check_names_it(folder, old, new, shown):
     (folder / "old.toml").write_text(OWN.replace(old, new))
     text = said(ask("/overfitting#lesson=own-old&explained=1"))
-    assert "old.toml has a fault in this step" in text and "How large" not in text
+    assert shown in text and "How large" in text
     assert len(check(folder)[1]) == 1
