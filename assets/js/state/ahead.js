@@ -14,6 +14,7 @@ import {
 } from "./kept.js";
 import { isFixed, valuesAfter } from "./link.js";
 import { drawnFigures } from "../plot/plots.js";
+import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
 import { state, storage, update } from "./store.js";
 
@@ -51,6 +52,7 @@ export function spend(bytes) {
  * `beside(number, way)` gives its next stop, or undefined at an end.
  */
 export function approach(name, beside, way = 0) {
+  if (source) return;
   target = { page: state.page, name, beside, way, until: Date.now() + LIFE_MS };
   checkTarget();
   askSoon();

@@ -10,6 +10,7 @@ import { complete, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
 import { load } from "../player/player.js";
 import { drawnFigures, showPlots } from "../plot/plots.js";
+import { recordedReply, source } from "./recorded.js";
 import { post, read } from "./request.js";
 import { keepSame, state, subscribe, update } from "./store.js";
 
@@ -57,7 +58,7 @@ async function send(carry = null) {
   const [request, before] = [currentRequest(), keptShown];
   let reply;
   try {
-    reply = await fetchReply(request, carry);
+    reply = await (source ? recordedReply(request) : fetchReply(request, carry));
   } catch (error) {
     if (!error.refused) return retry(carry);
     reply = { ...NOTHING, notices: [{ text: error.message, actions: [] }] };
@@ -138,5 +139,5 @@ function show(reply, request) {
 export function followSettings() {
   // The microtask lets a change reach the address before its reply is shown.
   subscribe(() => queueMicrotask(follow));
-  watchKept();
+  if (!source) watchKept();
 }

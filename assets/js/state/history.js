@@ -1,6 +1,8 @@
 // Writes to the browser's history. Safari throws on the 101st write in 30 seconds, so writes are
 // limited to 30 at once and then two a second. One that has to wait is merged with the next.
 
+import { source } from "./recorded.js";
+
 const BURST = 30;
 const INTERVAL = 500;
 let spentUntil = 0; // when all 30 writes will be available again
@@ -21,7 +23,7 @@ function later() {
 }
 
 function commit() {
-  if (!pending) return;
+  if (!pending || source?.only) return;
   spentUntil = Math.max(spentUntil, performance.now()) + INTERVAL;
   try {
     history[pending.push ? "pushState" : "replaceState"](null, "", pending.url);

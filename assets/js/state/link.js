@@ -1,6 +1,7 @@
 // The address holds the settings. This file keeps the two in step.
 
 import * as entries from "./history.js";
+import { isUnrecorded, placeOf, recordedValues, source } from "./recorded.js";
 import { state, update } from "./store.js";
 
 const left = {}; // each page's settings when it was last shown
@@ -13,6 +14,7 @@ export const declared = (name, page = state.page) => state.pages[page].settings[
 export const listed = (name) => (state.values[name] ?? "").split(",").filter(Boolean);
 export const isAsking = ({ values }) => values.ask === "1";
 export const isFixed = (name) =>
+  isUnrecorded(name) ||
   [...listed("lock"), ...listed("hide")].some(
     (each) => each === name || each === declared(name)?.part_of,
   );
@@ -53,10 +55,19 @@ function differs(changes, name) {
 const changedNames = (changes) =>
   Object.keys(changes).filter((name) => differs(changes, name) && !isFixed(name));
 
+/** The recorded value that stands in for a setting's new text. */
+function nearestRecorded([name, text]) {
+  const values = recordedValues(name);
+  return [name, values && text !== null ? (values[placeOf(values, text)] ?? null) : text];
+}
+
 /** The settings that `set(changes)` would lead to. */
 export function valuesAfter(changes) {
   const names = changedNames(changes);
   const wanted = Object.fromEntries(Object.entries(changes).filter(([name]) => !isFixed(name)));
+  // In a recording, Python has already applied what follows from each change.
+  if (source)
+    return apply(state.values, Object.fromEntries(Object.entries(wanted).map(nearestRecorded)));
   for (const name of names.filter((each) => changes[each] !== null)) {
     for (const held of declared(name)?.holds ?? []) {
       if (!(held in wanted) && state.controls[held]) wanted[held] = state.controls[held].value;
@@ -82,7 +93,7 @@ export function set(changes, during = null) {
   const names = changedNames(changes);
   if (!names.length) {
     // A drag on a plot has no control that could look locked.
-    const locked = (name) => differs(changes, name) && !declared(name)?.quiet;
+    const locked = (name) => differs(changes, name) && !declared(name)?.quiet && !source;
     if (Object.keys(changes).some(locked)) explainLock();
     return;
   }
@@ -146,6 +157,7 @@ function readAddress() {
 }
 
 export function followAddress() {
+  if (source?.only) return show(source.only.page, source.only.settings, false);
   readAddress();
-  addEventListener("popstate", readAddress);
+  return addEventListener("popstate", readAddress);
 }

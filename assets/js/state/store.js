@@ -18,6 +18,7 @@ export const state = {
   blocked: false,
   offline: false, // a request has failed
   late: false, // a reply is overdue, and has been asked for again
+  recording: null, // on a static page, the one that the last reply came from
   work: null, // the answers and the place that state/answers.js keeps
   dialog: null,
   presenting: false, // It belongs to this browser, as the theme does, and not to the link.

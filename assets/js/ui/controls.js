@@ -4,6 +4,7 @@ import { approach, leave } from "../state/ahead.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { declared, explainLock, listed, set, WHY_LOCKED } from "../state/link.js";
+import { isUnrecorded, recordedValues } from "../state/recorded.js";
 import { stopsOf } from "./stops.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
@@ -31,12 +32,14 @@ function Typed({ setting, value, named }) {
 function Slider({ setting, value, named }) {
   const gesture = useRef({});
   const { name, log, whole, mark } = setting;
-  const [low, high] = setting.span ?? [setting.low, setting.high];
+  const recorded = recordedValues(name)?.map(Number);
+  const ends = recorded && [recorded[0], recorded.at(-1)];
+  const [low, high] = ends ?? setting.span ?? [setting.low, setting.high];
   const position = log ? Math.log10 : Number;
   const [min, max] = [position(low), position(high)];
   const number = Math.max(low, Math.min(high, Number(value) || low));
   const share = (at) => (max > min ? (position(at) - min) / (max - min) : 1);
-  const { nearest, beside } = stopsOf({ ...setting, low, high });
+  const { nearest, beside } = stopsOf({ ...setting, low, high }, recorded);
   // A page may show a rounded value, from which a key would never get further.
   const chosen = () => Math.max(low, Math.min(high, Number(state.values[name] ?? value) || low));
   const choose = (next) => {
@@ -51,7 +54,7 @@ function Slider({ setting, value, named }) {
   // The browser's own keys take equal steps, which would miss the stops of a log scale.
   const nudge = (event) => {
     const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
-    if (!way || !log) return;
+    if (!way || !(log || recorded)) return;
     event.preventDefault();
     choose(beside(chosen(), way) ?? chosen());
   };
@@ -63,7 +66,7 @@ function Slider({ setting, value, named }) {
       type: "range",
       min,
       max,
-      step: log ? "any" : whole ? 1 : setting.step,
+      step: log || recorded ? "any" : whole ? 1 : setting.step,
       value: position(number),
       style: { "--filled": share(number) },
       "aria-valuetext": value,
@@ -160,12 +163,15 @@ export function followLocks() {
 export function Control({ name, bare, promoted = false, children }) {
   const live = useStore((s) => s.controls[name]);
   const chosen = useStore((s) => s.values[name]);
-  const hidden = useStore(() => listed("hide").includes(name));
+  const hidden = useStore(() => listed("hide").includes(name) || isUnrecorded(name));
   const disabled = useStore(() => listed("lock").includes(name));
+  const recorded = useStore(() => recordedValues(name));
   const shown = !!live && !hidden && !!live.promoted === promoted;
   useLayoutEffect(markFilledGroups, [shown]);
   if (!shown) return null;
   const setting = { ...declared(name), ...live };
+  if (recorded && setting.widget !== "checks")
+    setting.options = setting.options?.filter(([text]) => recorded.includes(text));
   const { widget, label } = setting;
   const help = disabled ? WHY_LOCKED : setting.help;
   const value = live.shown ?? chosen ?? live.value;

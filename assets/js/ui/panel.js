@@ -3,6 +3,7 @@
 import { blockWithTerms } from "./glossary.js";
 import { lessonTag } from "./lesson.js";
 import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
+import { isRecorded, source } from "../state/recorded.js";
 import { h, state, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
 import { Upload } from "./upload.js";
@@ -41,18 +42,26 @@ function act(changes) {
   set(texts);
 }
 
+/** Whether a button, link, chip or menu would lead to a reply that a static page lacks. */
+function isDead([tag, { set: changes, each, to, exactly }, first]) {
+  if (tag === "label" && Array.isArray(first)) return isDead(first);
+  if (to) return !source.has(to, exactly ?? carriedTo(to, changes));
+  return tag === "upload" || !(each ?? (changes ? [changes] : [])).every(isRecorded);
+}
+
 export function render(node) {
   if (!Array.isArray(node)) return node;
+  if (source && isDead(node)) return null;
   const [tag, { set: changes, each, to, ...props }, ...content] = node;
   const children = content.map(render);
   if (to) return h(PageLink, { to, changes, ...props }, ...children);
   if (changes) {
     props[tag === "input" ? "onChange" : "onClick"] = () => act(changes);
-    props.disabled ||= Object.keys(changes).some(isFixed);
+    props.disabled ||= !source && Object.keys(changes).some(isFixed);
   }
   if (each) {
     props.onChange = (event) => act(each[event.target.value]);
-    props.disabled = each.flatMap(Object.keys).some(isFixed);
+    props.disabled = !source && each.flatMap(Object.keys).some(isFixed);
   }
   return h(SPECIAL[tag] ?? lessonTag(tag) ?? tag, props, ...children);
 }

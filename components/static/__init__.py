@@ -1,0 +1,1 @@
+"""Pages that need no server, because their replies were computed in advance."""
