@@ -31,6 +31,12 @@ def drawable(errors: ArrayLike) -> Floats:
     return np.minimum(np.asarray(errors, float), 1e300)
 
 
+def _steady(low: float, high: float) -> Floats:
+    """Ends moved out to a coarse grid, so that an axis holds still under small changes."""
+    step = 2 ** np.floor(np.log2((high - low) / 5))
+    return step * np.array([np.floor(low / step), np.ceil(high / step)])
+
+
 @dataclass(frozen=True)
 class ErrorMetric:
     name: str
@@ -56,11 +62,12 @@ class ErrorMetric:
         top = min(found.max(), (1e3 if self.log else 1.5) * usual) or usual
         if self.log:
             bottom = max(found[found > 0].min(initial=top), 1e-7 * top)
-            return charts.axis(
-                self.title, (float(self(bottom)) / 1.2, float(self(top)) * 1.3), True
-            )
-        low, high = charts.padded(self([0 if from_zero else min(found.min(), top), top]), 0.1)
-        return charts.axis(self.title, (max(low, 0.0), high))
+            powers = np.log10(self([bottom, top]) * [1 / 1.2, 1.3])
+            low, high = 10 ** _steady(*powers)
+            return charts.axis(self.title, (float(low), float(high)), True)
+        span = charts.padded(self([0 if from_zero else min(found.min(), top), top]), 0.06)
+        low, high = _steady(max(span[0], 0.0), span[1])
+        return charts.axis(self.title, (float(low), float(high)))
 
     def curve(
         self, x: ArrayLike, mse: ArrayLike, role: str, noun: str, dots: bool = True

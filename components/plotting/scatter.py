@@ -88,16 +88,19 @@ class Scatter:
         own = len(self.train[0])
         return own if color == "train" and own <= 40 else self.drawn
 
-    def small_dots(self) -> list[Json]:
-        """All the points as marks, for a plot a fraction of the usual size."""
+    def dots(self, small: bool = False) -> list[Json]:
+        """All the points as marks, which can change without a Plotly redraw."""
         found = []
         for points, color in self._shown():
-            if len(points[0]):
-                size, opacity = charts.crowd_look(self._crowd(color))
+            if not len(points[0]):
+                continue
+            size, opacity = charts.crowd_look(self._crowd(color))
+            dots = marks.dots(*points, color=color, hollow=color == "test")
+            if small:
                 # A few training points would be lost among the others at full strength.
                 opacity *= 0.6 if self._crowd(color) > self._crowd("train") else 1
-                dots = marks.dots([], [], color=color, hollow=color == "test", alpha=opacity)
-                found.append(dots | {"at": self._packed(*points), "size": size / 3})
+                dots["at"] = self._packed(*points)
+            found.append(dots | {"size": size / (3 if small else 2), "alpha": opacity})
         return found
 
     def marks(self) -> list[Json]:

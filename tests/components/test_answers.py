@@ -158,8 +158,8 @@ def test_the_data_page_has_no_answers():
 def test_a_drawn_figure_is_sent_again_without_its_test_points():
     shown = ask("/overfitting")
     have = {name: card["key"] for name, card in shown["cards"].items()}
-    before = shown["cards"]["fit"]["figure"]["data"]
-    assert ask("/overfitting#ask=1", have=have)["cards"]["fit"]["figure"]["data"] == before[-1:]
+    before = shown["cards"]["fit"]["figure"]["marks"]
+    assert ask("/overfitting#ask=1", have=have)["cards"]["fit"]["figure"]["marks"] == before[-1:]
     assert any(map(is_answer, before)) and "saw" in shown
 
 

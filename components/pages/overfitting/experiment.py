@@ -117,7 +117,8 @@ def show_curve(
         "fit",
         title,
         scatter.key,
-        scatter.figure,
+        # The slider for the training size changes the points, but not the axes.
+        scatter.figure if scatter.by_hand else lambda: scatter.frame() | {"marks": scatter.dots()},
         marks=overlay,
         legend=[*scatter.legend(), *legend],
         caption=scatter.thinning(),

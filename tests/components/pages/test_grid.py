@@ -163,7 +163,7 @@ def test_some_points_can_be_drawn_alone_on_the_same_axes(change, points, curves)
     address = "/overfitting#data=mpg&rows=6&degree=5"
     whole, reply = ask(address), ask(f"{address}&{change}")
     figure = reply["cards"]["fit"]["figure"]
-    assert [len(trace["x"]) for trace in figure["data"]] == [points]
+    assert [len(column(dots["at"][0])) for dots in figure["marks"]] == [points]
     assert len(marks(reply, "fit", color="model")) == curves
     assert figure["layout"] == whole["cards"]["fit"]["figure"]["layout"]
 
