@@ -78,6 +78,10 @@ class Visit:
         self.find(selector).click()
         self.settle()
 
+    def press(self, label):
+        self.driver.find_element("xpath", f"//button[normalize-space()='{label}']").click()
+        self.settle()
+
     def resize(self, width, height):
         """A window has a least width, so the page may come out wider than asked."""
         across, down = self.run("() => [outerWidth - innerWidth, outerHeight - innerHeight]")
@@ -116,7 +120,7 @@ class Visit:
         self.until("() => lab.player.time > 1")
         self.click("[data-card=contour] .plot")
         self.until("() => location.hash.includes('from=')")
-        self.click(".tools button:nth-child(2)")
+        self.press("Share")
         self.until("() => document.querySelector('dialog img')?.naturalWidth")
         self.inspect("share")
         ActionChains(self.driver).send_keys(Keys.ESCAPE).perform()
@@ -124,7 +128,7 @@ class Visit:
         self.click("nav a:last-child")
         self.driver.find_element("css selector", "input[type=file]").send_keys(str(table))
         self.until("() => document.querySelector('.cards').textContent.includes('rainfall')")
-        self.click(".tools button")
+        self.press("Lessons")
         self.click("button.theme")
         self.inspect("upload")
         self.run(FLOOD)
