@@ -28,7 +28,7 @@ app.renderer = document.START_SCRIPT
 app.index_string = document.index_page(app)
 app.layout = shell.layout(app.get_asset_url("icon.svg"))
 add_callback(app)
-document.add_styles(app)
+document.add_joined_files(app)
 add_ahead(app)
 
 server = app.server

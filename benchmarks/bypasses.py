@@ -39,7 +39,7 @@ TABLE = """async ([lists, text]) => {
     const several = (length, make) => Array.from({length}, make);
     const line = () => el("Tr", several(5, () => el("Td", [text])));
     const table = el("Table", [el("Tbody", several(20, line))]);
-    const {update} = await import(document.querySelector("[href$='store.js']").href);
+    const {update} = lab.modules["state/store.js"];
     const drawer = document.querySelector(".drawer");
     const began = performance.now();
     await new Promise((done) => {

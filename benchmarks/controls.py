@@ -33,8 +33,7 @@ VIEWS = [
 ]
 # Milliseconds from a change until the end of the frame that completes its first reply's picture.
 CHANGE = """async (changes) => {
-    const main = [...document.scripts].find(({ src }) => src.endsWith("js/main.js")).src;
-    const { set } = await import(new URL("state/link.js", main));
+    const { set } = lab.modules["state/link.js"];
     const [before, began] = [lab.state.answered, performance.now()];
     set(changes);
     do {

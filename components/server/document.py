@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from dash import Dash
-from flask import Response
+from flask import Response, abort
 
+from components.server.modules import ENTRY, served_modules
 from components.server.serving import ASSETS
 
 # Dash writes this into the document and gives its hash to the Content Security Policy.
@@ -58,11 +59,20 @@ def style_sheets(assets: Path = ASSETS) -> list[Path]:
     return sorted(paths, key=lambda path: {"theme": -1, "phone": 1}.get(path.stem, 0))
 
 
-def add_styles(app: Dash) -> None:
-    """Serve the style sheets as one file, since each file costs a round trip."""
-    joined = "".join(path.read_text("utf-8") for path in style_sheets())
+def joined_styles() -> str:
+    return "".join(path.read_text("utf-8") for path in style_sheets())
+
+
+def add_joined_files(app: Dash) -> None:
+    """Serve the style sheets as one file and the modules as another, to save round trips."""
+    styles, modules = joined_styles(), served_modules()
+
+    @app.server.get(app.get_asset_url("js/<path:filename>"))
+    def module(filename: str) -> Response:
+        return Response(modules.get(filename) or abort(404), mimetype="text/javascript")
+
     app.server.add_url_rule(
-        app.get_asset_url(STYLES), "styles", lambda: Response(joined, mimetype="text/css")
+        app.get_asset_url(STYLES), "styles", lambda: Response(styles, mimetype="text/css")
     )
 
 
@@ -73,20 +83,12 @@ def index_page(app: Dash) -> str:
     their files.
     """
     url = app.get_asset_url
-
-    def url_of(path: Path) -> str:
-        return url(path.relative_to(ASSETS).as_posix())
-
     files = [
         f'<script async src="{url("vendor/plotly.min.js")}"></script>',
         "{%scripts%}",
         f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
         f'<link rel="stylesheet" href="{url(STYLES)}">',
-        *(
-            f'<link rel="modulepreload" href="{url_of(path)}">'
-            for path in sorted(ASSETS.glob("js/**/*.js"))
-        ),
-        f'<script type="module" src="{url("js/main.js")}"></script>',
+        f'<script type="module" src="{url("js/" + ENTRY)}"></script>',
     ]
     return (
         '<!DOCTYPE html><html lang="en"><head>{%metas%}<title>{%title%}</title>'

@@ -8,7 +8,7 @@ from tests.browser.lab import Lab
 from tests.browser.network import Network
 from tests.servers import CALLBACK
 
-FILES = ["react-dom", "plotly.min", "store.js", "all.css", "woff2", "-layout", "-dependencies"]
+FILES = ["react-dom", "plotly.min", "main.js", "all.css", "woff2", "-layout", "-dependencies"]
 
 
 @pytest.fixture
@@ -45,9 +45,9 @@ def test_a_good_network_carries_each_file_once_and_a_second_visit_none(lab, netw
     begin(lab)
     assert is_whole(lab)
     files = [path for path in network.requests if not path.endswith((CALLBACK, ".svg"))]
-    assert len(files) == len(set(files)) > 30
+    assert len(files) == len(set(files)) > 10
     lab.page.reload()
-    assert is_whole(lab) and network.count("plotly.min") == network.count("store.js") == 1
+    assert is_whole(lab) and network.count("plotly.min") == network.count("main.js") == 1
 
 
 @pytest.mark.parametrize("fault", ["fail", "cut", "hang", "stall"])
@@ -96,12 +96,12 @@ def test_a_late_file_keeps_its_place_in_the_cache(lab, network):
 
 
 def test_a_file_that_keeps_failing_leaves_a_message_and_the_page_starts_when_it_comes(lab, network):
-    network.spoil("store.js", *["fail"] * 100)
+    network.spoil("main.js", *["fail"] * 100)
     begin(lab)
     expect(lab.page.get_by_role("button", name="Reload")).to_be_visible()
     lab.page.wait_for_timeout(3000)
-    assert network.count("store.js") < 10
-    network.spoil("store.js")
+    assert network.count("main.js") < 10
+    network.spoil("main.js")
     assert is_whole(lab) and network.count("/overfitting") == 1
 
 
@@ -111,7 +111,7 @@ def test_the_page_starts_without_its_font(lab, network):
     assert is_whole(lab)
 
 
-@pytest.mark.parametrize("script", ["**/store.js", "**/plotly.min.js"])
+@pytest.mark.parametrize("script", ["**/main.js", "**/plotly.min.js"])
 def test_a_script_that_cannot_run_leaves_a_message(browser, server, script):
     with browser.new_context() as context:
         page = context.new_page()

@@ -18,10 +18,7 @@ SHOWN = """() => {
     return JSON.parse(JSON.stringify({ ...parts, plots: Object.fromEntries(plots) }));
 }"""
 EXPIRE = "() => { const now = Date.now; Date.now = () => now() + 1e6; }"
-SET = """async (changes) => {
-    const main = [...document.scripts].find(({ src }) => src.endsWith("js/main.js")).src;
-    (await import(new URL("state/link.js", main))).set(changes);
-}"""
+SET = "(changes) => lab.modules['state/link.js'].set(changes)"
 OPEN = """(values) => {
     history.pushState(null, "", `#${new URLSearchParams(values)}`);
     dispatchEvent(new PopStateEvent("popstate"));

@@ -97,9 +97,5 @@ def test_numbers_are_read_as_people_type_them(visit, url):
         "0,123": [0.123],
     }
     typed |= {"1 234,5": [1234.5], "1.234,5": [1234.5], "": [], "0x10": [], "1e999": [], "1 2": []}
-    read = """async (texts) => {
-        const loaded = performance.getEntriesByType("resource");
-        const {name} = loaded.find((each) => each.name.endsWith("/answers.js"));
-        return texts.map((await import(name)).readingsOf);
-    }"""
+    read = "(texts) => texts.map(lab.modules['state/answers.js'].readingsOf)"
     assert visit(LIST, url=url).page.evaluate(read, [*typed]) == [*typed.values()]

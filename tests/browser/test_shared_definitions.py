@@ -5,8 +5,8 @@ import numpy as np
 from components.framework.values import LINK_VERSION
 from core.notation import format_number
 
-FORMAT = """async (numbers) => {
-    const {formatNumber} = await import(document.querySelector("[href$='notation.js']").href);
+FORMAT = """(numbers) => {
+    const {formatNumber} = lab.modules["player/notation.js"];
     return JSON.parse(numbers).map(formatNumber);
 }"""
 

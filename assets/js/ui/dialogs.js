@@ -1,5 +1,6 @@
 // The dialogs that open from the top bar.
 
+import { About } from "./about.js";
 import { Export } from "./export.js";
 import { icon } from "./icons.js";
 import { KEYS } from "./keys.js";
@@ -15,6 +16,7 @@ function Keys() {
 const DIALOGS = {
   share: ["Share this view", Share],
   export: ["Export", Export],
+  about: ["About this page", About],
   keys: ["Keys", Keys],
 };
 

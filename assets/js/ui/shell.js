@@ -5,6 +5,7 @@ import { shownCards } from "./card.js";
 import { icon } from "./icons.js";
 import { followAddress, set } from "../state/link.js";
 import { PageLink } from "./panel.js";
+import { source } from "../state/recorded.js";
 import { togglePlotOnly } from "./room.js";
 import { h, state, update, useLayoutEffect, useStore } from "../state/store.js";
 import { switchTheme, togglePresenting } from "./theme.js";
@@ -12,6 +13,7 @@ import { switchTheme, togglePresenting } from "./theme.js";
 export function Navigation() {
   const current = useStore((s) => s.page);
   if (!current) return null;
+  if (source?.only) return h("nav", null, h("b", null, state.pages[current].title));
   const link = ([path, { title }]) =>
     h(
       PageLink,
@@ -37,9 +39,10 @@ export function Tools() {
     "div",
     { className: "tools" },
     h(AnswerSwitch),
-    tool("Lessons", lessons, { "aria-expanded": learning }),
-    tool("Share", () => update({ dialog: "share" })),
-    tool("Export", () => update({ dialog: "export" })),
+    !source?.only && tool("Lessons", lessons, { "aria-expanded": learning }),
+    !source && tool("Share", () => update({ dialog: "share" })),
+    !source && tool("Export", () => update({ dialog: "export" })),
+    source && tool("About", () => update({ dialog: "about" })),
     sign("Presenter mode", "present", togglePresenting, { "aria-pressed": presenting }),
     sign("Plots only", "only", togglePlotOnly),
     sign("Light or dark", "theme", switchTheme),
