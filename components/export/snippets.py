@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from components.framework.page import Cell
 from components.plotting.error_axes import ErrorMetric
 from core.data.splits import Sample
 
-LOAD = """import numpy as np
+_LOAD = """import numpy as np
 import pandas as pd
 
 data = pd.read_csv("data.csv")
@@ -17,7 +18,7 @@ train, test = data[data.role == "train"], data[data.role == "test"]"""
 
 # LinearRegression's cut-off for singular values, and whether `tol` can set it, depend on the
 # version. Orthonormal columns have no small singular value, so every version gives the same fit.
-POLYNOMIAL = '''from sklearn.base import BaseEstimator, TransformerMixin
+_POLYNOMIAL = '''from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -52,7 +53,7 @@ def polynomial(degree):
     least_squares = LinearRegression(fit_intercept=False)
     return make_pipeline(StandardScaler(), OrthogonalPolynomials(degree), least_squares)'''
 
-PENALISED = '''from sklearn.linear_model import Ridge
+_PENALISED = '''from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -81,6 +82,17 @@ class MeanRidge(Ridge):
 
 def ridge(degree, strength):
     return penalised(degree, MeanRidge(strength, solver="svd"))'''
+
+POLYNOMIAL = (
+    "`polynomial(degree)` is a curve that is fitted by least squares. Degree 1 is a straight line, "
+    "and each further degree lets it bend more.",
+    _POLYNOMIAL,
+)
+PENALISED = (
+    "A penalised polynomial pays for large coefficients as well as for its misses. The strength λ "
+    "sets the price.",
+    _PENALISED,
+)
 
 MEAN_SQUARE = '''def mean_square(residuals, y):
     """The MSE. What is only the rounding of y counts as zero, and no rows give NaN."""
@@ -114,9 +126,10 @@ PRINT_FIGURES = """for name, value in figures.items():
     print(name, "=", value)"""
 
 
-def scores(metric: ErrorMetric) -> tuple[str, str]:
+def scores(metric: ErrorMetric) -> Cell:
     """A cell whose function `named` names errors as `spreadsheets.error_columns` does."""
-    return "How a model is scored.", f"{MEAN_SQUARE}\n\n\n{_SCORES}{_NAMED[metric.name]}"
+    about = "How a model is scored. The MSE is the mean of the squared misses, so lower is better."
+    return about, f"{MEAN_SQUARE}\n\n\n{_SCORES}{_NAMED[metric.name]}"
 
 
 def listed(values: ArrayLike) -> str:
@@ -136,5 +149,6 @@ def points(sample: Sample, with_test: bool = True) -> pd.DataFrame:
     )
 
 
-def about(sample: Sample) -> str:
-    return f"Load the data, where x is {sample.names[0]} and y is {sample.names[1]}."
+def load(sample: Sample) -> Cell:
+    about = "Load the data. A model learns from the training rows. Any test rows only judge it."
+    return about, f"{_LOAD}\naxis_names = {sample.names!r}  # what x and y are"

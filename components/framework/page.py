@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from dash.development.base_component import Component
@@ -11,19 +11,31 @@ from components.framework.settings import Setting
 from components.framework.values import Values
 from components.framework.view import View
 
-Cells = list[tuple[str, str]]  # (what it does, code)
+Cell = tuple[str, str]  # (what it does, code)
+Cells = list[Cell]
+
+
+class Folded(NamedTuple):
+    """A cell that a notebook shows only by its title, until it is opened."""
+
+    title: str
+    code: str
 
 
 @dataclass(frozen=True)
 class Script:
-    """An experiment as code that reads `data` from data.csv. Users' text enters only by `repr`.
+    """An experiment as code that reads `data` from data.csv.
+
+    Users' text enters only the code, by `repr`. The text above a cell is Markdown in a notebook.
 
     The code computes the page's table anew, as `table`. Numbers that hold for the whole view, which
     the page's table repeats in every row, are in `figures`.
     """
 
     title: str
+    aim: str  # A notebook opens with this.
     cells: Cells
+    lesson: Cells  # Only a notebook has these plots and exercises, after `cells`.
     data: pd.DataFrame | None
     other_files: dict[str, pd.DataFrame] = field(default_factory=dict)
 

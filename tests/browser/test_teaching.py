@@ -1,5 +1,3 @@
-import zipfile
-
 import pytest
 from playwright.sync_api import expect
 
@@ -60,4 +58,4 @@ def test_saved_pictures_include_the_paths(visit):
         assert len(lab.pixels(png, surface, 12)) > 1000
     with lab.page.expect_download() as download:
         lab.click("PyTorch notebook")
-    assert zipfile.ZipFile(download.value.path()).namelist() == ["experiment.ipynb", "data.csv"]
+    assert download.value.suggested_filename == "descent-lab-descent.ipynb"

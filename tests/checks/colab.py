@@ -1,4 +1,4 @@
-"""Runs the exported script of every view on Colab's versions of scikit-learn, numpy and pandas.
+"""Runs the exported script and notebook of every view on Colab's versions of their libraries.
 
 They have wheels for Python 3.13 at the latest. The test suite runs the same scripts on the
 versions that the app uses, against the same tables.
@@ -9,9 +9,9 @@ import tempfile
 import venv
 from pathlib import Path
 
-from tests.components.export.exports import ADDRESSES, check_scripts
+from tests.components.export.exports import ADDRESSES, check_notebooks, check_scripts
 
-COLAB = ["scikit-learn==1.6.1", "numpy==2.1.*", "pandas==2.2.*"]
+COLAB = ["scikit-learn==1.6.1", "numpy==2.1.*", "pandas==2.2.*", "matplotlib==3.10.*"]
 
 with tempfile.TemporaryDirectory() as folder:
     venv.create(folder, with_pip=True)
@@ -19,4 +19,5 @@ with tempfile.TemporaryDirectory() as folder:
     pip = [python, "-m", "pip", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "install", "--no-compile", "--only-binary=:all:", *COLAB], check=True)
     check_scripts(python, ADDRESSES)
-print(f"All {len(ADDRESSES)} exported scripts compute the app's tables on {', '.join(COLAB)}.")
+    check_notebooks(python, ADDRESSES)
+print(f"All {len(ADDRESSES)} scripts and notebooks run on {', '.join(COLAB)}.")

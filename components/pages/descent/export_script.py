@@ -2,10 +2,11 @@
 
 from textwrap import indent
 
+import numpy as np
 import pandas as pd
 
 from components.export import snippets
-from components.framework.page import Cells, Script
+from components.framework.page import Cells, Folded, Script
 from components.framework.values import Values
 from components.pages.descent.class_scores import read_chart
 from components.pages.descent.coefficients import shows_coefficients
@@ -15,6 +16,8 @@ from components.pages.descent.early_stopping import lowest_test_error
 from components.pages.descent.export_table import best_coefficients, coefficient_names, rate_figures
 from components.pages.descent.loss_code import loss_code
 from components.pages.descent.measures import measures_code
+from components.pages.descent.notebook_exercise import exercise_cells
+from components.pages.descent.notebook_plots import plot_cells
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
 from components.pages.descent.setup import Setup
 from core.descent.formula import as_python
@@ -34,6 +37,10 @@ _BATCHES = '''def batches(size, sampling, seed):
             yield random.choice(n, size, replace=False)
         else:
             yield from np.split(random.permutation(n), range(size, n, size))'''
+
+_NO_BATCHES = """def batches(*_):
+    while True:
+        yield None  # there is no data to sample"""
 
 _RATE = '''def rate_at(t, rate, schedule="constant", period=1):
     """The learning rate after t updates."""
@@ -113,10 +120,9 @@ print(coefficients.set_index("coefficients_of").T)
 table = pd.concat([table, coefficients])"""
 
 
-def _figure_cells(setup: Setup, comparison: Comparison, torch: bool) -> Cells:
+def _figure_cells(setup: Setup, comparison: Comparison, array: str) -> Cells:
     problem, cells = setup.problem, []
     if problem.data and len(problem.minima):
-        array = "torch.tensor({}, dtype=torch.float64)" if torch else "np.array({})"
         code = _BEST.format(array=array.format(snippets.listed(problem.minima[0])))
         cells.append(("The same numbers for the best θ, which the app has solved for.", code))
     if stop := lowest_test_error(problem, comparison):
@@ -152,17 +158,13 @@ def _sweep_cell(problem: Problem, comparison: Comparison) -> tuple[str, str]:
     return about, "\n".join([code, snippets.PRINT_TABLE, figures, snippets.PRINT_FIGURES])
 
 
-def _landscape(landscape: Landscape, torch: bool) -> str:
-    code = (
-        "def loss(theta, rows=None):\n    return "
-        f"{as_python(landscape.tree, 'torch' if torch else 'np')}"
-    )
-    if not torch:
-        slopes = ", ".join(as_python(slope, "np") for slope in landscape.slopes)
-        code += f"\n\n\ndef gradient(theta, rows=None):\n    return np.array([{slopes}])"
+def _landscape(landscape: Landscape, torch: bool) -> tuple[str, str]:
+    """Code for the loss, and for numpy's gradient."""
+    loss = as_python(landscape.tree, "torch" if torch else "np")
+    slopes = ", ".join(as_python(slope, "np") for slope in landscape.slopes)
     return (
-        code + "\n\n\ndef batches(*_):\n    while True:\n        yield "
-        "None  # there is no data to sample"
+        f"def loss(theta, rows=None):\n    return {loss}\n\n\n{_NO_BATCHES}",
+        "" if torch else f"def gradient(theta, rows=None):\n    return np.array([{slopes}])",
     )
 
 
@@ -178,7 +180,13 @@ def _data(setup: Setup, torch: bool, tested: bool) -> tuple[str, pd.DataFrame]:
     code = f"""data = pd.read_csv("data.csv")
 train, test = data[data.role == "train"], data[data.role == "test"]
 X, y = {array.format('train.filter(like="phi")')}, {array.format("train.y")}
-X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}"""
+X_test, y_test = {array.format('test.filter(like="phi")')}, {array.format("test.y")}
+columns, target = {problem.columns!r}, {setup.target!r}  # what X and y hold"""
+    if sample := setup.sample:  # A notebook plots the fit against the data's own columns.
+        frame["x"] = np.append(sample.x, sample.x_test)[: len(frame)]
+        if setup.products:
+            frame["x2"] = np.append(sample.y, sample.y_test)[: len(frame)]
+        code += f"\naxis_names = {sample.names!r}"
     return f"{code}\n\n\n{_BATCHES}", frame
 
 
@@ -190,19 +198,27 @@ def _about_loss(criterion: Criterion) -> str:
 
 
 def script(values: Values, library: str) -> Script:
-    setup, _, _, comparison = read_experiment(values)
+    setup, plane, _, comparison = read_experiment(values)
     problem, torch = setup.problem, library == "PyTorch"
     swept = read_chart(values, setup) == "rates"
     tested = problem.test is not None and not swept  # The chart of rates shows no test error.
     penalty = setup.criterion.active_penalty if setup.criterion else None
     proximal = bool(penalty and penalty.proximal)
     imports = "import numpy as np\nimport pandas as pd\n" + "import torch\n" * torch
+    array = "torch.tensor({}, dtype=torch.float64)" if torch else "np.array({})"
     if isinstance(problem.objective, Landscape):
-        about, code, data = "The loss.", "\n" + _landscape(problem.objective, torch), None
+        loss, slopes = _landscape(problem.objective, torch)
+        cells, data = [("The loss, which descent lowers.", f"{imports}\n\n{loss}")], None
     else:
-        columns = ", ".join(f"phi{k} = {name}" for k, name in enumerate(problem.columns[:12]))
-        about = f"The design matrix, with {setup.scaling} features: {columns}. y is {setup.target}."
+        loss, slopes = loss_code(problem.objective, torch)
         code, data = _data(setup, torch, tested)
+        about = (
+            f"Load the data. X is the design matrix, with {setup.scaling} features. It has a "
+            "column for each number in θ, so that `X @ theta` scores every row."
+        )
+        cells = [(about, f"{imports}\n{code}"), (_about_loss(problem.objective.criterion), loss)]
+    if slopes:
+        cells.append(Folded("The slopes of the loss, which descent follows", slopes))
 
     names: dict[tuple[object, ...], str] = {}
     definitions, calls = [], []
@@ -236,16 +252,17 @@ def script(values: Values, library: str) -> Script:
 ]
 paths = [descend(**run) for _, run in runs]"""
     epoch = _EPOCH * (comparison.unit == "epoch")
-    cells = [
-        (about, f"{imports}\n{code}"),
-        *(
-            [(_about_loss(problem.data.criterion), loss_code(problem.data, torch))]
-            if problem.data
-            else []
+    cells += [
+        (
+            "An optimiser turns the gradient into a direction. The learning rate says how far to "
+            "go against it.",
+            "\n\n\n".join([*definitions, _RATE]),
         ),
-        ("The optimisers.", "\n\n\n".join([*definitions, _RATE])),
-        ("The loop.", loop),
-        ("The runs, each for as many steps as it made in the app.", runs),
+        (
+            "The loop is all of gradient descent: find the gradient, step downhill, and repeat.",
+            loop,
+        ),
+        ("The runs, each for as many steps as it made in the app. Try another `rate`.", runs),
         (
             f"The {setup.loss_name} and θ at every step. Each run's last step is printed.",
             _STEPS.format(measures=measures_code(setup, tested), epoch=epoch),
@@ -254,7 +271,13 @@ paths = [descend(**run) for _, run in runs]"""
     if swept:
         cells.append(_sweep_cell(problem, comparison))
     else:
-        cells += _figure_cells(setup, comparison, torch)
+        cells += _figure_cells(setup, comparison, array)
     if shows_coefficients(values, setup):
         cells.append(_coefficients_cell(problem))
-    return Script("Gradient descent", cells, data)
+    lesson = plot_cells(setup, plane, comparison, array, tested, swept)
+    lesson += exercise_cells(problem, plane.anchor, array)
+    aim = (
+        "Gradient descent looks for the numbers θ with the lowest loss, by taking small steps "
+        "downhill. Here you run it, plot it, and at the end write its gradient yourself."
+    )
+    return Script("Gradient descent", aim, cells, lesson, data)

@@ -21,16 +21,17 @@ _SHRINK = '''def shrink(theta, rate):
     return proximal(theta, strengths * rate)'''
 
 
-def loss_code(data: DataObjective, torch: bool) -> str:
-    """Defines `data_loss` and `loss`, `gradient` for numpy, and `shrink` for a proximal penalty."""
+def loss_code(data: DataObjective, torch: bool) -> tuple[str, str]:
+    """Code for `data_loss` and `loss`. Then for any slopes, numpy's `gradient`, and `shrink`."""
     criterion = data.criterion
     entry, penalty = criterion.entry, criterion.active_penalty
     fixed = {entry.parameter: criterion.delta} if entry.parameter else {}
     weight = f"{criterion.weight!r} * " * (criterion.weight != 1)
-    parts = [copied(entry.value, "row_loss", **fixed), copied(entry.slope, "row_slope", **fixed)]
+    parts = [copied(entry.value, "row_loss", **fixed)]
+    slopes = [copied(entry.slope, "row_slope", **fixed)]
     mean = "row_loss(p, y).mean()"
     if torch and entry.torch:
-        parts = [f"{name} = {value!r}" for name, value in fixed.items()]
+        parts, slopes = [f"{name} = {value!r}" for name, value in fixed.items()], []
         mean = f"torch.nn.functional.{entry.torch}"
     elif torch:
         mean = "FromSlope.apply(row_loss, row_slope, p, y).mean()"
@@ -45,10 +46,10 @@ def loss_code(data: DataObjective, torch: bool) -> str:
         parts += [strengths + spared, copied(penalty.value, "penalty")]
         added = "strengths @ penalty(theta)"
         if penalty.slope:
-            parts.append(copied(penalty.slope, "penalty_slope"))
+            slopes.append(copied(penalty.slope, "penalty_slope"))
             gradient += " + strengths * penalty_slope(theta)"
         if penalty.proximal:
-            parts += [copied(penalty.proximal, "proximal"), _SHRINK]
+            slopes += [copied(penalty.proximal, "proximal"), _SHRINK]
         if torch and penalty.slope:
             added = "torch.tensor(strengths) @ FromSlope.apply(penalty, penalty_slope, theta)"
         elif torch:
@@ -59,6 +60,6 @@ def loss_code(data: DataObjective, torch: bool) -> str:
     else:
         parts.append("loss = data_loss  # There is no penalty.")
     if not torch:
-        parts.append(f"def gradient(theta, rows):\n    return {gradient}")
+        slopes.append(f"def gradient(theta, rows):\n    return {gradient}")
     adapted = any("FromSlope" in part for part in parts)
-    return "\n\n\n".join([_FROM_SLOPE] * adapted + parts)
+    return "\n\n\n".join([_FROM_SLOPE] * adapted + parts), "\n\n\n".join(slopes)

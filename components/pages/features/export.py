@@ -14,6 +14,7 @@ from components.pages.features import fold_code
 from components.pages.features import settings as s
 from components.pages.features.findings import read_pinned
 from components.pages.features.held_out import paired_difference, read_held_out
+from components.pages.features.notebook_plots import plot_cells
 from components.pages.features.reading import read_design
 from core.data.datasets import Dataset
 from core.features.cross_validation import CONFIDENCE, OVERLAP, HeldOut
@@ -235,7 +236,10 @@ def _fitting(
         role=role,
         target=f"np.log(data[{target!r}])" if model.log_target else f"data[{target!r}]",
     )
-    cells = [(f"Load the rows that {name} uses.", load), ("Build its design matrix.", build)]
+    cells = [
+        (f"Load the rows that {name} uses.", load),
+        ("Build its design matrix, which has a column for each coefficient.", build),
+    ]
     solved = "design"
     if _needs_orthogonal_powers(fit):
         about = "Swap each run of powers for orthogonal polynomials: working = design · mixing."
@@ -255,12 +259,20 @@ def _fitting(
 def script(values: Values, library: str) -> Script:
     dataset, fits, folded = _read_fits(values)
     fit, margin = fits[0], _margin(fits, folded)
-    cells, files = [("Least squares, and its scores.", _TOOLS)], {}
+    cells, files = (
+        [("Least squares finds the coefficients with the lowest mean squared error.", _TOOLS)],
+        {},
+    )
     figures = 'figures = {"rank": rank} | found'
     designs = [each.design for each in fits]
     if any(term.kind == "powers" for design in designs for term in design.model.terms):
         cells.append(("A steadier form of high powers.", _ORTHOGONAL))
-    cells.append(("Cross-validation.", fold_code.tools(designs)))
+    cells.append(
+        (
+            "Cross-validation scores each row by a fit that has not seen it.",
+            fold_code.tools(designs),
+        )
+    )
     if len(fits) > 1:
         fitting, files["pinned.csv"] = _fitting(
             dataset, fits[1], folded[1], "the pinned model", "pinned.csv"
@@ -294,4 +306,5 @@ def script(values: Values, library: str) -> Script:
         cells.append(("ΦᵀΦ, where Φ is the design matrix of the training rows.", _GRAM))
     if values.read(s.PLOT) != "curve":
         cells.append(("Each row's prediction and residual.", _POINTS))
-    return Script("Feature engineering", cells, data, files)
+    aim = "A linear model can follow curves and categories, if it is given the right columns."
+    return Script("Feature engineering", aim, cells, plot_cells(fit.design), data, files)

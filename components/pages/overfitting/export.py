@@ -29,8 +29,9 @@ def table(values: Values) -> pd.DataFrame:
 
 def script(values: Values, library: str) -> Script:
     experiment = read_experiment(values)
-    cells, data = VIEWS[experiment.view][1](values, experiment)
-    return Script("Overfitting", [(snippets.about(experiment.sample), snippets.LOAD), *cells], data)
+    cells, lesson, data = VIEWS[experiment.view][1](values, experiment)
+    aim = "A curve can fit its own points well, and still predict new points badly. When, and why?"
+    return Script("Overfitting", aim, [snippets.load(experiment.sample), *cells], lesson, data)
 
 
 def _scores(experiment: FitExperiment, train: Floats, test: Floats | None) -> dict[str, Any]:

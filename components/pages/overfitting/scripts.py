@@ -6,6 +6,7 @@ import pandas as pd
 from components.export import snippets
 from components.framework.page import Cells
 from components.framework.values import Values
+from components.pages.overfitting import notebook_plots
 from components.pages.overfitting.experiment import FitExperiment
 from components.pages.overfitting.penalty import read_penalty
 from components.pages.overfitting.samples import spread_of
@@ -20,7 +21,7 @@ from core.polynomial.bias_variance import (
 from core.polynomial.by_degree import draw_order, errors_by_degree, learning_curve
 from core.polynomial.ridge_lasso import penalty_path
 
-Code = tuple[Cells, pd.DataFrame]  # a script's cells, and the rows that they read
+Code = tuple[Cells, Cells, pd.DataFrame]  # a script's cells, its notebook's plots, and its rows
 
 _ROW = """def errors(model, train, test):
     train_mse, test_mse = mse(model, train), mse(model, test)
@@ -65,8 +66,8 @@ table = pd.DataFrame({{"degree": k, **errors(models[k], train, test)}} for k in 
 table["shown"] = table.degree == shown{_STAR.format(among="") * (errors.best is not None)}
 {snippets.PRINT_TABLE}"""
     about = "Fit every degree that the training x determine. `model` is the one that was shown."
-    cells = [("The model.", snippets.POLYNOMIAL), _scoring(experiment), (about, code)]
-    return cells, snippets.points(experiment.sample)
+    cells = [snippets.POLYNOMIAL, _scoring(experiment), (about, code)]
+    return cells, notebook_plots.degrees(experiment), snippets.points(experiment.sample)
 
 
 def with_chosen(strengths: Floats, chosen: float) -> tuple[Floats, np.ndarray]:
@@ -106,19 +107,20 @@ print(table[table.shown].iloc[0].to_string())"""
         f"Fit the {penalty} at each λ of the chart, and at the chosen one, which gives `model`. "
         "Any λ at which the app's fit did not converge is listed as unsolved, and left blank."
     )
-    model = snippets.PENALISED + f"\n\n\n{_LASSO}" * (penalty == "lasso")
     degree = min(experiment.degree, errors_by_degree(experiment.sample).fits.determined)
     free = f"""unpenalised = polynomial({degree}).fit(train[["x"]], train.y)
 figures = named(unpenalised_train=mse(unpenalised, train))
 {snippets.PRINT_FIGURES}"""
     cells = [
-        ("The model.", model),
+        snippets.PENALISED,
+        *[("The lasso's penalty can set a coefficient to exactly zero.", _LASSO)]
+        * (penalty == "lasso"),
         _scoring(experiment),
         (about, code),
-        ("Least squares with no penalty.", snippets.POLYNOMIAL),
-        ("Its training error, for comparison.", free),
+        snippets.POLYNOMIAL,
+        ("The training error with no penalty, for comparison.", free),
     ]
-    return cells, snippets.points(experiment.sample)
+    return cells, notebook_plots.penalty(experiment), snippets.points(experiment.sample)
 
 
 def learning_code(values: Values, experiment: FitExperiment) -> Code:
@@ -148,12 +150,12 @@ figures = {{"degree": degree}}{noise}
 figures |= {{f"shown_{{name}}": value for name, value in found.items()}}
 {snippets.PRINT_FIGURES}"""
     cells = [
-        ("The model.", snippets.POLYNOMIAL),
+        snippets.POLYNOMIAL,
         _scoring(experiment),
         ("Train on more and more rows, at each size that determines the degree.", curves),
         ("Fit the one sample that was shown.", one),
     ]
-    return cells, data
+    return cells, notebook_plots.learning(experiment), data
 
 
 def samples_code(values: Values, experiment: FitExperiment) -> Code:
@@ -165,12 +167,12 @@ table["shown"] = table.degree == shown
     fits = """def fits(degree):
     return [polynomial(degree).fit(rows[["x"]], rows.y) for _, rows in train.groupby("draw")]"""
     cells = [
-        ("The model.", snippets.POLYNOMIAL),
+        snippets.POLYNOMIAL,
         (f"A fit to each of the {SAMPLES} samples, which the column `draw` numbers.", fits),
         cell,
         ("`models` are the fits that were shown.", shown),
     ]
-    return cells, data
+    return cells, notebook_plots.samples(experiment), data
 
 
 def _draws(x: Floats, y: Floats, size: int) -> pd.DataFrame:

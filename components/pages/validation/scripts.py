@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from components.export import snippets
+from components.export import plots, snippets
 from components.framework.page import Cells, Script
 from components.framework.values import Values
 from components.pages.validation.experiment import STRENGTHS, ValidationExperiment, model_name
@@ -11,6 +11,11 @@ from components.pages.validation.settings import METHODS
 from components.pages.validation.stability import RESHUFFLES
 from components.pages.validation.test_set import read_commitment
 from core.validation.final_model import Candidate
+
+_AIM = "Which model will predict new rows best? Hold some rows out, and let them decide."
+_ABOUT_FOLDS = (
+    "A fold is a set of rows that is held out. Fit the other rows, and score on the fold."
+)
 
 _FOLDS = '''from sklearn.model_selection import {splitters}
 
@@ -117,21 +122,42 @@ table = pd.DataFrame({{"term": terms, "estimate": [model[-1].intercept_, *model[
 figures |= {{"degree": degree, "lambda": strength}}
 figures["r_squared"] = r_squared(mse(model, train), train)"""
 
+_TALLY = """tally = table.set_index("degree").set_axis(list(picks), axis=1)
+tally.plot.bar(rot=0, width=0.8)
+finish("degree", "times picked")"""
+
+_RESIDUALS = """dots(train.x, train.y - model.predict(train[["x"]]), None, GREY)
+plt.axhline(0, color=BLUE)
+finish(axis_names[0], "residual")"""
+
 
 def folds(values: Values, experiment: ValidationExperiment) -> Script:
     places = '"degree": candidates'
     if experiment.ridge:
         places = f'"lambda": candidates,\n        "degree": {experiment.degree}'
+    shown = float(STRENGTHS[experiment.candidate]) if experiment.ridge else experiment.candidate
     code = _FOLDS_TABLE.format(
         places=places,
-        shown=float(STRENGTHS[experiment.candidate]) if experiment.ridge else experiment.candidate,
+        shown=shown,
         printed=snippets.PRINT_TABLE,
     )
     cells = [_validation(experiment), ("Print each candidate's error.", code)]
     if len(experiment.result.fold_mse) > 1:
         roots = 'np.sqrt(each).add_suffix("_rmse"), ' * (experiment.metric.name == "RMSE")
         cells.append(("Add each fold's error to the table.", _FOLD_COLUMNS.format(roots=roots)))
-    return _script("Cross-validation", experiment, read_commitment(values, experiment), cells)
+    about = (
+        "The training error favours the most flexible model. Choose by the validation error, and "
+        "put little trust in a gap that is smaller than the band."
+    )
+    lesson = [
+        plots.fit(
+            "This is the candidate that you chose, fitted to all the training rows.",
+            f'[models[{shown!r}].fit(train[["x"]], train.y)]',
+        ),
+        plots.errors(about, experiment.metric, "lambda" if experiment.ridge else "degree", True),
+    ]
+    committed = read_commitment(values, experiment)
+    return _script("Cross-validation", experiment, committed, cells, lesson)
 
 
 def final(values: Values, experiment: ValidationExperiment) -> Script:
@@ -143,7 +169,10 @@ figures |= {{"simplest_{tuned}": simplest, "rows": len(train)}}
 {snippets.PRINT_TABLE}"""
     about = f"Fit {model_name(model)} to every row but the test rows, and summarise it."
     cells = [_validation(experiment), (about, code)]
-    return _script("The final model", experiment, read_commitment(values, experiment), cells)
+    about = "A residual is y minus its prediction. A pattern in them is something the model missed."
+    lesson = [plots.fit("This is the final model."), (f"### The errors\n\n{about}", _RESIDUALS)]
+    committed = read_commitment(values, experiment)
+    return _script("The final model", experiment, committed, cells, lesson)
 
 
 def stability(values: Values, experiment: ValidationExperiment) -> Script:
@@ -160,7 +189,9 @@ def stability(values: Values, experiment: ValidationExperiment) -> Script:
         printed=snippets.PRINT_TABLE,
     )
     about = "Reshuffle, and count the picks. Every fold is refitted, which can take minutes."
-    return _script("How stable is the choice?", experiment, None, [(about, code)])
+    tally = "### The picks\n\nThe more a method's picks are spread out, the more luck decides them."
+    lesson = [(tally, _TALLY)]
+    return _script("How stable is the choice?", experiment, None, [(about, code)], lesson)
 
 
 def flat_line_matches(experiment: ValidationExperiment) -> bool:
@@ -210,7 +241,11 @@ figures |= named(committed_test=mse(committed, test))"""
 
 
 def _script(
-    title: str, experiment: ValidationExperiment, committed: Candidate | None, own: Cells
+    title: str,
+    experiment: ValidationExperiment,
+    committed: Candidate | None,
+    own: Cells,
+    lesson: Cells,
 ) -> Script:
     """Put the data and the models before a view's cells, and any test score after them."""
     data = snippets.points(experiment.sample, with_test=committed is not None)
@@ -222,14 +257,14 @@ def _script(
     splitters = sorted({_splitter(experiment, method, "").partition("(")[0] for method in methods})
     penalised = {experiment.ridge, bool(committed.strength) if committed else experiment.ridge}
     cells = [
-        (snippets.about(experiment.sample), snippets.LOAD),
-        *[("The polynomial model.", snippets.POLYNOMIAL)] * (False in penalised),
-        *[("The ridge model.", snippets.PENALISED)] * (True in penalised),
+        snippets.load(experiment.sample),
+        *[snippets.POLYNOMIAL] * (False in penalised),
+        *[snippets.PENALISED] * (True in penalised),
         snippets.scores(experiment.metric),
-        ("Cross-validation.", _FOLDS.format(splitters=", ".join(splitters))),
+        (_ABOUT_FOLDS, _FOLDS.format(splitters=", ".join(splitters))),
         *own,
         *([_test(committed)] if committed else []),
     ]
     if experiment.view != "stability":
         cells.append(("Print any figures that hold for the whole view.", snippets.PRINT_FIGURES))
-    return Script(title, cells, data)
+    return Script(title, _AIM, cells, lesson, data)

@@ -131,6 +131,19 @@ for folder in sys.argv[1:]:
     names["table"].assign(**names.get("figures", {})).to_csv("table.csv", index=False)
 """
 
+# Each plot is drawn, since that is when matplotlib reads its labels.
+DRAW_ALL = """
+import os, runpy, sys
+import matplotlib.pyplot as plt
+def show():
+    plt.savefig(f"plot{len(os.listdir())}.png", dpi=60, bbox_inches="tight")
+    plt.close()
+plt.show = show
+for folder in sys.argv[1:]:
+    os.chdir(folder)
+    runpy.run_path("cells.py")
+"""
+
 
 def exported(request, kind, library=None):
     request = settings_of(request) if isinstance(request, str) else request
@@ -146,15 +159,28 @@ def unpack(request, folder, kind="script", library=None):
     zipfile.ZipFile(io.BytesIO(exported(request, kind, library))).extractall(folder)
 
 
-def run_notebook(request):
-    """Run an exported notebook's cells in this process, and return its variables."""
+def notebook_in(folder, request, library=None):
+    """The exported notebook. If it comes in a zip, that is unpacked into the folder."""
+    content = exported(request, "notebook", library)
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
+        content = Path(folder, "experiment.ipynb").read_bytes()
+    return orjson.loads(content)
+
+
+def code_of(notebook):
+    return [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+def run_notebook(request, plots=False):
+    """Run a notebook in an empty folder, up to its plots or whole, and return its variables."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        unpack(request, folder, "notebook")
         names = {}
-        for cell in orjson.loads(Path("experiment.ipynb").read_bytes())["cells"]:
-            if cell["cell_type"] == "code":
-                assert "core." not in cell["source"] and "components" not in cell["source"]
-                exec(cell["source"], names)
+        for code in code_of(notebook_in(folder, request)):
+            if code.startswith("import matplotlib") and not plots:
+                break
+            assert "core." not in code and "components" not in code
+            exec(code, names)
         return names
 
 
@@ -178,24 +204,31 @@ def assert_same_table(found, request):
         assert_allclose(found[name].astype(float), column, 1e-6, rounding, err_msg=where)
 
 
+def _run(python, code, folders, encoding):
+    strict = ["-Werror::FutureWarning", "-Werror::DeprecationWarning"]
+    env = os.environ | {"PYTHONIOENCODING": encoding, "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+    return subprocess.check_output([python, *strict, "-c", code, *folders], env=env)
+
+
 def check_scripts(python, addresses, library=None):
     """Run the scripts with this Python, into a cp1252 pipe. Each must compute its page's table."""
     with tempfile.TemporaryDirectory() as root:
         folders = [Path(root, str(number)) for number in range(len(addresses))]
         for address, folder in zip(addresses, folders, strict=True):
             unpack(address, folder, library=library)
-        subprocess.run(
-            [
-                python,
-                "-Werror::FutureWarning",
-                "-Werror::DeprecationWarning",
-                "-c",
-                RUN_ALL,
-                *folders,
-            ],
-            env=os.environ | {"PYTHONIOENCODING": "cp1252", "OMP_NUM_THREADS": "1"},
-            stdout=subprocess.PIPE,
-            check=True,
-        )
+        _run(python, RUN_ALL, folders, "cp1252")
         for address, folder in zip(addresses, folders, strict=True):
             assert_same_table(pd.read_csv(folder / "table.csv"), address)
+
+
+def check_notebooks(python, addresses, library=None):
+    """Run each notebook whole with this Python. Each must draw, and leave any exercise open."""
+    with tempfile.TemporaryDirectory() as root:
+        folders = [Path(root, str(number)) for number in range(len(addresses))]
+        for address, folder in zip(addresses, folders, strict=True):
+            folder.mkdir()
+            cells = code_of(notebook_in(folder, address, library))
+            (folder / "cells.py").write_text("\n".join(cells), "utf-8")
+        printed = _run(python, DRAW_ALL, folders, "utf-8")
+        assert printed.count(b"Not written yet") == len(set(addresses) & set(DESCENT))
+        assert all(any(folder.glob("plot*.png")) for folder in folders)
