@@ -1,9 +1,11 @@
 """Keeping fits, and showing them in place of a page's other plots."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
@@ -15,8 +17,15 @@ from components.framework.view import View
 from components.framework.widgets import card, control, panel
 from components.grid.settings import GRID, SIDE
 from components.grid.states import State, as_text, read_states, values_of
-from components.grid.tiles import Tile, show_tiles, table_of
+from components.grid.tiles import Tile, numbers_of, show_tiles, table_of
+from core.cache import remember
 from core.errors import InputError
+
+PIECE = 0.4  # After this many seconds of computing, a request starts no further fit.
+# A worker remembers the fits that it has made. If they are too large for that, the pieces must end.
+MOST_PIECES = 60
+
+Kept = list[tuple[State, Values, Tile]]
 
 
 @dataclass(frozen=True)
@@ -46,15 +55,19 @@ def show_grid(
     values: Values, view: View, source: Source, now: State, fills: Mapping[str, list[State]]
 ) -> None:
     """`now` is the state that Keep adds, and each of `fills` is a whole grid, with its label."""
-    kept = _read_tiles(values, source)
-    states = [state for state, _, _ in kept]
+    states = read_states(values, source.names)
+    kept: Kept = []
+    if len(states) > 0 and values.read(SIDE):
+        kept, states = _read_tiles(values, source, states)
+        if len(kept) < len(states):
+            _ask_for_more(view, len(kept), len(states))
     keep = button("Keep this fit", {GRID.name: as_text([*states, now])}, disabled=now in states)
     offers = (
         button(label, {GRID.name: as_text(each), SIDE.name: None}, "quiet")
         for label, each in fills.items()
     )
     view.panel("fills", el("div.actions", keep, *offers))
-    if not kept or not values.read(SIDE):
+    if not kept:
         return
 
     tiles, titles = [tile for _, _, tile in kept], _titles(source, kept)
@@ -75,16 +88,54 @@ def show_grid(
     view.also_shows_test_errors(tile.split for tile in tiles if tile.test)
     for number, tile in enumerate(tiles, 1):
         view.facts |= {f"fit{number}.{name}": value for name, value in tile.facts.items()}
+    view.facts["kept_fits"] = numbers_of(tiles, titles)
 
 
-def _read_tiles(values: Values, source: Source) -> list[tuple[State, Values, Tile]]:
-    """A bad value is set back, and a fit that cannot be made is left out. The others stay."""
-    states = read_states(values, source.names)
-    kept: list[tuple[State, Values, Tile]] = []
+def or_grid_table(
+    render: Callable[[Values, View], None], usual: Callable[[Values], pd.DataFrame]
+) -> Callable[[Values], pd.DataFrame]:
+    """A page's table export: the grid's table while the grid is shown, and otherwise `usual`."""
+
+    def exported(values: Values) -> pd.DataFrame:
+        if values.given(GRID) is None:
+            return usual(values)
+        render(values, view := View(drawn=False))
+        while progress := view.reply.get("progress"):
+            render(values, view := View(carry=progress["carry"], drawn=False))
+        return pd.DataFrame(rows) if (rows := view.facts.get("kept_fits")) else usual(values)
+
+    return exported
+
+
+def _ask_for_more(view: View, done: int, total: int) -> None:
+    """The carry counts the pieces so far."""
+    pieces = view.carry if isinstance(view.carry, int) else 0
+    if pieces < MOST_PIECES:
+        view.unfinished(done, total, pieces + 1)
+    else:
+        view.notice(f"These fits are too large to show together, so only {done} of {total} appear.")
+
+
+def _tile(values: Values, source: Source, state: State) -> tuple[Values, Tile]:
+    own = values_of(values, state, source.settings)
+    link = [own.given(each) for each in source.settings if each is not GRID]
+    return remember(("tile", source.tile, *link), lambda: (own, source.tile(own)))
+
+
+def _read_tiles(values: Values, source: Source, states: list[State]) -> tuple[Kept, list[State]]:
+    """The fits that one request has time for, and the states of all fits.
+
+    A bad value is set back, and a fit that cannot be made is left out. The others stay.
+    """
+    kept: Kept = []
+    waiting: list[State] = []
+    until = time.thread_time() + PIECE
     for number, state in enumerate(states, 1):
-        own = values_of(values, state, source.settings)
+        if kept and time.thread_time() > until:
+            waiting.append(state)
+            continue
         try:
-            tile = source.tile(own)
+            own, tile = _tile(values, source, state)
         except InputError as error:
             values.complaints.append(f"Kept fit {number} was left out. {error}")
             continue
@@ -95,12 +146,12 @@ def _read_tiles(values: Values, source: Source) -> list[tuple[State, Values, Til
         ]
         if usable := {name: text for name, text in mended.items() if text is not None}:
             kept.append((usable, own, tile))
-    if (sound := [state for state, _, _ in kept]) != states:
+    if (sound := [state for state, _, _ in kept] + waiting) != states:
         values.corrected[GRID.name] = as_text(sound)
-    return kept
+    return kept, sound
 
 
-def _titles(source: Source, kept: Sequence[tuple[State, Values, Tile]]) -> list[str]:
+def _titles(source: Source, kept: Kept) -> list[str]:
     """Each fit is titled by the settings in which the fits differ."""
     chosen = [each for each in source.varying if any(each.name in state for state, _, _ in kept)]
     described = [

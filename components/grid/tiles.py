@@ -19,7 +19,7 @@ Table = list[list[str]]
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """One fit. Its errors are text, since each page measures them in its own way."""
+    """One fit. Each page measures its errors, and writes them, in its own way."""
 
     scatter: Scatter
     x: Floats
@@ -28,6 +28,7 @@ class Tile:
     measure: str
     train: str
     test: str | None
+    errors: tuple[float, float | None]  # the same two, with every digit
     split: Hashable  # identifies the test rows
     words: Mapping[str, str]  # for a setting's name, how a title should state its value
     facts: Json
@@ -109,10 +110,25 @@ def show_tiles(view: View, tiles: Sequence[Tile], titles: Sequence[str], table: 
     )
 
 
+def _coefficient_names(tiles: Sequence[Tile]) -> list[str]:
+    longest = sorted((tile.coefficients for tile in tiles), key=len, reverse=True)
+    return list(dict.fromkeys(name for each in longest for name in each))
+
+
+def numbers_of(tiles: Sequence[Tile], titles: Sequence[str]) -> list[Json]:
+    """The rows of the table with every digit, for a spreadsheet."""
+    names = list(enumerate(_coefficient_names(tiles)))
+    return [
+        {"fit": title, "measure": tile.measure}
+        | dict(zip(("train_error", "test_error"), tile.errors, strict=True))
+        | {f"coefficient{k} {column_title(name)}": tile.coefficients.get(name) for k, name in names}
+        for tile, title in zip(tiles, titles, strict=True)
+    ]
+
+
 def table_of(view: View, tiles: Sequence[Tile], titles: Sequence[str], digits: int) -> Table:
     """A heading, then a row for each fit with its errors and its coefficients."""
-    longest = sorted((tile.coefficients for tile in tiles), key=len, reverse=True)
-    names = list(dict.fromkeys(name for each in longest for name in each))
+    names = _coefficient_names(tiles)
     tested, measures = any(tile.test for tile in tiles), {tile.measure for tile in tiles}
     shared = f" {tiles[0].measure}" if len(measures) == 1 else ""
 

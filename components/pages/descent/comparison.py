@@ -7,7 +7,14 @@ from components.inputs import data_source
 from components.pages.descent import settings as s
 from components.pages.descent.pins import add_pinned
 from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
-from components.pages.descent.shown_run import MOST_RUNS, ShownRun, free_slots, read_method, runs_of
+from components.pages.descent.shown_run import (
+    MOST_RUNS,
+    PlannedRun,
+    ShownRun,
+    free_slots,
+    read_method,
+    runs_of,
+)
 from core.arrays import Floats
 from core.descent.method import Method, is_noisy
 from core.descent.optimizers import OPTIMIZERS
@@ -18,10 +25,10 @@ from core.notation import format_number, rounded
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """The runs on screen. The live ones, which follow the controls, come before the pinned ones."""
+class RunPlan:
+    """The live runs, which follow the controls, before any is made."""
 
-    runs: list[ShownRun]
+    live: list[PlannedRun]
     unit: str  # The clock counts in this unit, "step" or "epoch".
     length: int
     rate: float  # This is the value of the rate slider, and the next three are on its scale.
@@ -29,8 +36,15 @@ class Comparison:
     limit: float | None  # Above this rate, some run must diverge.
     span: tuple[float, float]
     ratios: list[float]  # Each live run's rate is its ratio times the slider's.
-    pinned: list[dict[str, str]]
     left_out: list[str]  # These live runs were chosen, but there is no room for them.
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(RunPlan):
+    """The runs on screen. The live ones come before the pinned ones."""
+
+    runs: list[ShownRun]
+    pinned: list[dict[str, str]]
 
 
 def read_experiment(values: Values) -> tuple[Setup, Plane, Floats, Comparison]:
@@ -41,6 +55,14 @@ def read_experiment(values: Values) -> tuple[Setup, Plane, Floats, Comparison]:
 
 
 def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparison:
+    plan = read_plan(values, problem)
+    epochs = plan.unit == "epoch"
+    runs = runs_of(problem, plan.live, start, plan.length, epochs)
+    pinned = add_pinned(values, problem, runs, plan.length, epochs)
+    return Comparison(**vars(plan), runs=runs, pinned=pinned)
+
+
+def read_plan(values: Values, problem: Problem) -> RunPlan:
     chosen = _read_live_runs(values, problem)
     entries, left_out = chosen[:MOST_RUNS], [name for name, _, _ in chosen[MOST_RUNS:]]
     methods = [method for _, _, method in entries]
@@ -65,11 +87,9 @@ def read_comparison(values: Values, problem: Problem, start: Floats) -> Comparis
     for (name, _, method), slot, ratio in zip(entries, slots, ratios, strict=True):
         method = replace(method, learning_rate=rate if ratio == 1 else rounded(rate * ratio, 3))
         name = f"{name}, α {format_number(method.learning_rate, 3)}" if own else name
-        live.append((name, slot, method))
-    runs = runs_of(problem, live, start, length, epochs)
-    pinned = add_pinned(values, problem, runs, length, epochs)
+        live.append(PlannedRun(name, slot, method))
     unit = "epoch" if epochs else "step"
-    return Comparison(runs, unit, length, rate, good, limit, span, ratios, pinned, left_out)
+    return RunPlan(live, unit, length, rate, good, limit, span, ratios, left_out)
 
 
 def _classifies(problem: Problem) -> bool:

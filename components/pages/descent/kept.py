@@ -16,13 +16,16 @@ from components.grid.tiles import Tile
 from components.inputs import data_source as d
 from components.inputs import model
 from components.pages.descent import settings as s
-from components.pages.descent.comparison import Comparison, read_experiment
-from components.pages.descent.setup import Setup
+from components.pages.descent.comparison import Comparison, RunPlan, read_plan
+from components.pages.descent.setup import Setup, read_plane, read_setup, read_start
+from components.pages.descent.shown_run import ShownRun, runs_of
 from components.pages.descent.this_step import read_lead
 from components.plotting.scatter import scatter_of
 from components.plotting.transport import AT, read_playhead
 from core.arrays import Floats
 from core.data.splits import Sample
+from core.descent.problem import Problem
+from core.descent.together import FEW_ROWS
 from core.errors import InputError
 from core.notation import format_number
 
@@ -57,15 +60,29 @@ def _sample(values: Values, setup: Setup) -> Sample:
     return Sample(key, (design.names[1], setup.target), *train, *test, design.train, 0)
 
 
+def _lead_run(
+    values: Values, problem: Problem, plan: RunPlan, start: Floats, time: int
+) -> ShownRun:
+    """The run that the player reads out, made at least as far as `time`."""
+    assert problem.data
+    lead, epochs = read_lead(values, problem, plan.live), plan.unit == "epoch"
+    if problem.data.size > FEW_ROWS and len({each.method.optimizer for each in plan.live}) == 1:
+        return runs_of(problem, [plan.live[lead]], start, max(time, 1), epochs)[0]
+    # The page makes these runs in one array. Made alone, this one could round differently.
+    return runs_of(problem, plan.live, start, plan.length, epochs)[lead]
+
+
 @np.errstate(all="ignore")
 def tile_of(values: Values) -> Tile:
-    setup, _, start, comparison = read_experiment(values)
+    setup = read_setup(values)
     if not has_curve(setup):
         raise InputError(NEEDS)
     problem, digits = setup.problem, read_digits(values)
     assert setup.dataset and problem.data and problem.units
-    shown = comparison.runs[read_lead(values, problem, comparison)]
-    time = _moment(values, comparison)
+    start = read_start(values, problem, read_plane(values, problem))
+    plan = read_plan(values, problem)
+    time = _moment(values, plan)
+    shown = _lead_run(values, problem, plan, start, time)
     step = shown.step_at(time)
     theta, scatter = shown.run.theta[step], scatter_of(setup.dataset, _sample(values, setup))
     coefficients, x = problem.units.of(theta), scatter.grid()
@@ -74,7 +91,7 @@ def tile_of(values: Values) -> Tile:
     test = float(problem.test.loss(theta)) if problem.test else None
     ended = f" (ended at step {step:,})" * bool(time > shown.times[-1] + 1e-9)
     words = dict.fromkeys((each.name for each in UNSAID), "") | {
-        AT.name: f"{comparison.unit} {time:,}{ended}",
+        AT.name: f"{plan.unit} {time:,}{ended}",
         s.START.name: f"{'start' if time else 'θ ='} ({', '.join(map(format_number, start))})",
         s.DEGREE.name: f"degree {len(theta) - 1}" * (s.DEGREE.name in values.controls),
         s.RATE.name: f"α = {format_number(shown.method.learning_rate)}",
@@ -90,6 +107,7 @@ def tile_of(values: Values) -> Tile:
         problem.data.criterion.title,
         format_number(train, digits),
         None if test is None else format_number(test, digits),
+        (train, test),
         setup.split,
         words | {s.PENALTY.name: penalty or "no penalty"},
         {"train": train, "test": test, "coefficients": tuple(coefficients)},
@@ -98,10 +116,10 @@ def tile_of(values: Values) -> Tile:
     )
 
 
-def _moment(values: Values, comparison: Comparison) -> int:
+def _moment(values: Values, plan: RunPlan) -> int:
     """The playhead if it is paused, and otherwise the end."""
-    paused_at = read_playhead(values, comparison.length)
-    return comparison.length if paused_at is None else paused_at
+    paused_at = read_playhead(values, plan.length)
+    return plan.length if paused_at is None else paused_at
 
 
 def show_kept(

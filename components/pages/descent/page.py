@@ -20,7 +20,7 @@ from components.framework.widgets import (
     workspace,
 )
 from components.grid import settings as grid
-from components.grid.side_by_side import grid_cards, grid_controls
+from components.grid.side_by_side import grid_cards, grid_controls, or_grid_table
 from components.inputs import corrections, data_source, model
 from components.pages.descent import export_script, export_table
 from components.pages.descent import settings as s
@@ -106,7 +106,7 @@ def render(values: Values, view: View) -> None:
     fit_delta_slider(values, problem)
     paused_at = transport.read_playhead(values, comparison.length)
 
-    lead, arrows, batch = read_lead(values, problem, comparison), [], None
+    lead, arrows, batch = read_lead(values, problem, comparison.runs), [], None
     if paused_at is None or len(comparison.runs) == 1:
         values.hide(s.EXPLAIN)
     if paused_at is not None or problem.is_one_line:  # One line waits at its first step.
@@ -167,7 +167,7 @@ PAGE = Page(
     SETTINGS,
     LAYOUT,
     render,
-    export_table.table,
+    or_grid_table(render, export_table.table),
     export_script.script,
     ("numpy", "PyTorch"),
 )

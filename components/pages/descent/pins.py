@@ -9,7 +9,13 @@ from components.framework.settings import Setting
 from components.framework.values import Values
 from components.inputs import data_source
 from components.pages.descent import settings as s
-from components.pages.descent.shown_run import ShownRun, free_slots, read_method, runs_of
+from components.pages.descent.shown_run import (
+    PlannedRun,
+    ShownRun,
+    free_slots,
+    read_method,
+    runs_of,
+)
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.problem import Problem
 from core.notation import format_number
@@ -67,6 +73,6 @@ def add_pinned(
             "decaying" if method.schedule.kind != "constant" else "",
         ]
         name = "Pinned: " + ", ".join(filter(None, traits))
-        [shown] = runs_of(problem, [(name, slot, method)], start, length, epochs)
+        [shown] = runs_of(problem, [PlannedRun(name, slot, method)], start, length, epochs)
         runs.append(replace(shown, pin=index))
     return pinned

@@ -27,10 +27,18 @@ MOST_RUNS = len(SHAPES)
 
 
 @dataclass(frozen=True, eq=False)
-class ShownRun:
+class PlannedRun:
     name: str
     slot: int
     method: Method
+
+    @property
+    def color(self) -> str:
+        return f"run{self.slot + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class ShownRun(PlannedRun):
     start: Floats
     run: Run
     verdict: Verdict
@@ -38,10 +46,6 @@ class ShownRun:
     capped: bool  # It was asked for more updates than one request may make.
     times: Floats  # The clock shows these times at its steps.
     pin: int | None = None  # A pinned run has this index in the list of pins.
-
-    @property
-    def color(self) -> str:
-        return f"run{self.slot + 1}"
 
     @property
     def shape(self) -> str:
@@ -75,16 +79,16 @@ def read_method(values: Values, problem: Problem, optimizers: tuple[str, ...]) -
 
 def runs_of(
     problem: Problem,
-    entries: Sequence[tuple[str, int, Method]],
+    planned: Sequence[PlannedRun],
     start: Floats,
     length: int,
     epochs: bool,
 ) -> list[ShownRun]:
-    """Make and judge a run for each name, slot and method, for `length` steps or epochs."""
+    """Make and judge each run, for `length` steps or epochs."""
     rows = problem.data.size if problem.data else 1
-    sizes = [min(method.batch_size or rows, rows) for _, _, method in entries]
+    sizes = [min(each.method.batch_size or rows, rows) for each in planned]
     wanted, methods = [], []
-    for (_, _, method), size in zip(entries, sizes, strict=True):
+    for method, size in zip((each.method for each in planned), sizes, strict=True):
         wanted.append(
             batches.updates_for(length, rows, size, method.sampling) if epochs else length
         )
@@ -105,7 +109,7 @@ def runs_of(
     for k, (run, verdict) in enumerate(
         remember(("runs", problem.key, start.tobytes(), *methods), judged)
     ):
-        (name, slot, _), method = entries[k], methods[k]
+        name, slot, method = planned[k].name, planned[k].slot, methods[k]
         steps: Rows = np.arange(len(run.loss))
         read = batches.rows_read(steps, rows, sizes[k], method.sampling) / rows if epochs else steps
         capped = method.steps < wanted[k] and run.ending == "steps"

@@ -1,13 +1,14 @@
 """The panel that works out one update while playback is paused, and its arrows on the contour."""
 
+from collections.abc import Sequence
+
 from components.framework.digits import read_digits
 from components.framework.markup import Json, Node, el, table
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
 from components.pages.descent.arrows import step_arrows
-from components.pages.descent.comparison import Comparison
-from components.pages.descent.shown_run import ShownRun
+from components.pages.descent.shown_run import PlannedRun, ShownRun
 from components.pages.descent.surface_view import SurfaceView
 from components.pages.descent.working import working
 from core.arrays import Floats
@@ -22,10 +23,10 @@ MOST_COEFFICIENTS = 12  # The table lists at most this many coefficients.
 TABLE_WIDTH = 30  # The side has room for this many characters, at its narrowest.
 
 
-def read_lead(values: Values, problem: Problem, comparison: Comparison) -> int:
+def read_lead(values: Values, problem: Problem, runs: Sequence[PlannedRun]) -> int:
     """Which run the player reads out and, while paused, this panel explains."""
-    noisy = [is_noisy(problem.objective, shown.method) for shown in comparison.runs]
-    named = tuple((str(index), shown.name) for index, shown in enumerate(comparison.runs))
+    noisy = [is_noisy(problem.objective, shown.method) for shown in runs]
+    named = tuple((str(index), shown.name) for index, shown in enumerate(runs))
     default = str(noisy.index(True) if any(noisy) else 0)
     return int(values.read(s.EXPLAIN, options=named, default=default))
 

@@ -59,6 +59,7 @@ def tile_of(values: Values) -> Tile:
         experiment.metric.name,
         experiment.metric.text(train),
         None if test is None else experiment.metric.text(test),
+        (float(experiment.metric(train)), None if test is None else float(experiment.metric(test))),
         (experiment.dataset.key, experiment.split.family),
         words | {s.DEGREE.name: f"degree {degree}{asked}"},
         {"train": train, "test": test, "coefficients": tuple(coefficients)},

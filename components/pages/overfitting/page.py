@@ -10,7 +10,7 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import bar, card, control, controls, group, panel, workspace
 from components.grid import settings as grid
-from components.grid.side_by_side import grid_cards, grid_controls
+from components.grid.side_by_side import grid_cards, grid_controls, or_grid_table
 from components.inputs import corrections, data_source
 from components.pages.overfitting import export
 from components.pages.overfitting import settings as s
@@ -81,4 +81,12 @@ def render(values: Values, view: View) -> None:
 
 
 SETTINGS = declared_in(data_source, corrections, digits, error_axes, grid, s)
-PAGE = Page("/overfitting", "Overfitting", SETTINGS, LAYOUT, render, export.table, export.script)
+PAGE = Page(
+    "/overfitting",
+    "Overfitting",
+    SETTINGS,
+    LAYOUT,
+    render,
+    or_grid_table(render, export.table),
+    export.script,
+)

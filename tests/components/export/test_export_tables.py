@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from components.framework.settings import Choice
 from components.pages.catalogue import PAGES
+from components.pages.overfitting.settings import SHOW as POINTS_SHOWN
 from components.pages.validation.final import QUANTILES
 from components.pages.validation.settings import METHODS
 from core.notation import format_number
@@ -29,6 +30,7 @@ EXPORTED = {
     "time": "epoch",
     "weights": "weight_size",
 }
+GRID_CARDS = {"grid", "kept"}  # pages/test_grid_work.py compares these.
 CARDS = {
     "/": {"surface", "contour", "fit", "curves"},
     "/overfitting": {"fit", "errors", "path"},
@@ -75,14 +77,15 @@ def cards_in(node):
 @pytest.mark.parametrize("path", [path for path, page in PAGES.items() if page.script])
 def test_every_view_and_card_of_a_page_is_compared_with_its_export(path):
     replies = [ask(address) for address in ADDRESSES if address.partition("#")[0] == path]
-    assert cards_in(PAGES[path].layout) == CARDS[path]
+    assert cards_in(PAGES[path].layout) - GRID_CARDS == CARDS[path]
     assert {name for reply in replies for name in reply["cards"]} == CARDS[path]
     assert not any(reply["complaints"] or reply["notices"] for reply in replies)
     for setting in PAGES[path].settings:
         switches = setting.name in ("view", "chart", "clock", "method") or (
             isinstance(setting, Choice) and setting.widget == "segments"
         )
-        if switches and setting.name not in NOT_VIEWS:
+        # On Overfitting, `show` only chooses which points are drawn.
+        if switches and setting.name not in NOT_VIEWS and setting is not POINTS_SHOWN:
             shown = {chosen(r, setting.name) for r in replies if setting.name in r["controls"]}
             assert shown == {option[0] for option in setting.options}, setting.name
 
