@@ -1,7 +1,18 @@
 import argparse
 import importlib
 
-USUAL = ("pages", "views", "network", "maths", "losses", "controls", "large", "reader", "bypasses")
+USUAL = (
+    "pages",
+    "views",
+    "network",
+    "maths",
+    "losses",
+    "controls",
+    "large",
+    "reader",
+    "bypasses",
+    "site",
+)
 CROWDS = ("load", "saturation", "soak")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

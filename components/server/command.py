@@ -47,6 +47,12 @@ def _check(arguments: argparse.Namespace) -> None:
         sys.exit(1)
 
 
+def _publish(arguments: argparse.Namespace) -> None:
+    from components.static.site_command import publish_aloud
+
+    publish_aloud(arguments.folder)
+
+
 @dataclass(frozen=True)
 class Subcommand:
     help: str
@@ -59,6 +65,18 @@ SUBCOMMANDS = {
         "run every step of a folder's lessons, and name each fault",
         {"folder": {"metavar": "FOLDER", "type": Path, "help": "a folder of lessons, or one file"}},
         _check,
+    ),
+    "publish": Subcommand(
+        "write the lessons as a static site, which needs no server",
+        {
+            "folder": {"metavar": "FOLDER", "type": Path, "help": "new, empty, or the last site"},
+            "--lessons": {
+                "metavar": "MINE",
+                "default": argparse.SUPPRESS,  # so that it may also come before the command
+                "help": "a folder of your own lessons, whose data is published with them",
+            },
+        },
+        _publish,
     ),
 }
 

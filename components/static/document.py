@@ -76,6 +76,7 @@ def standalone(source: str, connects: str = "'none'") -> str:
     scripts = [
         *(files("dash").joinpath(name).read_text("utf-8") for name in DASH_SCRIPTS),
         _asset("vendor/plotly.min.js"),
+        _asset("start/fetch.js"),
         _asset(source),
         served_modules()[ENTRY],
     ]

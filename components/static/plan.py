@@ -58,7 +58,7 @@ def _stops(slider: Json, most: int) -> list[str]:
     """Round numbers, evenly spread along the slider. The present value replaces its neighbour."""
     low, high = slider.get("span") or (slider["low"], slider["high"])
     whole, now = slider.get("whole"), float(slider["value"])
-    if slider["log"]:
+    if slider.get("log"):
         spread = np.geomspace(low, high, most)
         # Two digits tell stops apart if they differ by a tenth.
         digits = 2 if spread[1] > 1.1 * spread[0] else 3

@@ -4,9 +4,10 @@
 // afresh. It has the `first` answer given before the explanation, which is the one that counts, and
 // the `latest`. An answer is `{text}`, with the `id` of a choice or the `readings` of a number.
 
+import { source } from "./recorded.js";
 import { state, storage, update, useStore } from "./store.js";
 
-const saved = storage("localStorage", "lessons", null);
+const saved = storage("localStorage", `lessons${source?.home ?? ""}`, null);
 const isObject = (value) => value instanceof Object;
 
 function read() {

@@ -33,6 +33,7 @@ export function address(page = state.page, values = state.values) {
   const { version } = state.constants;
   const text = new URLSearchParams({ [version.key]: version.value, ...values }).toString();
   const readable = text.replace(/%2C/g, ",").replace(/%3B/g, ";").replace(/%3A/g, ":");
+  if (source?.address) return source.address(page, readable);
   return state.root + page.slice(1) + (Object.keys(values).length ? `#${readable}` : "");
 }
 
@@ -145,12 +146,20 @@ export function open(page, values) {
   entries.push(address());
 }
 
+/** A site may open other settings than a link names, and then corrects the address. */
+function showRecorded({ page, values, complaint }) {
+  show(page, values, false);
+  if (complaint) update({ complaints: [complaint] });
+  if (complaint !== undefined) entries.replace(address());
+}
+
 function readAddress() {
   entries.cancel();
   const path = "/" + location.pathname.slice(state.root.length).replace(/\/$/, "");
   const values = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const { version } = state.constants;
   if (values[version.key] === version.value) delete values[version.key];
+  if (source) return showRecorded(source.read(values));
   show(path in state.pages ? path : "/", values, false);
   if (!(path in state.pages))
     update({ complaints: ["There is no page at this address, so this is Descent."] });

@@ -6,6 +6,7 @@
 //   allows                the settings that lead from one recording to another
 //   has(page, settings)   whether a link to these settings leads anywhere
 //   only                  {page, settings}, if there is one view, which then ignores the address
+// A site has `piece`, `panels`, `address`, `read`, `home` and `failure` instead: see start/site.js.
 
 import { state, update } from "./store.js";
 
@@ -21,12 +22,14 @@ export const recordedValues = (name) => state.recording?.free[name];
 export const isUnrecorded = (name) =>
   !!source && !recordedValues(name) && ![...IN_BROWSER, ...source.allows].includes(name);
 
-/** The place of a value in its list, or that of the nearest number. -1 if there is neither. */
+/** The place of a value in its list, or that of the nearest number or point. -1 if there is neither. */
 export function placeOf(values, text) {
   if (values.includes(text)) return values.indexOf(text);
   const sorted = (list) => list.split(",").sort().join();
+  const wanted = text.split(",").map((part) => Number(part.replace("−", "-") || NaN));
+  const distance = (value) => Math.hypot(...value.split(",").map((part, k) => part - wanted[k]));
   const gaps = values.map((value) =>
-    sorted(value) === sorted(text) ? 0 : Math.abs(value - (text || NaN)),
+    wanted.some(Number.isNaN) && sorted(value) === sorted(text) ? 0 : distance(value),
   );
   return gaps.indexOf(Math.min(...gaps.filter((gap) => gap >= 0)));
 }
@@ -55,16 +58,20 @@ function joined(value, parts, depth) {
  */
 export async function recordedReply({ page, settings }) {
   const recording = await source.find(page, settings);
-  const { free, opening, replies, parts } = recording;
+  if (recording !== state.recording) update({ recording });
+  const { free, opening } = recording;
   const key = Object.entries(free)
     .map(([name, values]) => {
       const place = placeOf(values, settings[name] ?? opening[name]);
       return place < 0 ? values.indexOf(opening[name]) : place;
     })
     .join();
+  const { replies, parts } = source.piece
+    ? await source.piece(recording, key, settings.at, () => update({ late: true }))
+    : recording;
   const paused = replies[`${key}@${settings.at}`];
   const reply = joined(paused ?? replies[key], parts, PART_DEPTH);
-  if (recording !== state.recording) update({ recording });
+  if (source.panels) reply.panels = source.panels(reply.panels, settings);
   for (const [name, card] of Object.entries(reply.cards)) {
     if (card.key) card.figure = joined(parts[`${name} ${card.key}`], parts, PART_DEPTH);
     if (card.pointer && isUnrecorded(card.pointer.setting)) card.pointer = null;

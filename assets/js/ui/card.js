@@ -20,6 +20,7 @@ export function Card({ name, children }) {
   const card = useStore((s) => s.cards[name]);
   const focus = useStore((s) => (s.values.focus in s.cards ? s.values.focus : null));
   const asked = useStore((s) => askedCard(s) === name);
+  useStore((s) => s.recording); // It decides which buttons lead anywhere.
   const body = useRef();
   const shown = card && (!focus || focus === name);
   const plotted = shown && !card.content;

@@ -2,7 +2,10 @@
 
 import { icon } from "./icons.js";
 import { render } from "./panel.js";
+import { source } from "../state/recorded.js";
 import { h, update, useStore } from "../state/store.js";
+
+const RECONNECTING = "Reconnecting to the server… Your settings are safe in the address.";
 
 export function Notices() {
   const { notices, complaints, progress, offline, late, blocked } = {
@@ -25,11 +28,7 @@ export function Notices() {
     h(
       "div",
       { role: "alert" },
-      offline &&
-        notice(
-          "offline",
-          h("p", null, "Reconnecting to the server… Your settings are safe in the address."),
-        ),
+      offline && notice("offline", h("p", null, source?.failure ?? RECONNECTING)),
       late &&
         !offline &&
         notice("late", h("p", null, "The reply is taking a while. Asking again…")),

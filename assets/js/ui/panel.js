@@ -68,6 +68,7 @@ export function render(node) {
 
 export function Panel({ name, live }) {
   const content = useStore((s) => s.panels[name]);
+  useStore((s) => s.recording); // It decides which buttons lead anywhere.
   const props = {
     className: "panel",
     "data-panel": name,
