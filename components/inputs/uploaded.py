@@ -6,11 +6,12 @@ from functools import cache
 from components.framework.markup import el, link
 from components.framework.values import Values
 from components.framework.view import Blocked
-from components.inputs import lesson_data
+from components.inputs import frames, lesson_data
 from components.inputs.corrections import FILE, read_corrections
 from components.server.config import CONFIG
 from core.data.datasets import Dataset
-from core.tables import NeedsCorrection, Table
+from core.tables import Corrections, NeedsCorrection, Table
+from core.uploads.parsed import Parsed
 from core.uploads.store import UploadGone, Uploads
 
 
@@ -21,7 +22,17 @@ def store() -> Uploads:
 
 def expiry(key: str) -> datetime | None:
     """When an upload expires, or None if it does not. Raises UploadGone once it has."""
-    return None if key.startswith(lesson_data.PREFIX) else store().info(key).expires
+    in_memory = key.startswith(lesson_data.PREFIX) or frames.holds(key)
+    return None if in_memory else store().info(key).expires
+
+
+def _parsed(key: str, corrections: Corrections) -> Parsed:
+    """A key names a lesson's file, a notebook's DataFrame or a stored upload."""
+    if key.startswith(lesson_data.PREFIX):
+        return lesson_data.parsed(key, corrections)
+    if frames.holds(key):
+        return frames.parsed(key, corrections)
+    return store().parsed(key, corrections)
 
 
 def read_upload(values: Values) -> tuple[Dataset, Table]:
@@ -30,9 +41,8 @@ def read_upload(values: Values) -> tuple[Dataset, Table]:
     if not key:
         raise Blocked("Choose a file, or paste cells from a spreadsheet.", el("upload"))
     corrections = read_corrections(values)
-    parse = lesson_data.parsed if key.startswith(lesson_data.PREFIX) else store().parsed
     try:
-        parsed = parse(key, corrections)
+        parsed = _parsed(key, corrections)
     except UploadGone as error:
         raise Blocked(
             f"{error} The link's other settings are kept.", el("upload", keep=True)

@@ -33,16 +33,15 @@ def main(kernel: int) -> None:
 
     # The app reads its environment when it is imported.
     from app import server
-    from components.inputs import frames
+    from components.server.notebook_link import checked_link
     from core.errors import InputError
 
-    frames.add_to_store()
     serve(listener, HOST, server, processes=0)  # only this process holds the frames
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             request = pickle.load(sys.stdin.buffer)
             try:
-                write_message(replies, {"port": port, "path": frames.checked_link(*request)})
+                write_message(replies, {"port": port, "path": checked_link(*request)})
             except InputError as error:
                 write_message(replies, {"refusal": str(error)})
     os._exit(0)

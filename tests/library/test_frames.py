@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from components.inputs import frames, uploaded
+from components.inputs import frames
 from components.server.callback import respond
+from components.server.notebook_link import checked_link
 from core.data.frames import typed_frame
 from core.errors import InputError
 from core.tables import Corrections
-from core.uploads.store import Uploads
 
 rng = np.random.default_rng(0)
 FRAME = pd.DataFrame(
@@ -25,22 +25,12 @@ FRAME = pd.DataFrame(
 )
 
 
-@pytest.fixture(autouse=True)
-def store_with_frames():
-    frames.add_to_store()
-    yield
-    uploaded.Uploads = Uploads
-    uploaded.store.cache_clear()
-
-
 def opened(frame, page="descent", **settings):
-    return dict(
-        parse_qsl(urlsplit(frames.checked_link(page, settings, typed_frame(frame))).fragment)
-    )
+    return dict(parse_qsl(urlsplit(checked_link(page, settings, typed_frame(frame))).fragment))
 
 
 def test_numbers_dates_and_categories_arrive_exactly():
-    held = uploaded.store().parsed(opened(FRAME)["file"]).usable().frame
+    held = frames.parsed(opened(FRAME)["file"], Corrections()).usable().frame
     for name in FRAME:
         assert held[name].tolist() == FRAME[name].tolist()
     assert list(held["size"].cat.categories) == ["small", "large"]
@@ -59,7 +49,7 @@ def test_a_frame_is_held_once_and_a_changed_one_anew():
 
 def test_a_type_can_be_corrected_on_the_data_page():
     key = opened(FRAME.assign(n=[1, 2] * 20))["file"]
-    table = uploaded.store().parsed(key, Corrections(types={"n": "category"})).usable()
+    table = frames.parsed(key, Corrections(types={"n": "category"})).usable()
     assert table.types["n"] == "category" and len(table.frame) == 40
     assert table.frame["tiny"].tolist() == FRAME["tiny"].tolist()
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from components.inputs import frames, uploaded
+from components.inputs import frames
 from tests.components import replies
 from tests.components.replies import ask, find, said, text_of
 
@@ -74,12 +74,9 @@ def test_the_bars_of_cost_are_in_proportion_to_the_operations():
     assert "9.27×10¹¹" in text_of(content)
 
 
-def test_only_a_file_is_said_to_stay_on_the_server(monkeypatch):
+def test_only_a_file_is_said_to_stay_on_the_server():
     assert "stays on this server" in said(ask(f"/data#{replies.uploaded('constant_y.csv')}"))
-    monkeypatch.setattr(uploaded, "Uploads", uploaded.Uploads)  # put back after the test
-    frames.add_to_store()
     key = frames.hold(pd.DataFrame({"x": [1.0, 2.0, 3.0], "y": [2.0, 1.0, 5.0]}), ())
     reply = ask(f"/data#data=upload&file={key}")
-    uploaded.store.cache_clear()
     assert "not saved anywhere" in said(reply) and "this server" not in said(reply)
     assert "separator" not in reply["controls"]
