@@ -53,6 +53,6 @@ def as_notebook(script: Script, origin: str, inside: Mapping[str, bytes]) -> byt
     ]
     for cell in cells if inside else []:
         cell["source"] = _READ.sub(r"\1StringIO(files[\2])", cell["source"])
-    cells += [part for cell in [SETUP, *script.lesson] for part in _shown(cell)]
+    cells += [part for cell in [SETUP, *script.notebook_cells] for part in _shown(cell)]
     notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": _KERNEL}}
     return orjson.dumps(notebook | {"cells": cells}, option=orjson.OPT_INDENT_2)

@@ -4,7 +4,7 @@ from components.framework.page import Cell
 from components.plotting.error_axes import ErrorMetric
 
 SETUP = (
-    "## In pictures\n\nEvery plot is drawn from the numbers above. First, some helpers.",
+    "## In pictures\n\nEvery plot is drawn from the numbers above. First, three small functions.",
     '''import matplotlib.pyplot as plt
 
 GREY, PURPLE, BLUE, GREEN = "#5b6b84", "#9256d9", "#1464d8", "#00875f"

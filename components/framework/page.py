@@ -35,7 +35,7 @@ class Script:
     title: str
     aim: str  # A notebook opens with this.
     cells: Cells
-    lesson: Cells  # Only a notebook has these plots and exercises, after `cells`.
+    notebook_cells: Cells  # Only a notebook has these plots and exercises, after `cells`.
     data: pd.DataFrame | None
     other_files: dict[str, pd.DataFrame] = field(default_factory=dict)
 

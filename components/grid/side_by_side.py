@@ -16,7 +16,7 @@ from components.framework.values import Values
 from components.framework.view import View
 from components.framework.widgets import card, control, panel
 from components.grid.settings import GRID, SIDE
-from components.grid.states import State, as_text, read_states, values_of
+from components.grid.states import State, as_text, read_states, values_with
 from components.grid.tiles import Tile, numbers_of, show_tiles, table_of
 from core.cache import remember
 from core.errors import InputError
@@ -117,7 +117,7 @@ def _ask_for_more(view: View, done: int, total: int) -> None:
 
 
 def _tile(values: Values, source: Source, state: State) -> tuple[Values, Tile]:
-    own = values_of(values, state, source.settings)
+    own = values_with(values, state, source.settings)
     link = [own.given(each) for each in source.settings if each is not GRID]
     return remember(("tile", source.tile, *link), lambda: (own, source.tile(own)))
 

@@ -47,7 +47,7 @@ def state_of(values: Values, names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def values_of(values: Values, state: State, settings: Iterable[Setting[Any]]) -> Values:
+def values_with(values: Values, state: State, settings: Iterable[Setting[Any]]) -> Values:
     """The page's settings, as they would be after the user had made these changes."""
     now = state_of(values, state)
     changed = {name for name, text in state.items() if now.get(name) != text}

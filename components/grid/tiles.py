@@ -12,9 +12,9 @@ from components.plotting.scatter import Scatter
 from core.arrays import Floats
 from core.notation import column_title, count, format_number, power_name
 
-FAR = 3  # The axes stretch to a curve that lies within this many of their heights.
+FAR = 3  # The axes stretch to a line that lies within this many of their heights.
 
-Table = list[list[str]]
+TextRows = list[list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +37,14 @@ class Tile:
 
 
 def _spans(tiles: Sequence[Tile]) -> tuple[charts.Span, charts.Span]:
-    """Axes that hold every tile's points, and the middle of a curve that misses them."""
+    """Axes that hold every tile's points, and the middle of a straight fit that misses them."""
     across = [end for tile in tiles for end in tile.scatter.x_span]
     up = [end for tile in tiles for end in tile.scatter.y_span]
     low, high = min(up), max(up)
     for tile in tiles:
         middle = float(np.median(tile.curve))
-        if len(tile.coefficients) <= 2 and 0 < max(low - middle, middle - high) < FAR * (
-            high - low
-        ):
+        outside = max(low - middle, middle - high)
+        if len(tile.coefficients) <= 2 and 0 < outside < FAR * (high - low):
             up += charts.padded([low, middle, high], 0.08)
     return (min(across), max(across)), (min(up), max(up))
 
@@ -69,7 +68,7 @@ def _errors(view: View, tile: Tile) -> str:
     return f"{tile.measure}: train {tile.train}{test}"
 
 
-def show_tiles(view: View, tiles: Sequence[Tile], titles: Sequence[str], table: Table) -> None:
+def show_tiles(view: View, tiles: Sequence[Tile], titles: Sequence[str], table: TextRows) -> None:
     """The exported picture has the `table` under the plots."""
     first, notes = tiles[0].scatter, [_errors(view, tile) for tile in tiles]
 
@@ -126,7 +125,7 @@ def numbers_of(tiles: Sequence[Tile], titles: Sequence[str]) -> list[Json]:
     ]
 
 
-def table_of(view: View, tiles: Sequence[Tile], titles: Sequence[str], digits: int) -> Table:
+def table_of(view: View, tiles: Sequence[Tile], titles: Sequence[str], digits: int) -> TextRows:
     """A heading, then a row for each fit with its errors and its coefficients."""
     names = _coefficient_names(tiles)
     tested, measures = any(tile.test for tile in tiles), {tile.measure for tile in tiles}

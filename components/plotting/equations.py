@@ -1,6 +1,6 @@
 """Equations as the pages print them, and the words for one that cannot be written out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -24,18 +24,6 @@ def equation_text(found: Equation | None) -> str | None:
     return found.formula + (f", where {' and '.join(symbols)}" if symbols else "")
 
 
-def equation(
-    sample: Sample,
-    predict: Callable[[Floats], Floats],
-    in_z: Floats,
-    mean: float,
-    sd: float,
-    always_z: bool = False,
-) -> str | None:
-    """The text of `polynomial_equation`."""
-    return equation_text(polynomial_equation(sample, predict, in_z, mean, sd, always_z))
-
-
 def coefficients_instead(columns: str, names: Iterable[str], coefficients: Floats) -> str:
     listed = "; ".join(
         f"{name}: {format_number(value)}" for name, value in zip(names, coefficients, strict=True)
@@ -47,9 +35,10 @@ def least_squares_equation(sample: Sample, degree: int) -> tuple[str, Node]:
     """The equation of the least-squares polynomial, and how it is shown."""
     fits = errors_by_degree(sample).fits
     in_z = fits.in_z(degree)
-    written = equation(
+    found = polynomial_equation(
         sample, lambda x: fits.predict(x)[:, degree], in_z, fits.basis.mean, fits.basis.sd
-    ) or coefficients_instead(
+    )
+    written = equation_text(found) or coefficients_instead(
         "the orthogonal polynomials qₖ of degree k",
         (f"q{subscript(k)}" for k in range(degree + 1)),
         fits.weights[: degree + 1],
@@ -61,13 +50,16 @@ def penalised_equation(sample: Sample, problem: Penalised, betas: Floats) -> tup
     """The equation of a ridge or lasso fit. Its bars are the β that the penalty acts on."""
     columns, weights = problem.columns, np.append(problem.intercept, betas)
     names = [f"β{subscript(k + 1)}" for k in range(len(betas))]
-    written = equation(
+    found = polynomial_equation(
         sample,
         lambda x: problem.predict(x, betas[:, None])[:, 0],
         columns.to_z @ weights,
         columns.mean,
         columns.sd,
         always_z=True,
-    ) or coefficients_instead("the standardised powers", ["intercept", *names], weights)
+    )
+    written = equation_text(found) or coefficients_instead(
+        "the standardised powers", ["intercept", *names], weights
+    )
     about = "Coefficients β of the standardised powers"
     return written, equation_or_bars(written, ["1", *names], weights, about)

@@ -54,7 +54,7 @@ def descend(
         seed: The seed for drawing mini-batches.
         epsilon: Stop when the loss changes by less than this. Mini-batch runs test it once an
             epoch, and 0 never stops.
-        loss: With the residual r = x·θ − y, "mse" is r², "mae" is |r|, and "huber" is r²/2 within
+        loss: With the residual r = y − x·θ, "mse" is r², "mae" is |r|, and "huber" is r²/2 within
             `delta` and delta·(|r| − delta/2) beyond. "log" is the loss of logistic regression:
             each y is 0 or 1, and x·θ is the log-odds of a 1.
         delta: The size of residual at which the Huber loss becomes a straight line.

@@ -25,7 +25,7 @@ from .text import delimiter_of, split_rows
 PIECE_CHARACTERS = 2**20
 
 
-class Plan:
+class ParsePlan:
     """`dtypes` lists the columns that pandas must leave as they are written."""
 
     def __init__(
@@ -98,7 +98,7 @@ def read_bulk(
     decimal: str | None,
 ) -> tuple[list[Column], set[str]]:
     """The columns from `start` on, and the decimal marks that the sample proves."""
-    plan = Plan(sample, ragged.width, separator, typed, decimal)
+    plan = ParsePlan(sample, ragged.width, separator, typed, decimal)
     if plan.whole and _has_leading_zeros(text, separator):  # pandas would read 0123 as 123
         plan.dtypes |= {c: plan.text_dtypes[c] for c in plan.whole}
     pieces, found, rows = [], [], 0
@@ -137,7 +137,7 @@ def _has_leading_zeros(text: str, separator: str) -> bool:
 
 
 def _pieces(
-    text: str, start: int, plan: Plan, ragged: Ragged
+    text: str, start: int, plan: ParsePlan, ragged: Ragged
 ) -> Iterator[tuple[str, dict[int, np.ndarray]]]:
     # Spreadsheets can export a million rows of bare separators below the data.
     delimiter, end = plan.delimiter, len(text)

@@ -274,10 +274,10 @@ paths = [descend(**run) for _, run in runs]"""
         cells += _figure_cells(setup, comparison, array)
     if shows_coefficients(values, setup):
         cells.append(_coefficients_cell(problem))
-    lesson = plot_cells(setup, plane, comparison, array, tested, swept)
-    lesson += exercise_cells(problem, plane.anchor, array)
+    notebook_cells = plot_cells(setup, plane, comparison, array, tested, swept)
+    notebook_cells += exercise_cells(problem, plane.anchor, array)
     aim = (
         "Gradient descent looks for the numbers θ with the lowest loss, by taking small steps "
         "downhill. Here you run it, plot it, and at the end write its gradient yourself."
     )
-    return Script("Gradient descent", aim, cells, lesson, data)
+    return Script("Gradient descent", aim, cells, notebook_cells, data)

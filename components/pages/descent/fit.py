@@ -14,13 +14,14 @@ from components.pages.descent.comparison import Comparison
 from components.pages.descent.setup import Setup
 from components.plotting import charts, marks
 from components.plotting.coefficient_bars import polynomial_or_bars
-from components.plotting.equations import coefficients_instead, equation
+from components.plotting.equations import coefficients_instead, equation_text
 from components.plotting.scatter import scatter_of
 from core.arrays import Floats, Rows
 from core.cache import remember
 from core.data.splits import Sample, thin
 from core.descent.problem import Problem
 from core.notation import column_title
+from core.polynomial.equation import polynomial_equation
 
 MOST_RESIDUALS = 200
 MOST_HIGHLIGHTED = 400
@@ -70,9 +71,11 @@ def show_fit(
 
     def written() -> str:
         in_z = columns.to_z @ optimum
-        return equation(
+        found = polynomial_equation(
             sample, lambda x: columns.at(x) @ optimum, in_z, columns.mean, columns.sd
-        ) or coefficients_instead("these features", map(column_title, columns.names), optimum)
+        )
+        names = map(column_title, columns.names)
+        return equation_text(found) or coefficients_instead("these features", names, optimum)
 
     best = remember(("equation", problem.key), written)
     lines, keys = _best_fits(setup, scatter.grid())

@@ -32,7 +32,8 @@ from components.pages.descent.comparison import hide_idle_controls, read_experim
 from components.pages.descent.curves import show_curves
 from components.pages.descent.early_stopping import lowest_test_error, warning
 from components.pages.descent.examples import show_examples, show_intro
-from components.pages.descent.findings import record_facts, show_findings
+from components.pages.descent.facts import record_facts
+from components.pages.descent.findings import show_findings
 from components.pages.descent.fit import fit_delta_slider, show_fit
 from components.pages.descent.kept import show_kept
 from components.pages.descent.one_line import show_model

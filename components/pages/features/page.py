@@ -10,7 +10,7 @@ from components.framework.widgets import card, control, controls, group, panel, 
 from components.inputs import corrections, data_source, model
 from components.inputs.notes import note_text
 from components.inputs.points import show_points
-from components.pages.features import export
+from components.pages.features import export_script, export_table
 from components.pages.features import settings as s
 from components.pages.features.builder import show_builder
 from components.pages.features.coefficients import show_coefficients
@@ -74,4 +74,6 @@ def render(values: Values, view: View) -> None:
 
 
 SETTINGS = (*declared_in(data_source, corrections, model, s), DIGITS)
-PAGE = Page("/features", "Features", SETTINGS, LAYOUT, render, export.table, export.script)
+PAGE = Page(
+    "/features", "Features", SETTINGS, LAYOUT, render, export_table.table, export_script.script
+)

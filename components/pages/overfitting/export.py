@@ -29,9 +29,11 @@ def table(values: Values) -> pd.DataFrame:
 
 def script(values: Values, library: str) -> Script:
     experiment = read_experiment(values)
-    cells, lesson, data = VIEWS[experiment.view][1](values, experiment)
+    cells, notebook_cells, data = VIEWS[experiment.view][1](values, experiment)
     aim = "A curve can fit its own points well, and still predict new points badly. When, and why?"
-    return Script("Overfitting", aim, [snippets.load(experiment.sample), *cells], lesson, data)
+    return Script(
+        "Overfitting", aim, [snippets.load(experiment.sample), *cells], notebook_cells, data
+    )
 
 
 def _scores(experiment: FitExperiment, train: Floats, test: Floats | None) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The folds, played one by one: the rows held out, the fit, and the running mean of the errors."""
+"""The folds, played one by one: the rows that each holds out, and the fit to the others."""
 
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -10,18 +10,16 @@ from components.framework.values import Values
 from components.framework.view import View, pack
 from components.inputs import data_source
 from components.pages.validation.experiment import ValidationExperiment, model_name
-from components.plotting import charts, marks, transport
-from components.plotting.charts import paint
+from components.pages.validation.fold_charts import show_diagram, show_running_mean
+from components.plotting import marks, transport
 from components.plotting.rounding import pack_rounded
 from components.plotting.scatter import Scatter
 from core.arrays import Rows, spaced
 from core.cache import remember
 from core.data.splits import Sample
-from core.notation import count
 from core.polynomial.fits import Basis
 
 MOST_FRAMES = 120
-COLUMNS = 240  # of the diagram
 
 
 def held_out_rows(experiment: ValidationExperiment) -> list[Rows] | Rows:
@@ -56,7 +54,7 @@ def show_folds(
         curve = _basis(experiment).at(grid) @ weights
     overlay = [_held_out_dots(sample, drawn, len(drawn)), marks.line(grid, curve, "model", width=3)]
     _show_fit(values, view, experiment, scatter, scatter.key, scatter.figure, overlay)
-    _show_diagram(view, experiment, held_out, only, only[:0], test_hidden)
+    show_diagram(view, experiment, held_out, only, only[:0], test_hidden)
 
 
 def _basis(experiment: ValidationExperiment) -> Basis:
@@ -185,111 +183,5 @@ def _play_folds(
         marks.fit(0, stepwise=True, width=3),
     ]
     _show_fit(values, view, experiment, scatter, key, figure, overlay)
-    _show_diagram(view, experiment, held_out, regular, times, test_hidden)
-    _show_running_mean(view, experiment, times)
-
-
-def _show_diagram(
-    view: View,
-    experiment: ValidationExperiment,
-    held_out: list[Rows] | Rows,
-    regular: Rows,
-    times: Rows,
-    test_hidden: bool,
-) -> None:
-    rows, tests, total = len(experiment.sample.x), len(experiment.sample.x_test), len(held_out)
-
-    def figure() -> Json:
-        # Rows are sorted by the fold that first holds them out, so each fold is one block.
-        if experiment.scheme.method == "loo":
-            order, ranks = np.arange(rows), regular - 1
-        else:
-            first_round = np.concatenate(held_out[: total // experiment.result.repeats])
-            order = np.append(np.delete(np.arange(rows), first_round), first_round)
-            # One round needs only a column for each block. Later rounds scatter the rows.
-            starts = rows - np.cumsum([len(each) for each in reversed(held_out)])
-            once = experiment.result.repeats == 1
-            ranks = np.union1d(0, starts) if once else spaced(0, rows - 1, COLUMNS)
-        cells = np.array([np.isin(order[ranks], held_out[time - 1]) for time in regular], int)
-        edges = np.append(ranks, rows)
-        if tests:
-            cells, edges = (
-                np.pad(cells, ((0, 0), (0, 1)), constant_values=2),
-                np.append(edges, rows + tests),
-            )
-        shades = [[0, paint("line")], [0.5, paint("validation")], [1, paint("test")]]
-        trace: Json = {
-            "type": "heatmap",
-            "x": edges,
-            "y": np.append(regular - 0.5, total + 0.5),
-            "z": cells,
-        }
-        trace |= {
-            "zmin": 0,
-            "zmax": 2,
-            "colorscale": shades,
-            "showscale": False,
-            "ygap": 2 * (total <= 25),
-        }
-        across = charts.axis("rows", (0, rows + tests), showgrid=False)
-        down = _fold_axis(total, downwards=True) | {"visible": total > 1}
-        return charts.figure(across, down, trace, minreducedheight=16)
-
-    edges, twice = np.concatenate([times - 0.5, times + 0.5]), np.tile(times, 2)
-    # Within a round the first folds are the largest, by one row at most.
-    sizes = " or ".join(f"{size:,}" for size in sorted({len(held_out[0]), len(held_out[-1])}))
-    view.plot(
-        "diagram",
-        "Which rows are held out",
-        experiment.key,
-        lambda: remember(("diagram", experiment.key), figure),
-        marks=[marks.segments(0, edges, rows, edges, "ink", width=1.6, when=pack(twice, "f4"))]
-        * (total > 1),
-        legend=[
-            marks.key("train", "line", "square"),
-            marks.key("held out", "validation", "square"),
-            *(
-                [marks.key("sealed test" if test_hidden else "test", "test", "square")]
-                if tests
-                else []
-            ),
-        ],
-        caption=f"Playing {len(regular)} of {total:,} folds. Use the arrows to see any other."
-        if total > len(regular)
-        else "",
-        summary=f"{count(total, 'fold')}, holding out {sizes} of {count(rows, 'row')} at a time.",
-    )
-
-
-def _fold_axis(total: int, downwards: bool = False) -> Json:
-    span = (total + 0.5, 0.5) if downwards else (0.5, total + 0.5)
-    return charts.axis("fold", span, showgrid=False, dtick=charts.round_up(max(total / 6, 1)))
-
-
-def _show_running_mean(view: View, experiment: ValidationExperiment, times: Rows) -> None:
-    errors, metric = experiment.result.fold_mse[:, experiment.candidate], experiment.metric
-    mean = experiment.result.mse[experiment.candidate]
-    usual = max(float(mean), float(np.quantile(errors, 0.9)))
-    axes = _fold_axis(len(errors)), metric.axis(np.append(errors, mean), usual)
-    axes[1]["title"]["text"] = metric.name  # The card is too low for the full title.
-    found = metric(errors[times - 1])
-    view.chart(
-        "mean",
-        "Error of each fold",
-        axes,
-        marks=[
-            marks.dots(
-                times, found, color="validation", size=3.6, when=pack(times, "f4"), stays=True
-            ),
-            marks.trail(0, "time", "mean", stepwise=True),
-        ],
-        legend=[
-            marks.key("one fold", "validation", "circle"),
-            marks.key("mean so far", "model"),
-        ],
-        caption="The line is the square root of the mean MSE." * (metric.name == "RMSE"),
-        summary=view.answer(
-            f"Over all the folds, the {metric.name} is {metric.text(mean)}.",
-            "The folds played so far.",
-        ),
-    )
+    show_diagram(view, experiment, held_out, regular, times, test_hidden)
+    show_running_mean(view, experiment, times)

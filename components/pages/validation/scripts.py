@@ -149,7 +149,7 @@ def folds(values: Values, experiment: ValidationExperiment) -> Script:
         "The training error favours the most flexible model. Choose by the validation error, and "
         "put little trust in a gap that is smaller than the band."
     )
-    lesson = [
+    notebook_cells = [
         plots.fit(
             "This is the candidate that you chose, fitted to all the training rows.",
             f'[models[{shown!r}].fit(train[["x"]], train.y)]',
@@ -157,7 +157,7 @@ def folds(values: Values, experiment: ValidationExperiment) -> Script:
         plots.errors(about, experiment.metric, "lambda" if experiment.ridge else "degree", True),
     ]
     committed = read_commitment(values, experiment)
-    return _script("Cross-validation", experiment, committed, cells, lesson)
+    return _script("Cross-validation", experiment, committed, cells, notebook_cells)
 
 
 def final(values: Values, experiment: ValidationExperiment) -> Script:
@@ -170,9 +170,12 @@ figures |= {{"simplest_{tuned}": simplest, "rows": len(train)}}
     about = f"Fit {model_name(model)} to every row but the test rows, and summarise it."
     cells = [_validation(experiment), (about, code)]
     about = "A residual is y minus its prediction. A pattern in them is something the model missed."
-    lesson = [plots.fit("This is the final model."), (f"### The errors\n\n{about}", _RESIDUALS)]
+    notebook_cells = [
+        plots.fit("This is the final model."),
+        (f"### The errors\n\n{about}", _RESIDUALS),
+    ]
     committed = read_commitment(values, experiment)
-    return _script("The final model", experiment, committed, cells, lesson)
+    return _script("The final model", experiment, committed, cells, notebook_cells)
 
 
 def stability(values: Values, experiment: ValidationExperiment) -> Script:
@@ -190,8 +193,8 @@ def stability(values: Values, experiment: ValidationExperiment) -> Script:
     )
     about = "Reshuffle, and count the picks. Every fold is refitted, which can take minutes."
     tally = "### The picks\n\nThe more a method's picks are spread out, the more luck decides them."
-    lesson = [(tally, _TALLY)]
-    return _script("How stable is the choice?", experiment, None, [(about, code)], lesson)
+    notebook_cells = [(tally, _TALLY)]
+    return _script("How stable is the choice?", experiment, None, [(about, code)], notebook_cells)
 
 
 def flat_line_matches(experiment: ValidationExperiment) -> bool:
@@ -245,7 +248,7 @@ def _script(
     experiment: ValidationExperiment,
     committed: Candidate | None,
     own: Cells,
-    lesson: Cells,
+    notebook_cells: Cells,
 ) -> Script:
     """Put the data and the models before a view's cells, and any test score after them."""
     data = snippets.points(experiment.sample, with_test=committed is not None)
@@ -267,4 +270,4 @@ def _script(
     ]
     if experiment.view != "stability":
         cells.append(("Print any figures that hold for the whole view.", snippets.PRINT_FIGURES))
-    return Script(title, _AIM, cells, lesson, data)
+    return Script(title, _AIM, cells, notebook_cells, data)

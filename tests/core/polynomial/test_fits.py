@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 from numpy.testing import assert_allclose
 
-from components.plotting.equations import equation, equation_text
+from components.plotting.equations import equation_text
 from core.data.datasets import Dataset
 from core.data.splits import Sample, Split
 from core.errors import InputError
@@ -17,6 +17,7 @@ from core.features.equation import model_equation
 from core.features.regression import regress
 from core.features.terms import Model, Term
 from core.polynomial.columns import polynomial_columns
+from core.polynomial.equation import polynomial_equation
 from core.polynomial.fits import fit_polynomials
 from tests.calculator import evaluate
 from tests.facts import VALUES, bundled, columns
@@ -105,7 +106,7 @@ def test_the_printed_equation_gives_the_curve(shift, degree, in_z):
     fits = fit_polynomials(x + shift, y, degree)
     sample = Sample(None, ("x", "y"), x + shift, y, x[:0], y[:0], np.arange(len(x)), 0)
     curve = (lambda at: fits.predict(at)[:, degree]), fits.in_z(degree)
-    text = equation(sample, *curve, fits.basis.mean, fits.basis.sd)
+    text = equation_text(polynomial_equation(sample, *curve, fits.basis.mean, fits.basis.sd))
     assert ("where z" in text) == in_z
     assert_allclose(evaluate(text, x=x + shift), fits.predict(x + shift)[:, degree], atol=0.1)
 

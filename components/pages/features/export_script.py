@@ -1,6 +1,4 @@
-"""The Features page as a table of coefficients and as scikit-learn code."""
-
-from typing import Any
+"""The Features page as scikit-learn code that computes the same table."""
 
 import numpy as np
 import pandas as pd
@@ -9,20 +7,16 @@ from components.export import snippets
 from components.export.spreadsheets import as_text
 from components.framework.page import Cells, Script
 from components.framework.values import Values
-from components.inputs.model import fit_model
 from components.pages.features import fold_code
 from components.pages.features import settings as s
-from components.pages.features.findings import read_pinned
-from components.pages.features.held_out import paired_difference, read_held_out
+from components.pages.features.export_table import luck_margin, read_fits
 from components.pages.features.notebook_plots import plot_cells
-from components.pages.features.reading import read_design
 from core.data.datasets import Dataset
 from core.features.cross_validation import CONFIDENCE, OVERLAP, HeldOut
 from core.features.dependence import another_solution
 from core.features.design import Encoder
 from core.features.regression import Regression
 from core.least_squares import DEPENDENT
-from core.notation import column_title
 
 _TOOLS = f'''import numpy as np
 import pandas as pd
@@ -106,49 +100,6 @@ _POINTS = """\
 points = pd.DataFrame({"train": train, "actual": y, "predicted": predicted})
 points["residual"] = points.actual - points.predicted
 print(points)"""
-
-
-def _read_fits(values: Values) -> tuple[Dataset, list[Regression], list[HeldOut | None]]:
-    """This model and then any pinned one, with their cross-validated errors."""
-    dataset, model, split = read_design(values)
-    pinned = read_pinned(values, dataset, split)
-    fits = [fit_model(dataset, model, split), *([pinned] if pinned else [])]
-    return dataset, fits, read_held_out(values, dataset, split, fits)
-
-
-def _margin(fits: list[Regression], folded: list[HeldOut | None]) -> dict[str, float]:
-    """The gap that luck can make, where the page gives one."""
-    difference = paired_difference(fits, folded)
-    return {"luck_margin": difference.margin} if difference and difference.margin >= 0 else {}
-
-
-def _scores(fit: Regression, folded: HeldOut | None, prefix: str = "") -> dict[str, Any]:
-    train, test = fit.errors(own_units=True)
-    return {
-        f"{prefix}columns": len(fit.design.names),
-        f"{prefix}train_rmse": np.sqrt(train),
-        f"{prefix}cv_rmse": np.sqrt(folded.mse) if folded else None,
-        f"{prefix}test_rmse": None if test is None else np.sqrt(test),
-        f"{prefix}train_r_squared": fit.summary.r_squared,
-    }
-
-
-def table(values: Values) -> pd.DataFrame:
-    _, fits, folded = _read_fits(values)
-    fit = fits[0]
-    found = fit.summary
-    columns = {
-        "column": list(map(column_title, fit.design.names)),
-        "coefficient": found.estimates,
-        **({"another_solution": another_solution(fit)} if len(fit.dependences) else {}),
-        "standard_error": found.standard_errors,
-        "t": found.t,
-        "p": found.p,
-        "rank": fit.rank,
-    }
-    for each, errors, prefix in zip(fits, folded, ("", "pinned_"), strict=False):
-        columns |= _scores(each, errors, prefix)
-    return pd.DataFrame(columns | _margin(fits, folded))
 
 
 def _code(encoder: Encoder, headers: dict[tuple[str, bool], str]) -> list[str]:
@@ -257,8 +208,8 @@ def _fitting(
 
 
 def script(values: Values, library: str) -> Script:
-    dataset, fits, folded = _read_fits(values)
-    fit, margin = fits[0], _margin(fits, folded)
+    dataset, fits, folded = read_fits(values)
+    fit, margin = fits[0], luck_margin(fits, folded)
     cells, files = (
         [("Least squares finds the coefficients with the lowest mean squared error.", _TOOLS)],
         {},
