@@ -15,7 +15,7 @@ from .errors import InputError
 
 LONG_FROM = 0.04  # seconds of computing, after which a request counts as long
 SLICE = 0.002  # seconds that a long request computes for before it looks for others
-LEAST_SHARE = 0.04  # of the time goes to long requests, so that they always make some progress
+LEAST_SHARE = 0.04  # Long requests get this share of the time, so that they make progress.
 LONGEST_PAUSE = 1.0  # seconds
 QUICK_FOR = 0.25  # seconds; a request that takes longer without computing is waiting for something
 MOST_LONG = 16

@@ -21,8 +21,8 @@ from components.grid.tiles import Tile, numbers_of, show_tiles, table_of
 from core.cache import remember
 from core.errors import InputError
 
-PIECE = 0.4  # After this many seconds of computing, a request starts no further fit.
-# A worker remembers the fits that it has made. If they are too large for that, the pieces must end.
+PIECE_SECONDS = 0.4  # After computing for this long, a request starts no further fit.
+# Fits that are too large to remember are made again in each piece, so the pieces need a limit.
 MOST_PIECES = 60
 
 Kept = list[tuple[State, Values, Tile]]
@@ -129,7 +129,7 @@ def _read_tiles(values: Values, source: Source, states: list[State]) -> tuple[Ke
     """
     kept: Kept = []
     waiting: list[State] = []
-    until = time.thread_time() + PIECE
+    until = time.thread_time() + PIECE_SECONDS
     for number, state in enumerate(states, 1):
         if kept and time.thread_time() > until:
             waiting.append(state)

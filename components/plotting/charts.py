@@ -22,9 +22,9 @@ def paint(color: str) -> str:
     return f"var(--{color})"
 
 
-def plain(text: str, longest: int = 28) -> str:
+def plain(text: str) -> str:
     """Users' text for an axis title, where Plotly would read HTML and TeX."""
-    return html.escape(shortened(text, longest), quote=False).replace("$", "&#36;")
+    return html.escape(shortened(text, 28), quote=False).replace("$", "&#36;")
 
 
 def shortened(text: str, longest: int) -> str:

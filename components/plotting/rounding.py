@@ -26,7 +26,7 @@ def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
         powers = np.fmin(written, np.floor(np.log10(np.divide(width, PARTS))))
         scaled, cell = size / 10**powers, np.rint(10 ** (written - powers))
         counts = np.rint(scaled)
-        # A count on the half at which a written digit changes moves off it, to the true side.
+        # Rounding to an exact half could change a written digit, so such a count is moved off it.
         half = (np.floor(scaled / cell) + 0.5) * cell
         counts += (counts == half) * np.sign(scaled - half)
         tied = np.abs(scaled - half) <= 1e-14 * scaled

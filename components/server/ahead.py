@@ -48,7 +48,7 @@ def respond_ahead(body: object) -> list[Reply]:
                 break
             give_way()
             reply = callback.respond(request | {"have": request["have"] | have})
-            give_way()  # Heavy work that never gave way is refused too, so that the browser rests.
+            give_way()  # This drops a reply that overran the limit, so the browser stops asking.
             if reply.get("progress"):
                 break
             replies.append(reply)

@@ -16,8 +16,8 @@ THREADS = 32
 TURNS, TURN_SECONDS = 2, 0.025
 # Reading an upload takes a whole core, so each process reads one at a time.
 UPLOADS_AT_ONCE = 1
-# A request ahead begins no stop after the first time, and is cut off at the second. Both are CPU.
-AHEAD_SECONDS, AHEAD_MOST_SECONDS = 0.05, 0.2
+AHEAD_SECONDS = 0.05  # of computing for a request ahead, after which no further stop is begun
+AHEAD_MOST_SECONDS = 0.2  # of computing, after which it is cut off
 AHEAD_STOPS = 8
 AHEAD_BYTES = 150_000  # of JSON, after which no further stop is begun
 AHEAD_AT_ONCE = 2

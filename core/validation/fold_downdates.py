@@ -17,7 +17,7 @@ from ..polynomial.ridge_lasso import Penalised, ridge_coefficients
 
 # A direction that keeps less than this share of its weight has lost too many digits.
 LEAST_KEPT = 1e-7
-LEAST_MENDED = 1e-12  # down to here, a second attempt wins them back
+LEAST_MENDED = 1e-12  # Down to this share, solving the fold again recovers the digits.
 CHUNK = 4000  # rows worked on together: few enough to stay in the processor's cache
 
 

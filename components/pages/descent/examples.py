@@ -26,7 +26,7 @@ EXAMPLES = {
     "Two classes": "data=moons&degree=3",
     "Separable classes": "data=iris-apart&x2=none",
 }
-# The other opening lines point to answers, or say how the run ends.
+# This opening line is shown while the answers are hidden, since the usual ones give them away.
 ASKING = ("Gradient descent walks downhill on the loss.", "Predict where it goes, then press Play.")
 
 

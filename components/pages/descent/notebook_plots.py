@@ -141,12 +141,12 @@ def _path(setup: Setup, plane: Plane, comparison: Comparison) -> Cell:
 
 def _errors(setup: Setup, unit: str, tested: bool) -> Cell:
     criterion = setup.criterion
+    scale = "scale_errors(pd.concat(parts).loss)\n"
     code = _LOSSES.format(
         unit=unit,
         train="train_loss" if criterion and criterion.penalty else "loss",
         test=_TEST.format(unit=unit) * tested,
-        scale="scale_errors(pd.concat(parts).loss)\n"
-        * bool(criterion),  # A formula may be negative.
+        scale=scale if criterion else "",  # A formula may be negative, so it gets no log axis.
         title=criterion.title if criterion else "loss",
     )
     about = "A rate that is too low makes the loss crawl. One that is too high makes it climb."

@@ -110,7 +110,7 @@ def render(values: Values, view: View) -> None:
     lead, arrows, batch = read_lead(values, problem, comparison.runs), [], None
     if paused_at is None or len(comparison.runs) == 1:
         values.hide(s.EXPLAIN)
-    if paused_at is not None or problem.is_one_line:  # One line waits at its first step.
+    if paused_at is not None or problem.is_one_line:  # A one-parameter run waits at step 0.
         step = step_from(problem, comparison.runs[lead], paused_at or 0)
         arrows = show_step(values, view, surface, comparison.runs[lead], step, paused_at or 0)
         if step and step.rows is not None:

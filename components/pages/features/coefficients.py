@@ -18,7 +18,7 @@ from core.features.equation import model_equation
 from core.features.regression import Regression
 from core.notation import format_number
 
-SHORT_FORMULA, MOST_IN_FORMULA = 3, 24  # columns
+SHORT_FORMULA, MOST_IN_FORMULA = 3, 24  # Both count columns.
 UNITS = "Columns can have different units, so a longer bar does not mean a more important column."
 
 
