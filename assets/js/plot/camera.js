@@ -21,10 +21,15 @@ export class Camera {
   next(usual) {
     const live = cameraOf(this.graph);
     if (live && !this.pending && this.hasMoved(live)) return live;
-    this.applied = this.chosen ?? numbersOf(usual);
-    this.pending = false;
+    const camera = this.chosenOr(usual);
+    Object.assign(this, { applied: numbersOf(camera), pending: false });
+    return camera;
+  }
+
+  /** The camera that the user or the link chose, if there is one. */
+  chosenOr(usual) {
     const point = ([x, y, z]) => ({ x, y, z });
-    return { eye: point(this.applied), center: point(this.applied.slice(3)) };
+    return this.chosen ? { eye: point(this.chosen), center: point(this.chosen.slice(3)) } : usual;
   }
 
   hasMoved(live) {
@@ -39,7 +44,6 @@ export class Camera {
       if (!live || !this.graph.isConnected || this.link !== opened.count || !this.hasMoved(live))
         return;
       this.applied = this.chosen = numbersOf(live).map((item) => Number(item.toFixed(3)));
-      this.graph.layout.scene.camera = live; // a saved picture is drawn from the layout
       set({ camera: this.chosen.join(",") });
     }, 150);
   }

@@ -96,8 +96,8 @@ export class Plot {
     return !!this.drawing;
   }
 
-  async redraw(wanted, width, height) {
-    const { solid } = this;
+  /** What Plotly is to draw at a size. `choose` turns the usual camera into the one to use. */
+  drawingAt(width, height, choose) {
     const type = {
       family: color("font"),
       size: 12.5 * look.scale,
@@ -107,11 +107,17 @@ export class Plot {
     const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
     Object.assign(layout, { width, height, font: type, showlegend: false, separators: "." });
     let data = themed(this.figure.data);
-    if (solid) {
+    if (this.solid) {
       const usual = framed(layout.scene, this.terrain.outline(), width, height);
-      layout.scene.camera = this.camera.next(usual);
+      layout.scene.camera = choose(usual);
       data = this.terrain.traces(data, layout.scene);
     }
+    return { data, layout };
+  }
+
+  async redraw(wanted, width, height) {
+    const { solid } = this;
+    const { data, layout } = this.drawingAt(width, height, (usual) => this.camera.next(usual));
     this.drawn = wanted;
     const first = !this.graph.on;
     try {

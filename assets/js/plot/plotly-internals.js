@@ -88,3 +88,23 @@ export function afterSceneDraws(graph, listener) {
     listener();
   };
 }
+
+/**
+ * Draw a figure out of sight, and return its projection and its SVG, `scale` times as large.
+ * Static plots share one WebGL context, so this uses up none of the few that a browser allows.
+ */
+export async function drawApart({ data, layout }, scale) {
+  const graph = document.body.appendChild(document.createElement("div"));
+  graph.style.cssText = "position: fixed; top: 0; right: 200vw";
+  try {
+    await window.Plotly.newPlot(graph, data, layout, { staticPlot: true, plotGlPixelRatio: scale });
+    sceneOf(graph)?.glplot.redraw();
+    const projection = projectionOf(graph);
+    // Lines are to grow with the picture.
+    const markup = window.Plotly.Snapshot.toSVG(graph, "svg", scale);
+    return { projection, figure: markup.replaceAll("vector-effect: non-scaling-stroke;", "") };
+  } finally {
+    window.Plotly.purge(graph);
+    graph.remove();
+  }
+}

@@ -17,6 +17,17 @@ export function color(name) {
 
 export const font = (size, weight = 500) => `${weight} ${size * look.scale}px ${color("font")}`;
 
+/** Run `draw` with type of the usual size, in a font that slide programs have. */
+export function forSlides(draw) {
+  const [scale, family] = [look.scale, color("font")];
+  [look.scale, colors.font] = [1, "Arial, Helvetica, sans-serif"];
+  try {
+    return draw();
+  } finally {
+    [look.scale, colors.font] = [scale, family];
+  }
+}
+
 function refresh() {
   const theme = choice.get() ?? (system.matches ? "dark" : "light");
   const presenting = presenter.get();

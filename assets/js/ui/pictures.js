@@ -1,0 +1,73 @@
+// The part of Export that saves a plot for slides.
+
+import { isAsking } from "../state/link.js";
+import { plots } from "../plot/plots.js";
+import { h, state, useState } from "../state/store.js";
+
+const FORMATS = {
+  png: { label: "Picture (PNG)", suits: () => true },
+  svg: { label: "Vector (SVG)", suits: (plot) => !plot.solid },
+  gif: { label: "Animation (GIF)", suits: (plot) => plot.moving },
+};
+
+const plotOf = (name) => plots[state.page]?.[name];
+
+/** The cards that hold a plot. */
+export const plottedCards = () =>
+  Object.keys(state.cards).filter((name) => !state.cards[name].content && plotOf(name));
+
+/** A card's title, without the hint that may follow it. */
+export const shortTitle = (name) => state.cards[name].title.split(":")[0];
+
+export function Pictures({ save }) {
+  const [format, setFormat] = useState("png");
+  const [progress, setProgress] = useState(null);
+  const [message, setMessage] = useState("");
+  const suited = (kind) => plottedCards().filter((name) => FORMATS[kind].suits(plotOf(name)));
+
+  const make = async (name) => {
+    if (progress) return;
+    setMessage("");
+    setProgress({ text: "Drawing" });
+    try {
+      const { fileOf } = await import("../../slides/formats.js");
+      save(await fileOf(name, format, setProgress), `descent-lab-${name}.${format}`);
+    } catch (error) {
+      setMessage(error.message);
+    }
+    setProgress(null);
+  };
+  const chip = (kind) =>
+    h(
+      "label",
+      { key: kind, className: kind === format ? "chip chosen" : "chip" },
+      h("input", {
+        type: "radio",
+        name: "format",
+        checked: kind === format,
+        onChange: () => setFormat(kind),
+      }),
+      h("span", null, FORMATS[kind].label),
+    );
+  const button = (name) =>
+    h(
+      "button",
+      { key: name, className: "action", "aria-disabled": !!progress, onClick: () => make(name) },
+      shortTitle(name),
+    );
+  const formats = Object.keys(FORMATS).filter((kind) => suited(kind).length);
+  if (!formats.length) return null;
+  return h(
+    "section",
+    { className: "pictures" },
+    h("h3", null, "A plot for slides"),
+    h("div", { className: "segments", role: "radiogroup", "aria-label": "Format" }, formats.map(chip)),
+    suited(format).map(button),
+    format === "gif" &&
+      isAsking(state) &&
+      h("p", { className: "hint" }, "The answers are hidden, so it stops where the player is now."),
+    progress &&
+      h("label", { className: "hint" }, h("progress", { value: progress.share }), progress.text),
+    message && h("p", { role: "alert", className: "notice" }, message),
+  );
+}
