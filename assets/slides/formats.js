@@ -63,5 +63,5 @@ async function gif(slide, onProgress) {
   return encoder.flush("blob");
 }
 
-export const fileOf = async (name, format, onProgress) =>
-  ({ png, svg, gif })[format](await slideOf(name), onProgress);
+export const fileOf = async ({ format, ...card }, onProgress) =>
+  ({ png, svg, gif })[format](await slideOf({ ...card, animated: format === "gif" }), onProgress);

@@ -18,7 +18,7 @@ export const PIXELS = 1920;
 // 12.5-pixel type is 19 points on a slide of the usual size.
 const WIDTHS = [640, 768, 960, 1280];
 const LEAST_HEIGHT = 240; // of a plot
-const TILE_ROW = 125; // the height that each row of three small plots needs
+const TILE_ROW = 115; // the height that each row of three small plots needs
 const [MARGIN, LINE] = [14, 17];
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -106,21 +106,23 @@ function write(context, { text, font, x, y, swatch, ink = "ink", align = "left" 
 
 /**
  * A card as it is now. `figure` is the SVG of what Plotly draws, and `paint` draws the whole slide
- * at a time, calling `paintFigure` where that SVG belongs.
+ * at a time, calling `paintFigure` where that SVG belongs. An `animated` slide leaves out the marks
+ * that explain the step at which the player is paused.
  */
-export async function slideOf(name) {
+export async function slideOf({ name, title, withTable, animated }) {
   const plot = plots[state.page][name];
-  const { title, legend = [], caption = "", tiles = 0 } = state.cards[name];
-  const { marks, model } = plot;
+  const { legend = [], caption = "", tiles = 0 } = state.cards[name];
+  const { model } = plot;
+  const marks = plot.marks.filter((mark) => !(animated && mark.paused));
   const { tracks, time } = player;
   const runs = tracks
     .filter((track, k) => track.name && track.color && marks.some((mark) => mark.track === k))
     .map((track) => ({ ...track, label: track.name }));
   const clock = plot.moving ? player.clock : null;
   const content = {
-    title: title.split(":")[0],
+    title,
     key: [...runs, ...legend.filter((entry) => !entry.blank)],
-    rows: model?.table ?? [],
+    rows: withTable ? model.table : [],
     caption,
     clock,
     tiles,
@@ -150,5 +152,5 @@ export async function slideOf(name) {
         write(context, { ...counter(clock, now), x: width - MARGIN, y: 27, align: "right" });
       context.restore();
     });
-  return { title: content.title, width, height, clock, time, figure: legal(figure), paint };
+  return { title, width, height, clock, time, figure: legal(figure), paint };
 }

@@ -16,7 +16,8 @@ function add(parent, name, attributes = {}) {
 }
 
 /** XML cannot hold control characters, which a column's name may. */
-export const legal = (text) => text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "");
+export const legal = (text) =>
+  text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "");
 
 export class SvgContext {
   constructor(width, height, pixels, title) {

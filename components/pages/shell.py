@@ -18,6 +18,7 @@ from components.pages.catalogue import PAGES
 from components.pages.shell_settings import (
     ASK,
     CLOSE_LESSONS,
+    EMBED,
     FOCUS,
     HIDE,
     LESSON,
@@ -27,10 +28,21 @@ from components.pages.shell_settings import (
     ONLY,
     PART,
     PRESENT,
+    SLIDERS,
 )
 from core.tables import MAX_BYTES
 
-SETTINGS: tuple[Setting[Any], ...] = (PRESENT, ONLY, ASK, FOCUS, HIDE, LOCK, *LESSON_SETTINGS)
+SETTINGS: tuple[Setting[Any], ...] = (
+    PRESENT,
+    ONLY,
+    ASK,
+    FOCUS,
+    HIDE,
+    LOCK,
+    EMBED,
+    SLIDERS,
+    *LESSON_SETTINGS,
+)
 
 
 CARDS = {path: names_in(page.layout, "Card") for path, page in PAGES.items()}
@@ -51,6 +63,8 @@ def render_shell(values: Values, view: View, page: Page) -> None:
     values.read(ONLY)
     values.read(HIDE)
     values.read(LOCK)
+    values.read(EMBED)
+    values.read(SLIDERS)
     view.asking = values.read(ASK)
     drawer.show_lesson(values, view)
     lessons, _ = library()

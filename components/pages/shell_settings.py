@@ -12,6 +12,8 @@ ASK = Switch("ask", "Hide the answers", False, shared=True, quiet=True)
 _NAMES = options(*sorted({setting.name for page in PAGES.values() for setting in page.settings}))
 HIDE = Choices("hide", "Hidden controls", (), options=_NAMES, least=0, shared=True)
 LOCK = Choices("lock", "Locked controls", (), options=_NAMES, least=0, shared=True)
+EMBED = Switch("embed", "Embedded", False, quiet=True)
+SLIDERS = Choices("sliders", "Embedded sliders", (), options=_NAMES, least=0, quiet=True)
 
 _OF_LESSON: dict[str, Any] = {"shared": True, "quiet": True}
 LESSON = Choice("lesson", "Lesson", "", **_OF_LESSON)

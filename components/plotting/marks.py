@@ -37,7 +37,7 @@ def lines(x: ArrayLike, ys: ArrayLike, color: str, **style: Any) -> Json:
 def segments(
     x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **style: Any
 ) -> Json:
-    """Separate strokes; `arrow` gives them heads. `when` and `stays` are as for dots."""
+    """Separate strokes; `arrow` gives them heads. `when`, `stays` and `paused` are as for dots."""
     ends = _columns(*np.broadcast_arrays(x0, y0, x1, y1))
     return {"kind": "segments", "at": ends[:2], "to": ends[2:], "color": color, **style}
 
@@ -51,7 +51,8 @@ def dots(*columns: ArrayLike, color: str, **style: Any) -> Json:
     """Points (x, y) or (x, y, z). Those beyond the axes are marked at the edge.
 
     Takes `size`, `shape`, `hollow`, `label`, and `hover`, a text for each. With `when`, each
-    shows only at that time of the player's clock, or from then on if it `stays`.
+    shows only at that time of the player's clock, or from then on if it `stays`. `paused` says that
+    they belong to the step at which the player is paused, so an animation leaves them out.
     """
     return {"kind": "dots", "at": _columns(*columns), "color": color, **style}
 

@@ -11,7 +11,7 @@ def test_fits_are_kept_removed_and_exported_as_one_picture(visit):
     with lab.click("Export").page.expect_download() as download:
         lab.click("Side by side")
     across = [x for x, _ in lab.pixels(download.value.path().read_bytes(), (15, 98, 214), 25)]
-    width = 2 * lab.plot("grid", "plot.node.clientWidth")
+    width = 1920
     assert min(across) < 0.2 * width and max(across) > 0.9 * width
 
     lab.press("Escape").click("Remove: Degree 5")

@@ -98,7 +98,7 @@ export async function drawApart({ data, layout }, scale) {
   graph.style.cssText = "position: fixed; top: 0; right: 200vw";
   try {
     await window.Plotly.newPlot(graph, data, layout, { staticPlot: true, plotGlPixelRatio: scale });
-    sceneOf(graph)?.glplot.redraw();
+    sceneOf(graph)?.toImage(); // Only this gives a static scene its size, and so its projection.
     const projection = projectionOf(graph);
     // Lines are to grow with the picture.
     const markup = window.Plotly.Snapshot.toSVG(graph, "svg", scale);

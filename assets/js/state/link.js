@@ -13,7 +13,9 @@ export const opened = { count: 0, replay: true };
 export const declared = (name, page = state.page) => state.pages[page].settings[name];
 export const listed = (name) => (state.values[name] ?? "").split(",").filter(Boolean);
 export const isAsking = ({ values }) => values.ask === "1";
+export const isEmbedded = ({ values }) => values.embed === "1";
 export const isFixed = (name) =>
+  (isEmbedded(state) && (name === "only" || name === "focus")) ||
   isUnrecorded(name) ||
   [...listed("lock"), ...listed("hide")].some(
     (each) => each === name || each === declared(name)?.part_of,
@@ -43,7 +45,7 @@ function without(values, page, changed) {
   return Object.fromEntries(kept);
 }
 
-function apply(values, changes) {
+export function apply(values, changes) {
   const merged = Object.entries({ ...values, ...changes });
   return Object.fromEntries(merged.filter(([, text]) => text !== null));
 }
@@ -99,7 +101,8 @@ export function set(changes, during = null) {
     return;
   }
   const loud = names.some((name) => !declared(name)?.quiet);
-  const push = loud && (during === null || during !== gesture);
+  // A frame shares its history with the page around it, whose Back button is not ours to fill.
+  const push = loud && !isEmbedded(state) && (during === null || during !== gesture);
   if (loud) gesture = during;
   const values = valuesAfter(changes);
   update(loud ? { values, complaints: [] } : { values });

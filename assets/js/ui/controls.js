@@ -3,7 +3,7 @@
 import { approach, leave } from "../state/ahead.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
-import { declared, explainLock, listed, set, WHY_LOCKED } from "../state/link.js";
+import { declared, explainLock, isEmbedded, listed, set, WHY_LOCKED } from "../state/link.js";
 import { isUnrecorded, recordedValues } from "../state/recorded.js";
 import { stopsOf } from "./stops.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
@@ -160,10 +160,12 @@ export function followLocks() {
   });
 }
 
-export function Control({ name, bare, promoted = false, children }) {
+export function Control({ name, bare, promoted = false, embedded = false, children }) {
   const live = useStore((s) => s.controls[name]);
   const chosen = useStore((s) => s.values[name]);
-  const hidden = useStore(() => listed("hide").includes(name) || isUnrecorded(name));
+  const hidden = useStore(
+    (s) => listed("hide").includes(name) || isUnrecorded(name) || isEmbedded(s) !== embedded,
+  );
   const disabled = useStore(() => listed("lock").includes(name));
   const recorded = useStore(() => recordedValues(name));
   const shown = !!live && !hidden && !!live.promoted === promoted;

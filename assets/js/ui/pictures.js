@@ -16,8 +16,8 @@ const plotOf = (name) => plots[state.page]?.[name];
 export const plottedCards = () =>
   Object.keys(state.cards).filter((name) => !state.cards[name].content && plotOf(name));
 
-/** A card's title, without the hint that may follow it. */
-export const shortTitle = (name) => state.cards[name].title.split(":")[0];
+/** A card's title, without the instruction that may follow it. */
+export const shortTitle = (name) => state.cards[name].title.replace(/: (drag|click) .*/, "");
 
 export function Pictures({ save }) {
   const [format, setFormat] = useState("png");
@@ -25,13 +25,16 @@ export function Pictures({ save }) {
   const [message, setMessage] = useState("");
   const suited = (kind) => plottedCards().filter((name) => FORMATS[kind].suits(plotOf(name)));
 
-  const make = async (name) => {
+  const make = async (name, withTable) => {
     if (progress) return;
     setMessage("");
     setProgress({ text: "Drawing" });
     try {
       const { fileOf } = await import("../../slides/formats.js");
-      save(await fileOf(name, format, setProgress), `descent-lab-${name}.${format}`);
+      save(
+        await fileOf({ name, title: shortTitle(name), format, withTable }, setProgress),
+        `descent-lab-${name}.${format}`,
+      );
     } catch (error) {
       setMessage(error.message);
     }
@@ -49,20 +52,26 @@ export function Pictures({ save }) {
       }),
       h("span", null, FORMATS[kind].label),
     );
-  const button = (name) =>
-    h(
-      "button",
-      { key: name, className: "action", "aria-disabled": !!progress, onClick: () => make(name) },
-      shortTitle(name),
-    );
+  const button = (label, onClick) =>
+    h("button", { key: label, className: "action", "aria-disabled": !!progress, onClick }, label);
+  // A table makes all the type smaller, so it has a button of its own.
+  const buttons = (name) => [
+    button(shortTitle(name), () => make(name, false)),
+    plotOf(name).model?.table &&
+      button(`${shortTitle(name)}, with its table`, () => make(name, true)),
+  ];
   const formats = Object.keys(FORMATS).filter((kind) => suited(kind).length);
   if (!formats.length) return null;
   return h(
     "section",
     { className: "pictures" },
     h("h3", null, "A plot for slides"),
-    h("div", { className: "segments", role: "radiogroup", "aria-label": "Format" }, formats.map(chip)),
-    suited(format).map(button),
+    h(
+      "div",
+      { className: "segments", role: "radiogroup", "aria-label": "Format" },
+      formats.map(chip),
+    ),
+    suited(format).map(buttons),
     format === "gif" &&
       isAsking(state) &&
       h("p", { className: "hint" }, "The answers are hidden, so it stops where the player is now."),

@@ -1,6 +1,7 @@
 // A link to this view, as text and as a QR code, with some controls locked or hidden if wanted.
 
-import { address, declared, isAsking, isFixed, isLasting } from "../state/link.js";
+import { Embed } from "./embed.js";
+import { address, apply, declared, isAsking, isFixed, isLasting } from "../state/link.js";
 import { player } from "../player/player.js";
 import { post, withoutAnswer } from "../state/request.js";
 import { h, state, storage, useEffect, useRef, useState } from "../state/store.js";
@@ -17,7 +18,7 @@ function limitable() {
   );
 }
 
-function sharedLink(at, only, asking, limits) {
+function sharedValues(at, only, asking, limits) {
   const values = { ...withoutAnswer(state.values), ask: "1" };
   if (!asking) delete values.ask;
   if (only) values.only = "1";
@@ -31,7 +32,23 @@ function sharedLink(at, only, asking, limits) {
     }
     if (names.length) values[kind] = [values[kind], ...names].filter(Boolean).join(",");
   }
-  return location.origin + address(state.page, values);
+  return values;
+}
+
+function Copy({ text, label, noun }) {
+  const [copied, setCopied] = useState(null);
+  const box = useRef();
+  const onClick = () => {
+    box.current.select();
+    // The newer clipboard interface is withheld from plain http, which a classroom's network uses.
+    if (document.execCommand("copy")) setCopied(text);
+  };
+  return h(
+    "div",
+    { className: "copy" },
+    h("input", { type: "text", ref: box, readOnly: true, value: text, "aria-label": label }),
+    h("button", { className: "action", onClick }, copied === text ? "Copied" : `Copy ${noun}`),
+  );
 }
 
 function useCode(link) {
@@ -55,16 +72,12 @@ export function Share() {
   const [limits, setLimits] = useState(remembered.get()[state.page] ?? {});
   const [limited] = useState(limitable().some((name) => limits[name]));
   useEffect(() => remembered.set({ ...remembered.get(), [state.page]: limits }), [limits]);
-  const [copied, setCopied] = useState(null);
-  const box = useRef();
-  const link = sharedLink(paused ? playhead : null, only, asking, limits);
+  const values = sharedValues(paused ? playhead : null, only, asking, limits);
+  const linkWith = (changes) => location.origin + address(state.page, apply(values, changes));
+  const link = linkWith({});
   const code = useCode(link);
+  const local = LOCAL.test(location.hostname);
 
-  const copy = () => {
-    box.current.select();
-    // The newer clipboard interface is withheld from plain http, which a classroom's network uses.
-    if (document.execCommand("copy")) setCopied(link);
-  };
   const limit = (name) => {
     const label = state.controls[name].label ?? declared(name).label;
     const onChange = (event) => setLimits({ ...limits, [name]: event.target.value });
@@ -89,23 +102,19 @@ export function Share() {
   return h(
     "div",
     { className: "share" },
-    h(
-      "div",
-      { className: "copy" },
-      h("input", { type: "text", ref: box, readOnly: true, value: link, "aria-label": "Link" }),
-      action(copied === link ? "Copied" : "Copy link", copy),
-    ),
+    h(Copy, { text: link, label: "Link", noun: "link" }),
     playhead !== null &&
       !("at" in state.values) &&
       h("label", null, h("input", pause), ` Open paused at ${player.clock.unit} ${playhead}`),
     h("label", null, h("input", bare), " Open with plots only"),
     h("label", null, h("input", hide), " Open with the answers hidden"),
-    LOCAL.test(location.hostname) &&
+    local &&
       h(
         "p",
         { className: "notice" },
         "This address works on this computer only. For a room, start with descent-lab --host 0.0.0.0 and open the network address that it prints.",
       ),
+    h(Embed, { free: limitable().filter((name) => !limits[name]), linkWith, Copy, local }),
     code.image
       ? h("img", { src: code.image, alt: "QR code of the link" })
       : h("p", { className: "hint" }, code.message),

@@ -35,7 +35,7 @@ def step_arrows(
 
     def strokes(changes: Floats, color: str, **style: Any) -> Json:
         tips = here + times * np.atleast_2d(changes) @ axes.T
-        return marks.segments(here[0], here[1], tips[:, 0], tips[:, 1], color, **style)
+        return marks.segments(here[0], here[1], tips[:, 0], tips[:, 1], color, paused=True, **style)
 
     factor = format_number(times).removeprefix("1×")
     name = "next step" if times == 1 else f"next step, magnified ×{factor}"

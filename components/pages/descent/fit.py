@@ -33,7 +33,7 @@ def batch_dots(sample: Sample, batch: tuple[Rows, str] | None) -> list[Json]:
         return []
     rows = batch[0][:MOST_HIGHLIGHTED]
     style = {"size": 7, "hollow": True} if sample.classes else {"size": 5, "halo": True}
-    return [marks.dots(sample.x[rows], sample.y[rows], color=batch[1], **style)]
+    return [marks.dots(sample.x[rows], sample.y[rows], color=batch[1], paused=True, **style)]
 
 
 def show_fit(
@@ -169,7 +169,9 @@ def _show_predictions(
     if batch:
         rows = batch[0][:MOST_HIGHLIGHTED]
         overlay.append(
-            marks.dots(actual[rows], np.full(len(rows), span[0]), color=batch[1], size=5)
+            marks.dots(
+                actual[rows], np.full(len(rows), span[0]), color=batch[1], size=5, paused=True
+            )
         )
     view.plot(
         "fit",
