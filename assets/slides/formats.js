@@ -50,7 +50,9 @@ async function gif(slide, onProgress) {
   if (!end) throw new Error("There is nothing to animate yet. Play or step the run first.");
   await import("../vendor/modern-gif.js");
   const size = { width: GIF.pixels, height: (GIF.pixels * 9) / 16 };
-  const workerUrl = new URL("../vendor/modern-gif-worker.js", import.meta.url).href;
+  // A static page has no address to start a worker from, so it does the encoding itself.
+  const here = import.meta.url;
+  const workerUrl = here && new URL("../vendor/modern-gif-worker.js", here).href;
   const encoder = new window.modernGif.Encoder({ ...size, workerUrl });
   const paint = await painterOf(slide, GIF.pixels);
   const frames = framesOf(slide.clock, end);
@@ -58,8 +60,10 @@ async function gif(slide, onProgress) {
     onProgress({ text: `Drawing frame ${k + 1} of ${frames.length}`, share: k / frames.length });
     const { data } = paint(time).getImageData(0, 0, size.width, size.height);
     await encoder.encode({ data, delay });
+    await new Promise((resume) => setTimeout(resume)); // This lets the progress show.
   }
   onProgress({ text: "Compressing" });
+  await new Promise((resume) => setTimeout(resume, 50));
   return encoder.flush("blob");
 }
 

@@ -21,6 +21,7 @@ _EXPORT = re.compile(
 )
 _OTHER = re.compile(r'^(?:import|export)\b.*|\bimport(?:\((?!"\.\./)|\.meta).*', re.MULTILINE)
 _LATER = re.compile(r'(?<=\bimport\(")\.[^"]+')
+_CALL = re.compile(r'\bimport\(("[^"]+")\)')
 _RUN = """
 const modules = {};
 const started = Object.entries(sources).map(([name, source]) => {
@@ -43,13 +44,18 @@ def _names(pattern: str) -> list[str]:
 
 
 def _resolved(name: str, relative: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
+    return path.removeprefix("../js/")
 
 
-def served_modules(folder: Path = ASSETS / "js") -> dict[str, str]:
-    """The text to serve for each module. The entry's holds them all, in the order that they run."""
+def served_modules(folder: Path = ASSETS / "js", whole: bool = False) -> dict[str, str]:
+    """The text to serve for each module. The entry's holds them all, in the order that they run.
+
+    If `whole`, it also holds those that are loaded on first use, which then have no address.
+    """
     served: dict[str, str] = {}
     generators: list[str] = []
+    later: list[str] = []
 
     def add(name: str) -> None:
         text = (folder / name).read_text("utf-8")
@@ -57,17 +63,21 @@ def served_modules(folder: Path = ASSETS / "js") -> dict[str, str]:
         names = ", ".join(each for _, each in exports)
         served[name] = f"export const {{ {names} }} = window.lab.modules[{json.dumps(name)}];"
         variables, links = [], []
-        for whole, listed, relative in _IMPORT.findall(text):
+        for alias, listed, relative in _IMPORT.findall(text):
             other = _resolved(name, relative)
             if other not in served:
                 add(other)
-            variables += _names(whole or listed)
-            pattern = whole or " ".join(listed.split()).replace(" as ", ": ")
+            variables += _names(alias or listed)
+            pattern = alias or " ".join(listed.split()).replace(" as ", ": ")
             links.append(f"({pattern} = $modules[{json.dumps(other)}]);")
         functions = ", ".join(each for kind, each in exports if "function" in kind)
         others = ", ".join(each for kind, each in exports if "function" not in kind)
         body = _EXPORT.sub(r"\1 \2", _IMPORT.sub("", text))
         body = _LATER.sub(lambda found: _resolved(name, found[0]), body)
+        if whole:
+            later.extend(_LATER.findall(body))
+            body = _CALL.sub(r"Promise.resolve($modules[\1])", body)
+            body = body.replace("import.meta.url", "undefined")
         if unknown := _OTHER.search(body):
             raise SyntaxError(f"{name} cannot be joined with the other modules: {unknown[0]}")
         generators.append(
@@ -78,5 +88,8 @@ def served_modules(folder: Path = ASSETS / "js") -> dict[str, str]:
         )
 
     add(ENTRY)
+    for name in later:
+        if name not in served:
+            add(name)
     served[ENTRY] = f'"use strict";\n((sources) => {{{_RUN}}})({{\n{"".join(generators)}}});\n'
     return served

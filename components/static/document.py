@@ -59,6 +59,7 @@ def _credits() -> str:
         "React and prop-types": REACT,
         "plotly.js": _asset("vendor/plotly-licence.txt"),
         "fflate": _asset("vendor/fflate-licence.txt"),
+        "modern-gif": _asset("vendor/modern-gif-licence.txt"),
         "The font Inter": _asset("fonts/inter-licence.txt"),
     }
     return "".join(f"<h3>{name}</h3><pre>{html.escape(text)}</pre>" for name, text in texts.items())
@@ -78,7 +79,7 @@ def standalone(source: str, connects: str = "'none'") -> str:
         _asset("vendor/plotly.min.js"),
         _asset("start/fetch.js"),
         _asset(source),
-        served_modules()[ENTRY],
+        served_modules(whole=True)[ENTRY],
     ]
     font, icon = "fonts/inter.woff2", _data_address("icon.svg", "image/svg+xml")
     app = {

@@ -39,10 +39,10 @@ def test_copied_code_shows_one_plot_with_its_player_and_sliders_in_another_page(
 
     entries = page.evaluate("history.length")
     frame.get_by_role("slider", name="Learning rate").press("ArrowRight")
-    frame.wait_for_function("Number(lab.state.answered.rate) > 0.1")
+    frame.wait_for_function("() => Number(lab.state.answered.rate) > 0.1")
     for key in ("Escape", "o", "1"):
         page.keyboard.press(key)
     frame.get_by_role("button", name="Play").click()
-    frame.wait_for_function("lab.player.playing")
+    frame.wait_for_function("() => lab.player.playing")
     assert frame.locator("main").get_attribute("data-cards") == "contour"
     assert page.evaluate("history.length") == entries

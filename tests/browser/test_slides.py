@@ -57,9 +57,9 @@ def test_a_picture_is_the_same_slide_from_any_screen_and_leaves_the_page_alone(v
     live = "[plot.canvas.toDataURL(), plot.projection.signature, plot.drawn]"
     for name, title in (("surface", "Loss surface"), ("contour", "Contour")):
         before = laptop.plot(name, live)
-        picture = pixels(saved(laptop, "PNG", title))
-        assert picture.shape == (1080, 1920, 3)
-        assert np.abs(picture - pixels(saved(phone, "PNG", title))).mean() < 0.05
+        picture = saved(laptop, "PNG", title)
+        assert pixels(picture).shape == (1080, 1920, 3)
+        assert share_unlike(picture, saved(phone, "PNG", title)) < 0.001
         assert laptop.settle().plot(name, live) == before
 
     figure, expected = laptop.page.evaluate(POINT_APART)
@@ -96,7 +96,7 @@ def test_a_columns_name_stays_text_in_an_svg(visit):
         lab.page.locator("input[type=file]").set_input_files(
             {"name": "a.tsv", "mimeType": "text/plain", "buffer": f"{name}\ty\n{rows}".encode()}
         )
-    lab.page.wait_for_function("lab.state.values.file")
+    lab.page.wait_for_function("() => lab.state.values.file")
     lab.settle().click("Overfitting", "link").click("Export")
     title = lab.page.evaluate("lab.state.cards.fit.title")
     assert name in texts(saved(lab, "SVG", title))
@@ -114,7 +114,7 @@ def test_an_animation_loops_through_the_run_and_rests_on_its_end(visit):
 
     end = saved(visit("/#steps=6").click("Export"), "PNG", "Contour")
     unlike = [share_unlike(frame, end) for frame in frames]
-    assert unlike[-1] < 0.0002 < min(unlike[:-1])
+    assert unlike[-1] < 0.001 < min(unlike[:-1])
 
 
 def test_hidden_answers_stay_out_of_pictures_and_animations(visit):

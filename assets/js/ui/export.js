@@ -1,6 +1,7 @@
 // The Export dialog, and asking the server for tables and code.
 
 import { Pictures, plottedCards } from "./pictures.js";
+import { source } from "../state/recorded.js";
 import { post } from "../state/request.js";
 import { h, state, useState } from "../state/store.js";
 
@@ -28,7 +29,8 @@ async function download(kind, library) {
 
 export function Export() {
   const [message, setMessage] = useState("");
-  const { libraries, table } = state.pages[state.page];
+  // Tables and code come from the server, which a static page does not have.
+  const { libraries = [], table } = source ? {} : state.pages[state.page];
   const button = (label, task) => {
     const onClick = () =>
       task().then(
@@ -46,10 +48,7 @@ export function Export() {
     { className: "export" },
     h(Pictures, { save }),
     group("Numbers", table ? [button("Table (CSV)", () => download("table"))] : []),
-    group("Code that repeats this experiment, zipped with its data", [
-      ...code("script"),
-      ...code("notebook"),
-    ]),
+    group("Code that repeats this experiment", [...code("script"), ...code("notebook")]),
     !plottedCards().length && !table && h("p", null, "This page has nothing to export."),
     h("p", { role: "alert", className: message ? "notice" : undefined }, message),
   );

@@ -42,7 +42,7 @@ export function Tools() {
     h(AnswerSwitch),
     !source?.only && tool("Lessons", lessons, { "aria-expanded": learning }),
     !source && tool("Share", () => update({ dialog: "share" })),
-    !source && tool("Export", () => update({ dialog: "export" })),
+    tool("Export", () => update({ dialog: "export" })),
     source && tool("About", () => update({ dialog: "about" })),
     sign("Presenter mode", "present", togglePresenting, { "aria-pressed": presenting }),
     sign("Plots only", "only", togglePlotOnly),
