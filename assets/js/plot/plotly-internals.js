@@ -96,6 +96,8 @@ export function afterSceneDraws(graph, listener) {
 export async function drawApart({ data, layout }, scale) {
   const graph = document.body.appendChild(document.createElement("div"));
   graph.style.cssText = "position: fixed; top: 0; right: 200vw";
+  // A turntable camera drifts for half a second, so no two pictures would be alike.
+  if (layout.scene) layout.scene.dragmode = "orbit";
   try {
     await window.Plotly.newPlot(graph, data, layout, { staticPlot: true, plotGlPixelRatio: scale });
     sceneOf(graph)?.toImage(); // Only this gives a static scene its size, and so its projection.
