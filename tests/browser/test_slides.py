@@ -8,6 +8,10 @@ import pytest
 import resvg_py
 from PIL import Image, ImageSequence
 
+from components.static.document import embedded, standalone
+from components.static.plan import Plan
+from components.static.recording import packed, record
+
 SVG = "{http://www.w3.org/2000/svg}"
 PHONE = {"viewport": {"width": 390, "height": 844}, "device_scale_factor": 2}
 # A point of Plotly's 3D scene, and where the projection that the marks use puts it.
@@ -123,3 +127,15 @@ def test_hidden_answers_stay_out_of_pictures_and_animations(visit):
     assert Image.open(io.BytesIO(saved(lab, "GIF", "Loss surface"))).n_frames == 3
     lab.press("Escape").press("a").click("Export")
     assert {"best fit", "test"} <= texts(saved(lab, "SVG", "Data and fit"))
+
+
+def test_a_page_with_no_server_saves_every_format(visit, tmp_path):
+    plan = Plan("/", {"steps": "3"}, {})
+    recording = record(plan) | {"page": plan.page, "settings": plan.settings}
+    parts = [embedded(packed(recording), kind) for kind in ("piece", "heading")]
+    (tmp_path / "page.html").write_text(standalone("start/saved.js") + "".join(parts), "utf-8")
+    lab = visit("/page.html", url=tmp_path.as_uri()).click("Export")
+    assert "CSV" not in lab.text("dialog")
+    assert pixels(saved(lab, "PNG", "Loss surface")).shape == (1080, 1920, 3)
+    assert "step 3 of 3" in texts(saved(lab, "SVG", "Contour"))
+    assert Image.open(io.BytesIO(saved(lab, "GIF", "Contour"))).n_frames == 4

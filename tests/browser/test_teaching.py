@@ -18,7 +18,7 @@ def test_a_shared_link_holds_the_playhead_and_its_locks(visit):
     expect(lab.page.get_by_alt_text("QR code of the link")).to_be_visible()
     lab.page.get_by_text("Lock or hide controls").click()
     for label, limit in (("Learning rate", "Locked"), ("Batch size", "Hidden")):
-        lab.page.locator("dialog").get_by_label(label).select_option(label=limit)
+        lab.page.locator(".limits").get_by_label(label).select_option(label=limit)
     assert "Copied" in lab.click("Copy link").text("dialog")
     student = visit(lab.page.get_by_label("Link", exact=True).input_value().removeprefix(lab.url))
     assert student.time == 7 and student.ink("contour") == lab.ink("contour")
