@@ -53,6 +53,12 @@ def _publish(arguments: argparse.Namespace) -> None:
     publish_aloud(arguments.folder)
 
 
+def _save(arguments: argparse.Namespace) -> None:
+    from components.static.page_command import save
+
+    save(arguments.link, arguments.free, arguments.out)
+
+
 @dataclass(frozen=True)
 class Subcommand:
     help: str
@@ -77,6 +83,15 @@ SUBCOMMANDS = {
             },
         },
         _publish,
+    ),
+    "save": Subcommand(
+        "write one view as an HTML file that needs no server",
+        {
+            "link": {"metavar": "LINK", "help": "a link from Share, in quotes"},
+            "--free": {"default": "", "help": "up to three controls, such as rate,batch"},
+            "--out": {"type": Path, "default": "page.html", "help": "default: %(default)s"},
+        },
+        _save,
     ),
 }
 

@@ -1,4 +1,4 @@
-"""The routes beside the callback: uploads, exports, QR codes and the health check."""
+"""The routes beside the callback: uploads, exports, saved pages, QR codes and the health check."""
 
 import io
 from contextlib import suppress
@@ -13,6 +13,7 @@ from components.export.downloads import download
 from components.inputs.uploaded import store
 from components.server.callback import DAMAGED, ROUTE, page_and_values
 from components.server.config import CONFIG
+from components.static.page import free_controls, next_piece, offer
 from core.errors import InputError
 from core.tables import MAX_BYTES, NeedsCorrection
 from core.uploads.store import UploadGone
@@ -63,6 +64,12 @@ def export() -> Response:
     fields = _fields()
     name, content = download(*page_and_values(fields), fields.get("kind"), fields.get("library"))
     return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+
+
+@routes.post("/save/<any(controls, offer, piece):step>")
+def save_page(step: str) -> Response:
+    steps = {"controls": free_controls, "offer": offer, "piece": next_piece}
+    return jsonify(steps[step](_fields()))
 
 
 @routes.post("/qr")

@@ -65,6 +65,11 @@ def _credits() -> str:
     return "".join(f"<h3>{name}</h3><pre>{html.escape(text)}</pre>" for name, text in texts.items())
 
 
+def generator(source: str) -> str:
+    """The tag near a document's beginning that tells what made it."""
+    return f'<meta name="generator" content="Descent Lab, {source}">'
+
+
 @cache
 def standalone(source: str, connects: str = "'none'") -> str:
     """The document. `source` names the asset that sets `window.recordings`.
@@ -94,7 +99,7 @@ def standalone(source: str, connects: str = "'none'") -> str:
     )
     return (
         '<!DOCTYPE html><html lang="en"><meta charset="utf-8">'
-        f'<meta name="generator" content="Descent Lab {source}">'
+        f"{generator(source)}"
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<title>Descent Lab</title><link rel="icon" href="{icon}"><style>{LOADING_STYLE}</style>'

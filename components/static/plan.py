@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -28,6 +29,7 @@ class Plan:
     opening_steps: int = 0  # and at this many for the one that the page opens with.
 
 
+@cache
 def declared(page: str) -> dict[str, Setting[Any]]:
     return {setting.name: setting for setting in (*PAGES[page].settings, *shell.SETTINGS)}
 
@@ -35,6 +37,18 @@ def declared(page: str) -> dict[str, Setting[Any]]:
 def control_of(page: str, opening: Reply, name: str) -> Json:
     """A control as the browser draws it: its declaration, and what the reply has changed."""
     return vars(declared(page)[name]) | opening["controls"][name]
+
+
+def is_listable(control: Json) -> bool:
+    """Whether a control has several values, and few enough to list."""
+    choices = len(control.get("options", ()))
+    return {
+        "slider": True,
+        "switch": True,
+        "select": choices > 1,
+        "segments": choices > 1,
+        "checks": 1 < choices <= MOST_CHECKS,
+    }.get(control["widget"], False)
 
 
 def values_of(control: Json, most: int) -> list[str]:

@@ -7,21 +7,31 @@ from typing import Any, cast
 
 from components.framework.markup import Json
 from components.framework.messages import Reply
-from components.server.callback import respond, to_json
+from components.server.callback import FAILED, respond, to_json
 from components.static.plan import Plan, opening_values, requests_of
 from core.errors import InputError
+from core.priority import BUSY
 
 # A value this deep in a reply, and this long, is stored once however many replies hold it.
 PART_DEPTH = 4
 PART_BYTES = 300
 
 
+def reply_to(
+    page: str, settings: dict[str, str], have: dict[str, str] | None = None, carry: Any = None
+) -> Reply:
+    """A reply that is fit to record: a failure of the server's own is raised instead."""
+    reply = respond({"page": page, "settings": settings, "have": have, "carry": carry})
+    if reply.get("blocked") and (text := reply["notices"][-1]["text"]) in (BUSY, FAILED):
+        raise InputError(text)
+    return reply
+
+
 def finished(page: str, settings: dict[str, str], have: dict[str, str] | None = None) -> Reply:
     """The reply once any long work is done."""
-    request = {"page": page, "settings": settings, "have": have}
-    reply = respond(request)
+    reply = reply_to(page, settings, have)
     while progress := reply.get("progress"):
-        reply = respond(request | {"carry": progress["carry"]})
+        reply = reply_to(page, settings, have, progress["carry"])
     return reply
 
 
@@ -51,7 +61,8 @@ class Recorder:
             cards[name] = {part: value for part, value in card.items() if part != "figure"}
             if "figure" in card:
                 self.have[name] = card["key"]
-                self._store(f"{name} {card['key']}", self._split(card["figure"], 2))
+                if (stored := f"{name} {card['key']}") not in self.known:
+                    self._store(stored, self._split(card["figure"], 2))
         whole = cast(Json, reply) | {"cards": cards, "corrected": {}, "saw": None}
         self.replies[key] = self._split(whole, PART_DEPTH)
 

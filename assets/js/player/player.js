@@ -5,7 +5,7 @@ import { unpack } from "./columns.js";
 import { isAsking, opened, set } from "../state/link.js";
 import { state, subscribe } from "../state/store.js";
 
-export const player = { tracks: [], clock: null, time: 0, playing: false };
+export const player = { tracks: [], clock: null, time: 0, playing: false, stepless: false };
 
 const watchers = new Set();
 let link = -1;
@@ -20,7 +20,8 @@ function moveTo(time, playing) {
   Object.assign(player, { time: Math.max(0, Math.min(player.clock?.end ?? 0, time)), playing });
   if (!playing) lastTick = null;
   // A run that waits at its start explains its first step, which is out of date once it has moved.
-  document.body.classList.toggle("under-way", player.time > 0 && !("at" in state.values));
+  const unexplained = player.stepless || !("at" in state.values);
+  document.body.classList.toggle("under-way", player.time > 0 && unexplained);
   for (const watcher of watchers) watcher();
 }
 
@@ -48,9 +49,9 @@ export function followPage() {
   });
 }
 
-export function load({ tracks, clock, controls } = {}, request) {
+export function load({ tracks, clock, controls, stepless = false } = {}, request) {
   const before = player.clock;
-  player.clock = clock ?? null;
+  Object.assign(player, { clock: clock ?? null, stepless });
   player.tracks = unpack(tracks ?? []);
   for (const { columns } of player.tracks) columns.time ??= columns.step;
   if (!clock) return moveTo(0, false);

@@ -16,9 +16,12 @@ function describe(now, text) {
   const { time, step: steps } = track.columns;
   const stopped =
     now > time.at(-1) + 1e-9 && `stopped after ${steps.at(-1).toLocaleString("en")} updates`;
+  const { frame } = frameAt(time, now);
+  // A long run is thinned, and a recording may lack the numbers of the step that is paused.
+  const unknown = player.stepless && !player.playing && !stopped && now - time[frame] > 1e-9;
   return [
     [text, stopped || (player.tracks.length > 1 && track.name)].filter(Boolean),
-    readout(track, frameAt(time, now).frame, 2),
+    unknown ? [] : readout(track, frame, 2),
   ];
 }
 

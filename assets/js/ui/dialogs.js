@@ -4,6 +4,7 @@ import { About } from "./about.js";
 import { Export } from "./export.js";
 import { icon } from "./icons.js";
 import { KEYS } from "./keys.js";
+import { SavePage } from "./save-page.js";
 import { Share } from "./share.js";
 import { h, update, useLayoutEffect, useRef, useStore } from "../state/store.js";
 
@@ -16,6 +17,7 @@ function Keys() {
 const DIALOGS = {
   share: ["Share this view", Share],
   export: ["Export", Export],
+  save: ["Interactive page", SavePage],
   about: ["About this page", About],
   keys: ["Keys", Keys],
 };
@@ -43,6 +45,7 @@ export function Dialogs() {
   return h(
     "dialog",
     {
+      key: name, // One dialog may lead to another.
       ref: dialog,
       "aria-label": title,
       onClose,

@@ -2,6 +2,7 @@
 
 import { forgetUpload } from "../state/kept.js";
 import { declared, isFixed, open, set } from "../state/link.js";
+import { source } from "../state/recorded.js";
 import { post, UNREACHABLE } from "../state/request.js";
 import {
   h,
@@ -160,7 +161,7 @@ export function OwnUploads() {
   const locked = useStore(isLocked);
   const [message, setMessage] = useState("");
   const live = Object.entries(own.get()).filter(([, { expires }]) => expires * 1000 > Date.now());
-  if (!live.length) return null;
+  if (!live.length || source) return null;
   async function remove(key, { name, token }) {
     if (!confirm(`Delete ${name} from the server? Links to it will stop working.`)) return;
     try {
