@@ -1,9 +1,9 @@
 // The Export dialog, and asking the server for tables and code.
 
-import { Pictures, plottedCards } from "./pictures.js";
+import { Pictures } from "./pictures.js";
 import { source } from "../state/recorded.js";
 import { post } from "../state/request.js";
-import { h, state, useState } from "../state/store.js";
+import { h, state, update, useState } from "../state/store.js";
 
 export function save(blob, name) {
   const link = Object.assign(document.createElement("a"), {
@@ -47,9 +47,11 @@ export function Export() {
     "div",
     { className: "export" },
     h(Pictures, { save }),
+    group("A page that needs no server", [
+      button("Interactive page", async () => update({ dialog: "save" })),
+    ]),
     group("Numbers", table ? [button("Table (CSV)", () => download("table"))] : []),
     group("Code that repeats this experiment", [...code("script"), ...code("notebook")]),
-    !plottedCards().length && !table && h("p", null, "This page has nothing to export."),
     h("p", { role: "alert", className: message ? "notice" : undefined }, message),
   );
 }
