@@ -6,6 +6,7 @@
   const [heading] = window.embedded("heading");
   const all = (name) => Object.assign({}, ...pieces.map((piece) => piece[name]));
   const recording = { ...heading, replies: all("replies"), parts: all("parts") };
+  document.documentElement.classList.add("saved");
   window.recordings = {
     find: () => recording,
     allows: [],

@@ -109,7 +109,9 @@ def _with_pauses(
     if "clock" not in opening:
         return plan, 0
     moments = int(opening["clock"]["end"]) + 1
-    links = [plan.settings | {AT.name: str(step)} for step in range(min(moments, 6))]
+    # Later steps cost more, because a thinned run lacks them.
+    spread = {(min(moments, OPENING_STEPS) - 1) * k // 6 for k in range(1, 7)}
+    links = [plan.settings | {AT.name: str(step)} for step in sorted(spread, reverse=True)]
     cost = _cost(plan, opening, links)
     size = cost.size + cost.figures
     affordable = int(min(room / size, replies, seconds / max(cost.seconds, 1e-4)))
@@ -123,6 +125,8 @@ def thinned(plan: Plan, opening: Reply) -> Plan:
     """A smaller plan, for when the estimate proves too low."""
     if plan.steps:
         return replace(plan, steps=plan.steps // 2)
+    if plan.opening_steps > STEPS:
+        return replace(plan, opening_steps=STEPS)
     free = {
         name: values_of(control_of(plan.page, opening, name), max(STOPS[-1], 2 * len(values) // 3))
         for name, values in plan.free.items()

@@ -22,6 +22,7 @@ from components.pages.shell_settings import ASK, HIDE, LESSON_SETTINGS, LOCK, PR
 from components.plotting.transport import SPEED
 from components.server.callback import DAMAGED, checked, to_json
 from components.static import limits
+from components.static.directions import remove_directions
 from components.static.document import embedded, standalone
 from components.static.plan import Plan, control_of, declared, is_listable, requests_of
 from components.static.recording import Recorder, heading, opening_reply, packed, reply_to
@@ -148,6 +149,7 @@ def next_piece(job: Json) -> Piece:
         progress = reply.get("progress")
         carry = progress and progress["carry"]
         if not progress:
+            remove_directions(reply, plan.page, plan.free)
             recorder.add(key, reply)
             done += 1
     text = "" if job["place"] else standalone(limits.SOURCE)

@@ -19,8 +19,10 @@ SHOWN = """() => {
     const { cards, panels, page } = lab.state;
     const plots = Object.entries(lab.plots[page] ?? {}).filter(([name]) => name in cards)
         .map(([name, plot]) => [name, [plot.figure, plot.marks]]);
-    const parts = { cards, panels, tracks: lab.player.tracks, plots: Object.fromEntries(plots) };
-    return JSON.parse(JSON.stringify(parts));
+    // A saved page leaves out directions that cannot be followed in it.
+    const { intro, terms, file, ...findings } = panels;
+    const text = JSON.stringify([cards, findings, lab.player.tracks, Object.fromEntries(plots)]);
+    return JSON.parse(text.replace(/: (drag|click) [^"]*| ?Click to [^.]*[.]/g, ""));
 }"""
 SET = "(changes) => lab.modules['state/link.js'].set(changes)"
 NEXT_FRAME = """async () => {
@@ -64,7 +66,7 @@ def test_the_server_and_the_file_show_the_same_at_each_stop(visit, open_file, pa
     live, saved = visit(link), open_file(file_of(job))
     changes = [{name: values[-1] for name, values in job["free"].items()}]
     changes += [{name: values[0] for name, values in job["free"].items()}]
-    changes += [{"at": "1"}] * bool(job["steps"])
+    changes += [{"at": "1"}] * (path in ("/", "/validation"))
     shown = []
     for change in [{}, *changes]:
         for lab in (live, saved):
@@ -81,11 +83,13 @@ def test_the_server_and_the_file_show_the_same_at_each_stop(visit, open_file, pa
 def test_it_plays_scrubs_rotates_and_answers_in_the_next_frame(open_file):
     job = brief(job_for("/#rate=0.1&steps=5000", "rate"))
     lab = open_file(file_of(job))
+    assert "drag" not in lab.text()
     assert lab.page.evaluate(NEXT_FRAME) == job["free"]["rate"][-2]
     assert "Step 1 → 2" in lab.click("Rewind").click("Step forward").text(".says")
     # This step was neither saved, nor kept when the run was thinned.
     missing = lab.page.evaluate(
-        "lab.player.tracks[lab.player.clock.lead].columns.time.find((t, k, all) => all[k + 1] > t + 1) + 1"
+        "lab.player.tracks[lab.player.clock.lead].columns.time"
+        ".find((time, k, all) => all[k + 1] > time + 1) + 1"
     )
     lab.page.get_by_role("slider", name="Playhead").fill(str(missing))
     assert "→" not in lab.settle().text(".says") and "MSE" not in lab.text(".readout")

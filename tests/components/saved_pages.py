@@ -21,11 +21,13 @@ def brief(job):
     now = job["settings"]
     free = {
         name: [
-            each for k, each in enumerate(values) if k in (len(values) // 4, len(values) // 2) or each == now[name]
+            each
+            for k, each in enumerate(values)
+            if k in (len(values) // 4, len(values) // 2) or each == now[name]
         ]
         for name, values in job["free"].items()
     }
-    return job | {"free": free, "steps": min(job["steps"], 2), "opening_steps": 0}
+    return job | {"free": free, "steps": 2, "opening_steps": 0}
 
 
 def file_of(job):

@@ -4,7 +4,7 @@ import { approach, leave } from "../state/ahead.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { declared, explainLock, isEmbedded, listed, set, WHY_LOCKED } from "../state/link.js";
-import { isUnrecorded, recordedValues } from "../state/recorded.js";
+import { isUnrecorded, recordedValues, source } from "../state/recorded.js";
 import { stopsOf } from "./stops.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
@@ -146,8 +146,10 @@ const WIDGETS = {
 
 /** A heading is shown only while there is a control under it. Safari 15.0 has no :has(). */
 function markFilledGroups() {
-  for (const group of document.querySelectorAll(".more, .group"))
+  for (const group of document.querySelectorAll(".more, .group, .bar, .dock"))
     group.toggleAttribute("data-filled", !!group.querySelector(".control"));
+  // A saved page has so few controls that none is folded away.
+  if (source?.only) document.querySelector(".more")?.setAttribute("open", "");
 }
 
 /** A touch screen shows no tooltip, so a press on anything that is locked gives the reason. */

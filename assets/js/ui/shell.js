@@ -13,7 +13,7 @@ import { switchTheme, togglePresenting } from "./theme.js";
 export function Navigation() {
   const current = useStore((s) => s.page);
   if (!current) return null;
-  if (source?.only) return h("nav", null, h("b", null, state.pages[current].title));
+  if (source?.only) return h("nav");
   if (source) return h("nav", null, h(PageLink, { to: "/", exactly: {} }, "Front page"));
   const link = ([path, { title }]) =>
     h(

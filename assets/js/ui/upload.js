@@ -60,6 +60,7 @@ export function Upload({ keep }) {
   const sending = useRef(false); // a second click can come before the button is drawn disabled
   const locked = useStore(isLocked) && !keep;
   const disabled = progress !== null;
+  if (source) return null;
   if (locked)
     return h("p", { className: "hint" }, "This link locks the data set, so it takes no upload.");
 
