@@ -47,9 +47,10 @@ export function Export() {
     "div",
     { className: "export" },
     h(Pictures, { save }),
-    group("A page that needs no server", [
-      button("Interactive page", async () => update({ dialog: "save" })),
-    ]),
+    !source &&
+      group("A page that needs no server", [
+        button("Interactive page", async () => update({ dialog: "save" })),
+      ]),
     group("Numbers", table ? [button("Table (CSV)", () => download("table"))] : []),
     group("Code that repeats this experiment", [...code("script"), ...code("notebook")]),
     h("p", { role: "alert", className: message ? "notice" : undefined }, message),
