@@ -114,7 +114,7 @@ def _notes(plans: list[Plan]) -> Iterator[str]:
             free = next(plan.free for plan in plans if place <= plan.settings.items())
             for control in moved_controls(step):
                 if control not in free:
-                    fault = f"the site cannot offer “{control}” unless “then” gives it a new value"
+                    fault = f"the site has no control for “{control}”, so only Explain changes it"
                     yield lesson.message(fault, part)
 
 

@@ -22,7 +22,7 @@ export const recordedValues = (name) => state.recording?.free[name];
 export const isUnrecorded = (name) =>
   !!source && !recordedValues(name) && ![...IN_BROWSER, ...source.allows].includes(name);
 
-/** The place of a value in its list, or that of the nearest number or point. -1 if there is neither. */
+/** The place of a value in its list, or else that of the nearest number or point, or else -1. */
 export function placeOf(values, text) {
   if (values.includes(text)) return values.indexOf(text);
   const sorted = (list) => list.split(",").sort().join();
@@ -34,12 +34,14 @@ export function placeOf(values, text) {
   return gaps.indexOf(Math.min(...gaps.filter((gap) => gap >= 0)));
 }
 
+const shown = (name) => state.controls[name]?.value;
+
 /** Whether making these changes leads to exactly the reply that the server would give. */
 export const isRecorded = (changes) =>
   Object.entries(changes).every(([name, text]) =>
     recordedValues(name)
       ? recordedValues(name).includes(text)
-      : !isUnrecorded(name) || (state.values[name] ?? null) === text,
+      : !isUnrecorded(name) || [state.values[name] ?? null, shown(name)].includes(text),
   ) && !Object.keys(changes).every(isUnrecorded);
 
 /** Put back the parts that are stored apart, which lie at most `depth` levels down. */
