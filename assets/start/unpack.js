@@ -20,6 +20,7 @@
   const start = () => {
     const [{ scripts, styles, layout }] = window.embedded("app");
     add("style", styles);
+    document.documentElement.classList.add("recorded");
     window.plotlyLoaded = Promise.resolve();
     for (const script of scripts) add("script", script);
     if (!window.lab || !window.recordings) throw new Error("A script did not run.");

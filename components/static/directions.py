@@ -1,4 +1,4 @@
-"""Removes the words that would tell a saved page's reader to do what it does not offer."""
+"""Removes the words that would tell a static page's reader to do what it does not offer."""
 
 import re
 from collections.abc import Container

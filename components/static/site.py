@@ -21,6 +21,7 @@ from components.lessons.files import FOLDER_VARIABLE, library
 from components.pages.descent.settings import DRAGGED, START
 from components.pages.shell_settings import ALL_LESSONS, ASK, LESSON
 from components.server.callback import to_json
+from components.static.directions import remove_directions
 from components.static.document import embedded, standalone
 from components.static.plan import Plan, requests_of
 from components.static.recording import Recorder, finished, heading, opening_reply, packed
@@ -81,6 +82,7 @@ def _record(plan: Plan, requests: Requests) -> list[tuple[str, bytes]]:
             recorders.append(Recorder())
         reply = finished(plan.page, settings, recorders[-1].have)
         _fit_pointers(reply, plan)
+        remove_directions(reply, plan.page, plan.free)
         recorders[-1].add(key, reply)
     return [(next(iter(each.replies)), packed(each.recording())) for each in recorders]
 

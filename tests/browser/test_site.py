@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from components.lessons.files import BUILT_IN, read_lesson
+from components.static.directions import remove_directions
 from components.static.site_controls import moved_controls
 from tests.components import own_lessons
 from tests.components.replies import ask, text_of
@@ -65,6 +66,7 @@ def agrees_with_the_server(lab):
     )
     shown = {name: controls[name]["value"] for name in recording["free"] if name in controls}
     reply = ask(f"{page}#{urlencode(shown | values)}")
+    remove_directions(reply, page, ["from"] * ("start" in shown) + [*recording["free"]])
     for name in {*panels, *reply["panels"]} - {"lesson"}:  # It links to the own lessons.
         assert [*map(text_of, panels[name])] == [*map(text_of, reply["panels"][name])], values
     for name, card in reply["cards"].items():
@@ -186,6 +188,7 @@ def test_the_start_can_be_dragged_and_the_drawer_closed(site):
     assert not lab.text(".drawer") and lab.link()["start"] == "1, -2"
     lab.click("Front page", "link")
     assert lab.page.get_by_role("slider", name="Batch size").is_visible()
+    assert "drag" not in lab.text("main")
 
 
 def test_a_file_that_does_not_arrive_is_reported_and_asked_for_again(site):

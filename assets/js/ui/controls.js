@@ -148,8 +148,8 @@ const WIDGETS = {
 function markFilledGroups() {
   for (const group of document.querySelectorAll(".more, .group, .bar, .dock"))
     group.toggleAttribute("data-filled", !!group.querySelector(".control"));
-  // A saved page has so few controls that none is folded away.
-  if (source?.only) document.querySelector(".more")?.setAttribute("open", "");
+  // A static page has so few controls that none is folded away.
+  if (source) document.querySelector(".more")?.setAttribute("open", "");
 }
 
 /** A touch screen shows no tooltip, so a press on anything that is locked gives the reason. */
