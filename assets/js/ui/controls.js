@@ -145,9 +145,11 @@ const WIDGETS = {
 };
 
 /** A heading is shown only while there is a control under it. Safari 15.0 has no :has(). */
-function markFilledGroups() {
+export function markFilledGroups() {
+  // On a static page, a step may be done with buttons alone.
+  const usable = source ? ".control, .panel :is(button, input, select)" : ".control";
   for (const group of document.querySelectorAll(".more, .group, .bar, .dock"))
-    group.toggleAttribute("data-filled", !!group.querySelector(".control"));
+    group.toggleAttribute("data-filled", !!group.querySelector(usable));
   // A static page has so few controls that none is folded away.
   if (source) document.querySelector(".more")?.setAttribute("open", "");
 }

@@ -1,10 +1,11 @@
 // Renders the text and tables of components/framework/markup.py. Strings only ever become text nodes.
 
+import { markFilledGroups } from "./controls.js";
 import { blockWithTerms } from "./glossary.js";
 import { lessonTag } from "./lesson.js";
 import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
 import { isRecorded, source } from "../state/recorded.js";
-import { h, state, useStore } from "../state/store.js";
+import { h, state, useLayoutEffect, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
 import { Upload } from "./upload.js";
 
@@ -69,6 +70,7 @@ export function render(node) {
 export function Panel({ name, live }) {
   const content = useStore((s) => s.panels[name]);
   useStore((s) => s.recording); // It decides which buttons lead anywhere.
+  useLayoutEffect(() => void (source && markFilledGroups()));
   const props = {
     className: "panel",
     "data-panel": name,
