@@ -189,6 +189,9 @@ def test_the_start_can_be_dragged_and_the_drawer_closed(site):
     lab.click("Front page", "link")
     assert lab.page.get_by_role("slider", name="Batch size").is_visible()
     assert "drag" not in lab.text("main")
+    with lab.click("Export").page.expect_download() as download:
+        lab.page.locator("dialog").get_by_role("button", name="Contour").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_file_that_does_not_arrive_is_reported_and_asked_for_again(site):
