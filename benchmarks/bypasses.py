@@ -48,7 +48,7 @@ TABLE = """async ([lists, text]) => {
         });
         observer.observe(drawer, {subtree: true, childList: true, characterData: true});
         if (lists) update({panels: {...lab.state.panels, lesson: [table]}});
-        else dash_clientside.set_props(["components", "props", "children", 2], {children: table});
+        else dash_clientside.set_props(["components", "props", "children", 3], {children: table});
     });
     return performance.now() - began;
 }"""
