@@ -53,7 +53,7 @@ def _axis(name: str, span: charts.Span, dates: tuple[str, ...]) -> Json:
     dated = charts.column_axis(name, span, dates)
     ticks = dated.get("tickvals") or charts.even_ticks(span, 6)
     texts = [text.replace("<br>", " ") for text in dated.get("ticktext", [])]
-    texts = texts or [charts.tick_label(tick) for tick in ticks]
+    texts = texts or charts.tick_labels(ticks)
     return {"title": charts.shortened(name, 28), "span": span, "ticks": ticks, "texts": texts}
 
 

@@ -1,6 +1,7 @@
 """The frame that every Plotly figure shares. Figures are plain dicts: validating them is slow."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from components.framework.markup import Json
 from core.arrays import Floats
 from core.data.datasets import date_of, years_of
-from core.notation import format_number
+from core.notation import format_number, superscript
 
 Span = tuple[float, float]
 
@@ -60,7 +61,7 @@ def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
     }
     if log:
         ticks = _log_ticks(span)
-        labels = [tick_label(tick) for tick in ticks]
+        labels = tick_labels(ticks)
         spec.update(type="log", range=np.log10(span).tolist(), tickvals=ticks, ticktext=labels)
     return spec | more
 
@@ -97,7 +98,18 @@ def _log_ticks(span: Span) -> list[float]:
     return [m * 10.0**power for power in decades if power % stride == 0 for m in within]
 
 
-def tick_label(value: float) -> str:
+def tick_labels(ticks: Sequence[float]) -> list[str]:
+    """An axis that goes past the billions writes all its large numbers as powers of ten."""
+    powers = max(map(abs, ticks), default=0) >= 1e12
+    return [_as_power(tick) if powers and abs(tick) >= 1e4 else _short(tick) for tick in ticks]
+
+
+def _as_power(value: float) -> str:
+    front, power = f"{value:.6e}".split("e")
+    return f"{format_number(float(front), 7)}×10{superscript(int(power))}".removeprefix("1×")
+
+
+def _short(value: float) -> str:
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1000 * size:
             return format_number(value / size, 7) + suffix

@@ -49,7 +49,7 @@ def surface_labels(surface: SurfaceView) -> Json:
     """Plotly's own 3D labels are slanted and run off the card, so the canvas draws them."""
     ticks = _ticks(surface)
     titles = [charts.shortened(title, 28) for title in (*surface.titles, surface.setup.loss_name)]
-    texts = [[charts.tick_label(tick) for tick in axis] for axis in ticks]
+    texts = [charts.tick_labels(axis) for axis in ticks]
     return {"kind": "axes", "titles": titles, "ticks": ticks, "texts": texts}
 
 
@@ -176,7 +176,7 @@ def _levels(surface: SurfaceView, shape: Bowl | Basin) -> list[Json]:
     levels = shape.level(np.arange(2, RINGS, 3) / RINGS)
     low, high = np.array(shape.window.ranges).T
     shown = ((low <= tops) & (tops <= high)).all(axis=1)
-    texts = [charts.tick_label(rounded(level, 3)) for level in levels[shown]]
+    texts = charts.tick_labels([rounded(level, 3) for level in levels[shown]])
     return [marks.levels(tops[shown, 0], tops[shown, 1], texts)]
 
 

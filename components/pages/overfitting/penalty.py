@@ -189,7 +189,7 @@ def _show_charts(
     reach = 3 * np.ceil(max(float(np.nanmax(np.abs(heights))), 4) / 3) + 0.3
     ticks = unit * 10.0 ** np.arange(1, reach / np.log(10), 1 + reach // 7)
     ticks = np.concatenate([-ticks, [0], ticks])
-    labels = [charts.tick_label(tick) for tick in ticks]
+    labels = charts.tick_labels(ticks.tolist())
     up = charts.axis(
         "coefficient β",
         (-reach, reach),
