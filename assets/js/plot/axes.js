@@ -3,8 +3,10 @@
 import { overlap, setStyle } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
 
+const SHARES = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95]; // where along its edge a title may stand
+
 /** Write text pushed `gap` pixels from a point in a direction, unless it would hit other text. */
-function write({ context, box, taken }, text, [x, y], [dx, dy], gap) {
+function write({ context, box, taken }, text, [x, y], [dx, dy], gap, avoided = []) {
   const half = [context.measureText(text).width / 2 + 2, 7 * look.scale];
   const reach = gap + Math.abs(dx) * half[0] + Math.abs(dy) * half[1];
   const within = (value, k, from, size) =>
@@ -13,10 +15,11 @@ function write({ context, box, taken }, text, [x, y], [dx, dy], gap) {
     within(x + dx * reach, 0, box.left, box.width),
     within(y + dy * reach, 1, box.top, box.height),
   ];
-  if (taken.some((other) => overlap(other, { centre, half }))) return;
+  if ([...taken, ...avoided].some((other) => overlap(other, { centre, half }))) return false;
   taken.push({ centre, half });
   if (gap) context.strokeText(text, ...centre);
   context.fillText(text, ...centre);
+  return true;
 }
 
 /** Small numbers on contours. One that would hit other text is left out. */
@@ -64,8 +67,7 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     [0, 14].some((gap) =>
       canvas.terrain.covers(...along(axis, share).map((at, k) => at + gap * outward(axis)[k])),
     );
-  const clearShare = (axis) =>
-    [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95].find((share) => !covered(axis, share)) ?? 0.5;
+  const clearFirst = (axis) => [...SHARES.filter((share) => !covered(axis, share)), ...SHARES];
   const onCard = ([x, y]) => x >= 0 && x <= box.width && y >= 0 && y <= box.height;
   const upright = [0, 1].map((share) => [leftmost[0], leftmost[1], share]);
   canvas.stroke([upright], { color: "muted", width: 1, alpha: 0.6 });
@@ -84,11 +86,21 @@ export function paintAxes(canvas, { titles, ticks, texts }) {
     Math.max(0, ...axis.map((text) => context.measureText(text).width)),
   );
   context.font = font(13.5, 500);
-  titles.forEach((title, axis) => {
+  // The loss's title has only one place, so it is written first and the others make way.
+  write(canvas, titles[2], along(2, 1), [0, -1], 10);
+  const [foot, head] = upright.map((end) => canvas.pixel(end));
+  const lossAxis = {
+    centre: [(foot[0] + head[0] - widths[2]) / 2, (foot[1] + head[1]) / 2],
+    half: [(Math.abs(foot[0] - head[0]) + widths[2]) / 2, Math.abs(foot[1] - head[1]) / 2],
+  };
+  titles.slice(0, 2).forEach((title, axis) => {
     const [dx, dy] = outward(axis);
     const gap = 9 + Math.abs(dx) * widths[axis] + Math.abs(dy) * 14 * look.scale;
-    if (axis === 2) write(canvas, title, along(2, 1), [0, -1], 10);
-    else write(canvas, title, along(axis, clearShare(axis)), [dx, dy], gap);
+    [[lossAxis], []].some((avoided) =>
+      clearFirst(axis).some((share) =>
+        write(canvas, title, along(axis, share), [dx, dy], gap, avoided),
+      ),
+    );
   });
   context.font = font(12.5, 400);
   ticks.forEach((values, axis) =>

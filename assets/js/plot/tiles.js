@@ -4,7 +4,8 @@ import { PlotCanvas, setStyle } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
 
 const SHAPE = 1.4; // A tile looks best this many times as wide as it is high.
-const [HEADING, GAP, FOOT, AXIS_TITLE] = [35, 12, 18, 18];
+const [HEADING, LINE, GAP, FOOT, AXIS_TITLE] = [35, 13, 12, 18, 18];
+const SQUEEZE = 1.25; // Text is narrowed by up to this factor before it is cut short.
 
 /** The columns that make the tiles largest. An empty place counts against them. */
 function columnsFor(count, width, height) {
@@ -20,9 +21,8 @@ function columnsFor(count, width, height) {
 function write(context, text, x, y, { size = 11.5, weight = 400, ink = "muted", align, room }) {
   Object.assign(context, { font: font(size, weight), fillStyle: color(ink), globalAlpha: 1 });
   context.textAlign = align ?? "left";
-  // Text is narrowed a little before it is cut short.
   let shown = text;
-  while (room && shown.length > 2 && context.measureText(shown).width > 1.25 * room)
+  while (room && shown.length > 2 && context.measureText(shown).width > SQUEEZE * room)
     shown = `${shown.slice(0, -2)}…`;
   context.fillText(shown, x, y, room);
 }
@@ -69,10 +69,14 @@ export function paintTiles({ context, box }, { tiles, points, axes }, paint) {
       (value) =>
         (value - span[0]) / (span[1] - span[0]),
   );
+  // In a narrow tile, each error gets a line of its own.
+  const narrow = tiles.some(
+    ({ note }) => context.measureText(note).width > SQUEEZE * (pitch[0] - GAP),
+  );
+  const heading = (HEADING + LINE * narrow) * scale;
 
   tiles.forEach(({ title, note, curve, points: layer }, k) => {
     const [x, y] = [left + (k % columns) * pitch[0], box.top + Math.floor(k / columns) * pitch[1]];
-    const heading = HEADING * scale;
     const own = {
       left: x,
       top: y + heading,
@@ -87,7 +91,9 @@ export function paintTiles({ context, box }, { tiles, points, axes }, paint) {
       ink: "ink",
       room: own.width,
     });
-    write(context, note, x, y + 26 * scale, { room: own.width });
+    (narrow ? note.split(", ") : [note]).forEach((line, row) =>
+      write(context, line, x, y + (26 + LINE * row) * scale, { room: own.width }),
+    );
     paintFrame(tile, axes, { left: k % columns === 0, below: k + columns >= tiles.length });
     paint(tile, [...points[layer], curve]);
   });
