@@ -47,22 +47,22 @@ def turning_span(shown: ShownRun, best: BestStep) -> charts.Span:
     return 1 / charts.round_up(1.2 / least), top
 
 
-def warning(shown: ShownRun, best: BestStep, when: str) -> list[Node]:
+def warning(shown: ShownRun, best: BestStep, when: str, paused_at: int | None) -> list[Node]:
+    """The caution about the rows that chose the step waits until the run is stopped there."""
     if not best.overfits:
         return []
-    pause = {transport.AT.name: str(round(shown.times[best.step]))}
-    return [
-        el(
-            "p",
-            el("strong.caution", "Training longer makes it worse."),
-            f" {short_name(shown)} has its lowest test error, {format_number(best.lowest, 3)}, at "
-            f"{when}. It ends at {format_number(best.last, 3)}, although its training loss is "
-            "lower by then. ",
-            button("Stop there", pause, "quiet"),
-        ),
-        el(
-            "p.hint",
-            "That is early stopping. Rows that choose the step act as a validation set, so their "
-            "error there tends to look too good. A fair test needs other rows.",
-        ),
-    ]
+    time = round(shown.times[best.step])
+    finding = el(
+        "p",
+        el("strong.caution", "Training longer makes it worse."),
+        f" {short_name(shown)} has its lowest test error, {format_number(best.lowest, 3)}, at "
+        f"{when}. It ends at {format_number(best.last, 3)}, although its training loss is "
+        "lower by then. ",
+        button("Stop there", {transport.AT.name: str(time)}, "quiet"),
+    )
+    caution = el(
+        "p.hint",
+        "That is early stopping. Rows that choose the step act as a validation set, so their "
+        "error there tends to look too good. A fair test needs other rows.",
+    )
+    return [finding, caution] if paused_at == time else [finding]

@@ -76,11 +76,11 @@ LAYOUT = workspace(
     says=[
         panel("verdicts", live=True),
         details(
+            panel("stopping"),
             html.Div(
                 [control(s.EXPLAIN), panel("step"), panel("working"), control(DIGITS)],
                 className="this-step",
             ),
-            panel("stopping"),
             panel("advice"),
             panel("penalty"),
             panel("equation"),
@@ -127,7 +127,7 @@ def render(values: Values, view: View) -> None:
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
     show_curves(values, view, surface, comparison, stop)
-    view.panel("stopping", *view.answers(*warning(*stop) if stop else []))
+    view.panel("stopping", *view.answers(*warning(*stop, paused_at) if stop else []))
     show_intro(values, view, setup, penalty, bool(stop and stop[1].overfits))
     show_examples(values, view, declared_in(model, data_source, transport, s))
     show_findings(values, view, setup, comparison)

@@ -85,7 +85,8 @@ def test_the_marked_step_has_the_lowest_test_error():
     assert np.ravel(mark["at"]) == pytest.approx([errors.argmin(), errors.min()])
     assert errors[-1] > 2 * errors.min()
     assert WORSE in said(reply)
-    assert "validation set" in said(reply)
+    assert "validation set" not in said(reply)
+    assert "validation set" in said(ask(f"{address}&at={errors.argmin()}"))
 
 
 @pytest.mark.parametrize("settings", ["", "rate=5", "rate=0.2", "loss=mae&rate=3", "split=none"])
