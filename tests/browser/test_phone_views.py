@@ -8,10 +8,10 @@ from tests.browser.test_everyone import PHONE
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 SMALL_SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 340}}
 # Whether the top and the bottom of an element are on the screen, with nothing over them.
-# Tables and grids of plots may be taller than a phone, so for those it is their first 200 px.
+# A table may be taller than a phone, so for a table it is the first 200 px.
 IN_VIEW = """(node) => {
     const {left, right, top, bottom} = node.getBoundingClientRect();
-    const scrolls = node.matches(".written, [data-card=grid]");
+    const scrolls = node.matches(".written");
     const ends = [top + 3, scrolls ? Math.min(bottom - 3, top + 200) : bottom - 3];
     return ends.every((y) => node.contains(document.elementFromPoint((left + right) / 2, y)));
 }"""
@@ -30,6 +30,8 @@ def test_every_lesson_shows_its_question_with_its_plot(visit, screen):
         assert step.plot in ("", card.get_attribute("data-card")), step.ask
         assert card.evaluate(IN_VIEW), step.ask
         assert lab.page.locator(".lesson h3 + p").first.evaluate(IN_VIEW), step.ask
+        if step.choices:
+            assert lab.page.locator(".choices button").last.evaluate(IN_VIEW), step.ask
         if step.choices and step.task:
             lab.page.locator(".choices button").first.click()
             assert lab.settle().page.locator(".newest + p").evaluate(IN_VIEW), step.ask

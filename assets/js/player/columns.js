@@ -82,6 +82,7 @@ export function readout(track, frame, most) {
     const numbers = thetaOf(track)
       .slice(0, most)
       .map((column) => written(column[frame]).replaceAll(",", ""));
+    if (track.dimension === 1) return numbers[0];
     return `(${numbers.join(", ")}${track.dimension > most ? ", …" : ""})`;
   };
   return track.readout.map(([label, name]) => `${label} = ${text(name)}`);

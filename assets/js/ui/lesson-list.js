@@ -61,21 +61,26 @@ export function Answers() {
     clearWork();
     setConfirming(false);
   };
-  const [note, ...buttons] = confirming
+  const offers = confirming
     ? [
-        "Clear all your answers and your progress? This cannot be undone.",
+        h(
+          "p",
+          { key: "question", role: "alert" },
+          "Clear all your answers and your progress? This cannot be undone.",
+        ),
         button("Keep them", () => setConfirming(false), { autoFocus: true }),
         button("Clear them", clear),
       ]
     : [
-        "Your answers stay in this browser, and are sent nowhere. The first answer to each question counts.",
         button("Download answers", download, { disabled: !handedIn(work).length }),
         button("Clear…", () => setConfirming(true), { disabled: !work.place }),
       ];
-  return h(
-    "section",
-    { className: "my-answers", "aria-label": "Your answers" },
-    h("p", { className: confirming ? undefined : "hint", role: "status" }, note),
-    buttons,
-  );
+  return [
+    h(
+      "p",
+      { key: "note", className: "hint" },
+      "Your answers stay in this browser, and are sent nowhere. The first answer to each question counts.",
+    ),
+    h("section", { key: "offers", className: "my-answers", "aria-label": "Your answers" }, offers),
+  ];
 }

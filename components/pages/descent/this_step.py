@@ -21,6 +21,7 @@ from core.notation import count, exact, format_number, subscript, superscript
 
 MOST_COEFFICIENTS = 12  # The table lists at most this many coefficients.
 TABLE_WIDTH = 30  # The side has room for this many characters, at its narrowest.
+ONE_LINE = TABLE_WIDTH - 3  # One parameter's numbers stand in a row, with gaps, if they fit.
 
 
 def read_lead(values: Values, problem: Problem, runs: Sequence[PlannedRun]) -> int:
@@ -132,6 +133,9 @@ def _numbers(
     texts |= {
         name: view.answer(row, "?" * len(row)) for name, row in texts.items() if name not in given
     }
+    if total == 1 and sum(max(len(name), len(row[0])) for name, row in texts.items()) <= ONE_LINE:
+        cells = [el("td", row[0]) for row in texts.values()]
+        return [el("div.one-row", table(list(texts), [cells], "This step's numbers"))]
     parts = []
     for first in shown[::across]:
         names = [f"θ{subscript(k)}" for k in shown[first : first + across]]

@@ -31,7 +31,7 @@ def working(setup: Setup, step: ExplainedStep, digits: int) -> list[Node]:
     formulas = _formulas(setup, data, symbols)
     rows = np.arange(data.size) if step.rows is None else np.sort(step.rows)
     if len(rows) > MOST_ROWS:
-        text = f"A batch of up to {MOST_ROWS} rows is worked out here row by row."
+        text = f"If a step uses {MOST_ROWS} rows or fewer, g is also worked out row by row."
         return [*formulas, el("p.hint", text)]
     found = row_gradients(data, step.theta, rows)
     enough = _digits_that_add_up(found, step.gradient, digits)

@@ -63,7 +63,7 @@ def render(values: Values, view: View) -> None:
     show_scores(values, view, dataset, fit, split)
     notes = [note_text(note) for note in design.notes]
     if dropped := len(dataset.frame) - len(design.train) - len(design.test):
-        notes.append(f"In all, {dropped:,} of {count(len(dataset.frame), 'row')} are left out.")
+        notes.append(f"In all, this leaves out {dropped:,} of {count(len(dataset.frame), 'row')}.")
     hints = []
     if data_source.drawing(values):
         sample = sample_of(dataset, "x", "y", split)
