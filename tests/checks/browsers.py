@@ -1,4 +1,4 @@
-"""Loads and uses every page in Firefox and WebKit. docs/architecture.md lists what it needs.
+"""Uses every page, and a saved one, in Firefox and WebKit. docs/architecture.md lists its needs.
 
 python -m tests.checks.browsers [FOLDER] also saves screenshots in FOLDER.
 """
@@ -14,6 +14,7 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from components.pages.catalogue import PAGES
+from components.static.page_command import save
 from tests.browser.lab import ADDRESS_IS_CURRENT, SETTLED, TWO_FRAMES
 from tests.browser.test_everyone import CLIPPED, OVERFLOW
 from tests.servers import Server
@@ -27,6 +28,9 @@ UNPAINTED = """() => [...document.querySelectorAll(".plot")]
     .filter((node) => !node.querySelector(".main-svg")).length"""
 FLOOD = """() => { for (let k = 0; k <= 150; k++)
     document.querySelectorAll("nav a")[k % 2 ? 1 : 3].click(); }"""
+# Files are noted, and not saved.
+NOTE_FILES = """() => { window.files = [];
+    HTMLAnchorElement.prototype.click = function () { files.push(this.download); }; }"""
 
 
 def program(name):
@@ -79,7 +83,8 @@ class Visit:
         self.settle()
 
     def press(self, label):
-        self.driver.find_element("xpath", f"//button[normalize-space()='{label}']").click()
+        named = f"//*[self::button or self::label][normalize-space()='{label}']"
+        self.driver.find_element("xpath", named).click()
         self.settle()
 
     def resize(self, width, height):
@@ -135,11 +140,27 @@ class Visit:
         self.until("() => location.pathname === '/features'")
         self.inspect("flood")
 
+    def use_saved_page(self, page):
+        self.driver.get(page.as_uri())
+        self.run(WATCH)
+        self.until("() => window.lab?.state.cards.fit")
+        self.find(".dock input[type=range]").send_keys(Keys.ARROW_RIGHT)
+        self.until("() => lab.state.answered.degree === '2'")
+        self.inspect("saved")
+        self.run(NOTE_FILES)
+        self.press("Export")
+        for kind in ("PNG", "SVG", "GIF"):
+            self.press(kind)
+            self.press("Contour")
+            self.until(f"() => files.some((name) => name.endsWith('.{kind.lower()}'))")
+        self.inspect("export")
+
 
 def main(scratch, folder):
     folder.mkdir(parents=True, exist_ok=True)
     table = scratch / "crops.csv"
     table.write_text("rainfall,crop\n1.5,2\n2.5,4\n3.1,7\n4.8,8\n5.2,9\n")
+    save("/#steps=6", "degree", scratch / "page.html")
     with Server(DESCENT_LAB_UPLOADS=scratch / "uploads") as server:
         for launch in (firefox, webkit):
             with launch() as driver:
@@ -155,6 +176,7 @@ def main(scratch, folder):
                     )
                 visit.resize(*SIZES["laptop"])
                 visit.use_the_rest(table)
+                visit.use_saved_page(scratch / "page.html")
                 print(launch.__name__, driver.capabilities["browserVersion"], "passes.")
 
 
