@@ -10,7 +10,7 @@
 
   /** The contents of the document's embedded elements of one kind. */
   window.embedded = (kind) =>
-    [...document.querySelectorAll(`script.${kind}`)].map(({ text }) =>
+    [...document.querySelectorAll(`script[data-kind=${kind}]`)].map(({ text }) =>
       window.unpacked(window.fflate.strToU8(atob(text), true)),
     );
 

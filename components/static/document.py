@@ -44,7 +44,7 @@ def _data_address(name: str, kind: str) -> str:
 
 def embedded(content: bytes, kind: str) -> str:
     """An element that holds packed content. As base64, no text in it can become markup."""
-    return f'<script type="text/plain" class="{kind}">{_base64(content)}</script>\n'
+    return f'<script type="text/plain" data-kind="{kind}">{_base64(content)}</script>\n'
 
 
 def _credits() -> str:

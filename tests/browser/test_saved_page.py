@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from components.pages.catalogue import PAGES
 from tests.browser.lab import Lab
+from tests.browser.test_everyone import OVERFLOW
 from tests.components.saved_pages import MARKUP, TABLE, brief, file_of, job_for
 
 VIEWS = {
@@ -83,7 +84,7 @@ def test_the_server_and_the_file_show_the_same_at_each_stop(visit, open_file, pa
 def test_it_plays_scrubs_rotates_and_answers_in_the_next_frame(open_file):
     job = brief(job_for("/#rate=0.1&steps=5000", "rate"))
     lab = open_file(file_of(job))
-    assert "drag" not in lab.text()
+    assert "drag" not in lab.text() and lab.page.evaluate(OVERFLOW) == [0, 0]
     assert lab.page.evaluate(NEXT_FRAME) == job["free"]["rate"][-2]
     assert "Step 1 → 2" in lab.click("Rewind").click("Step forward").text(".says")
     # This step was neither saved, nor kept when the run was thinned.

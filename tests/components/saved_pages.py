@@ -39,5 +39,5 @@ def file_of(job):
 
 
 def contents(file, kind):
-    found = re.findall(rf'<script type="text/plain" class="{kind}">(.*?)</script>', file)
+    found = re.findall(rf'<script type="text/plain" data-kind="{kind}">(.*?)</script>', file)
     return [json.loads(gzip.decompress(base64.b64decode(each))) for each in found]
