@@ -83,7 +83,7 @@ class Visit:
         self.settle()
 
     def press(self, label):
-        named = f"//*[self::button or self::label][starts-with(normalize-space(), '{label}')]"
+        named = f"//*[self::button or self::label][contains(., '{label}')]"
         self.driver.find_element("xpath", named).click()
         self.settle()
 
