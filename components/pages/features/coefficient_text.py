@@ -18,7 +18,7 @@ def interpretations(fit: Regression) -> list[str]:
     values = fit.estimates_without_rounding
     for index, (owner, value) in enumerate(zip(owners, values, strict=True)):
         if fit.dependent[index]:
-            found.append("No single answer: other values fit just as well.")
+            found.append("Other values fit just as well.")
         elif owner is None:
             found.append(f"The {_baseline(design)}")
         elif owner.term.kind == "product":

@@ -148,6 +148,11 @@ def _show_parts(
         question = "Which is larger, bias² or variance?", "Judge it from the fits."
         lead, sentence = view.answer((lead, sentence), question)
         caption = "Expected error = bias² + variance + noise."
+        if bias < variance[degree] / SAMPLES:  # The drawn mean then strays more than bias² says.
+            wobble = (
+                f" Bias² is for the mean of all possible fits; a mean of {SAMPLES} still wobbles."
+            )
+            sentence += view.answer(wobble, "")
         view.facts.update(bias=bias, best=best, expected=spread.expected_error[degree])
     view.facts.update(variance=variance[degree], degree=degree)
 

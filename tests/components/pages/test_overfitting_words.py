@@ -98,3 +98,10 @@ def test_new_sample_replaces_every_one_of_the_many_fits(data):
 )
 def test_the_penaltys_sentences(settings, expected):
     assert expected in said(ask(f"/overfitting#view=penalty&{settings}"))
+
+
+def test_a_drawn_mean_that_strays_more_than_the_bias_is_explained():
+    address = "/overfitting#view=samples&rows=20"
+    assert "still wobbles" in said(ask(f"{address}&degree=15"))
+    assert "still wobbles" not in said(ask(f"{address}&degree=1"))
+    assert "still wobbles" not in said(ask(f"{address}&degree=15&ask=1"))
