@@ -12,6 +12,7 @@ from core.errors import InputError
 T = TypeVar("T")
 
 VERSION_KEY, LINK_VERSION = "v", "1"  # Every link begins with its format, as in "#v=1".
+SET_BACK = " It was set back."  # A caller that refuses a bad link removes this from a complaint.
 
 
 class Values:
@@ -35,7 +36,7 @@ class Values:
                 self._complain(setting, f"is capped: {error}.", str(error.limit))
                 value = setting.parse(str(error.limit))
             except InputError as error:
-                self._complain(setting, f"is not usable: {error}. It was set back.", None)
+                self._complain(setting, f"is not usable: {error}.{SET_BACK}", None)
         changes.pop("default", None)
         self.controls[setting.name] = {"value": setting.text(value), **changes}
         return value
@@ -53,7 +54,7 @@ class Values:
 
     def reject(self, setting: Setting[Any], reason: str) -> None:
         """Drop a value that failed a check of the page's own."""
-        self._complain(setting, f"is not usable: {reason}. It was set back.", None)
+        self._complain(setting, f"is not usable: {reason}.{SET_BACK}", None)
 
     def record(self, setting: Setting[Any], text: str) -> None:
         """Write a default into the link, so that the link shows the same if the default changes."""

@@ -1,1 +1,1 @@
-"""What helps an instructor: lessons, links for a room, and exports."""
+"""Lessons: reading their files, checking them, and showing their steps in the drawer."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from components.framework.values import SET_BACK
 from components.inputs import lesson_data
 from components.lessons.claims import BRACES, Facts, compared, filled, holds, number_of, written
 from components.lessons.facts import allowed, joined, judge, run_view
@@ -25,7 +26,7 @@ def _fault_of(task: Callable[[], object], where: str = "") -> Iterator[str]:
 def _view_faults(page: str, settings: dict[str, str], plot: str = "") -> tuple[list[str], bool]:
     """What the page says against these settings, and whether it can be drawn at all."""
     reply = respond({"page": page, "settings": settings})
-    faults = [each.removesuffix(" It was set back.") for each in reply["complaints"]]
+    faults = [each.removesuffix(SET_BACK) for each in reply["complaints"]]
     if settings.get("data") == "upload" and not settings.get("file", "").startswith(
         lesson_data.PREFIX
     ):

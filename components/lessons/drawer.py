@@ -41,19 +41,8 @@ def _target(name: str, part: int, explain: bool = False) -> Json:
 def _stamp(step: LessonStep) -> str:
     """Answers are saved under this. It changes with the question, and does not tell its answer."""
     choices = sorted((each.id, each.text) for each in step.choices)
-    return fingerprint(
-        repr(
-            (
-                step.page,
-                sorted(step.settings.items()),
-                step.ask,
-                choices,
-                step.number,
-                step.tolerance,
-                step.goal,
-            )
-        )
-    )
+    link = step.page, sorted(step.settings.items())
+    return fingerprint(repr((*link, step.ask, choices, step.number, step.tolerance, step.goal)))
 
 
 def _listing() -> Node:

@@ -1,6 +1,6 @@
 """Running a step's views for their computed values, and judging a goal by them."""
 
-from components.framework.values import VERSION_KEY, Values
+from components.framework.values import SET_BACK, VERSION_KEY, Values
 from components.framework.view import View
 from components.lessons.claims import Facts, compared, holds, written
 from components.lessons.steps import LessonStep
@@ -10,20 +10,20 @@ from core.cache import remember
 from core.errors import InputError
 
 # These settings change what is shown, and never what is computed.
-FRAME = {
+DISPLAY_ONLY = {
     VERSION_KEY,
     *CLOSE_LESSONS,
     *(each.name for each in (ASK, FOCUS, HIDE, LOCK, ONLY, PRESENT)),
 }
 
 
-def _unframed(settings: dict[str, str]) -> dict[str, str]:
-    return {name: text for name, text in settings.items() if name not in FRAME}
+def _without_display(settings: dict[str, str]) -> dict[str, str]:
+    return {name: text for name, text in settings.items() if name not in DISPLAY_ONLY}
 
 
 def run_view(page: str, settings: dict[str, str]) -> tuple[Facts, list[str]]:
     """What the page computes once any long work is done, and its complaints about the settings."""
-    settings = _unframed(settings)
+    settings = _without_display(settings)
 
     def compute() -> tuple[Facts, list[str]]:
         carry = None
@@ -41,7 +41,7 @@ def run_view(page: str, settings: dict[str, str]) -> tuple[Facts, list[str]]:
 def facts_at(page: str, settings: dict[str, str]) -> Facts:
     facts, complaints = run_view(page, settings)
     if complaints:
-        raise InputError(complaints[0].removesuffix(" It was set back."))
+        raise InputError(complaints[0].removesuffix(SET_BACK))
     return facts
 
 
@@ -90,7 +90,7 @@ def judge(step: LessonStep, settings: dict[str, str], facts: Facts) -> str:
 
     met, values = outcome(facts)
     fair = allowed(step, settings)
-    if _unframed(fair) != _unframed(settings):
+    if _without_display(fair) != _without_display(settings):
         try:
             if outcome(run_view(step.page, fair)[0]) != (met, values):
                 return "off"

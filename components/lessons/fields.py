@@ -4,7 +4,7 @@ from typing import Any
 
 from components.lessons.claims import suggestion
 
-# What a field may be: the types of its value, and the type of a list's items.
+# What a field may be: the types of its value, the type of a list's items, and its empty value.
 KINDS: dict[str, tuple[tuple[type, ...], type | None, Any]] = {
     "text": ((str,), None, ""),
     "a whole number": ((int,), None, 0),

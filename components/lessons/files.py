@@ -104,10 +104,10 @@ def library() -> tuple[dict[str, Lesson], list[str]]:
         paths, misnamed = files_in(folder)
         faults += misnamed
         for path in paths:
+            # A built-in file's name begins with its number, which links leave out.
+            name = prefix + path.stem if prefix else path.stem.partition("-")[2]
             try:
-                lessons[prefix + (path.stem if prefix else path.stem.partition("-")[2])] = (
-                    read_lesson(path)
-                )
+                lessons[name] = read_lesson(path)
             except InputError as error:
                 faults.append(str(error))
     for fault in faults:

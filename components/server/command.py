@@ -48,9 +48,9 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _publish(arguments: argparse.Namespace) -> None:
-    from components.static.site_command import publish_aloud
+    from components.static.site_command import publish_and_report
 
-    publish_aloud(arguments.folder)
+    publish_and_report(arguments.folder)
 
 
 def _save(arguments: argparse.Namespace) -> None:

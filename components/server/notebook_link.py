@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
-from components.framework.values import LINK_VERSION
+from components.framework.values import LINK_VERSION, SET_BACK
 from components.inputs import frames
 from components.pages.catalogue import PAGES
 from components.server.callback import respond
@@ -13,7 +13,7 @@ from components.server.config import CONFIG
 from core.errors import InputError
 
 # A page mends a bad link and says so. `show` refuses it instead, so these words would be untrue.
-_MENDED = re.compile(r" It was set back\.$|, so it was left out(?=\.$)")
+_MENDED = re.compile(rf"{re.escape(SET_BACK)}$|, so it was left out(?=\.$)")
 
 
 def checked_link(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,7 @@ def _stops(slider: Json, most: int) -> list[str]:
     else:
         step = 1 if whole else slider["step"]
         count = round((high - low) / step)
-        stride = max(1, -(-count // (most - 1)))
+        stride = max(1, ceil(count / (most - 1)))
         stops = np.round([*(low + step * np.arange(0, count, stride)), high], 10)
     stops = np.unique(stops)
     if now not in stops and len(stops) >= most:

@@ -7,8 +7,9 @@ from typing import Any, cast
 
 from components.framework.markup import Json
 from components.framework.messages import Reply
+from components.framework.values import SET_BACK
 from components.server.callback import FAILED, respond, to_json
-from components.static.plan import Plan, opening_values, requests_of
+from components.static.plan import Plan, opening_values
 from core.errors import InputError
 from core.priority import BUSY
 
@@ -41,7 +42,7 @@ def opening_reply(page: str, settings: dict[str, str]) -> Reply:
     if reply.get("blocked"):
         raise InputError(reply["notices"][-1]["text"])
     if reply["complaints"]:
-        raise InputError(" ".join(reply["complaints"]).replace(" It was set back.", ""))
+        raise InputError(" ".join(reply["complaints"]).replace(SET_BACK, ""))
     return reply
 
 
@@ -92,14 +93,6 @@ class Recorder:
 def heading(plan: Plan, opening: Reply) -> Json:
     """What the browser needs to find a reply in a recording."""
     return {"free": plan.free, "opening": opening_values(plan, opening)}
-
-
-def record(plan: Plan) -> Json:
-    """The whole recording of a plan."""
-    opening, recorder = opening_reply(plan.page, plan.settings), Recorder()
-    for key, settings in requests_of(plan, opening):
-        recorder.add(key, finished(plan.page, settings, recorder.have))
-    return heading(plan, opening) | recorder.recording()
 
 
 def packed(content: object) -> bytes:

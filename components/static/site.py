@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import ceil
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def _fit_pointers(reply: Reply, plan: Plan) -> None:
 
 
 def _record(plan: Plan, requests: Requests) -> list[tuple[str, bytes]]:
-    """Files of replies, each after its first key. A file holds every figure that it needs."""
+    """The first key and the content of each file. A file holds every figure that it needs."""
     recorders = [Recorder()]
     for key, settings in requests:
         if "@" not in key and len(to_json(recorders[-1].recording())) > FILE_BYTES:
@@ -91,7 +92,8 @@ def _divided(plan: Plan) -> tuple[Json, list[Requests]]:
     """A view's entry in the site's contents, and its requests, divided into jobs."""
     opening = opening_reply(plan.page, plan.settings)
     requests = list(requests_of(plan, opening))
-    size = -(-len(requests) // -(-len(requests) // FILE_REPLIES))
+    jobs = ceil(len(requests) / FILE_REPLIES)
+    size = ceil(len(requests) / jobs)  # The jobs are about equally long.
     entry = {"page": plan.page, "settings": plan.settings, **heading(plan, opening), "files": []}
     return entry, [requests[at : at + size] for at in range(0, len(requests), size)]
 

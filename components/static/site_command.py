@@ -11,7 +11,7 @@ from core.notation import count
 KEPT = "The last site in that folder, if there was one, is unchanged."
 
 
-def publish_aloud(folder: Path) -> None:
+def publish_and_report(folder: Path) -> None:
     shown = -1
 
     def progress(done: int, total: int) -> None:

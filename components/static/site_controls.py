@@ -10,7 +10,7 @@ import numpy as np
 from components.framework.markup import Json
 from components.framework.messages import Reply
 from components.framework.widgets import names_in
-from components.lessons.facts import FRAME
+from components.lessons.facts import DISPLAY_ONLY
 from components.lessons.steps import LessonStep
 from components.pages.catalogue import PAGES
 from components.pages.descent.settings import CAMERA, DRAGGED, START
@@ -19,7 +19,7 @@ from components.server.callback import respond
 from components.static.plan import control_of, declared, values_of
 from core.notation import exact
 
-IN_BROWSER = {*FRAME, AT.name, SPEED.name, CAMERA.name}  # These need no list of values.
+IN_BROWSER = {*DISPLAY_ONLY, AT.name, SPEED.name, CAMERA.name}  # These need no list of values.
 MOST_OPTIONS = 8  # A longer menu keeps only the entries that the step names.
 MOST_PRESSES = 7  # of a button that gives a new value each time, such as Reshuffle
 COMBINATIONS_PER_STOP = 3  # Several controls share this many times the stops of a lone slider.

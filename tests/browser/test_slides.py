@@ -9,8 +9,8 @@ import resvg_py
 from PIL import Image, ImageSequence
 
 from components.static.document import embedded, standalone
-from components.static.plan import Plan
-from components.static.recording import packed, record
+from components.static.plan import Plan, requests_of
+from components.static.recording import Recorder, finished, heading, opening_reply, packed
 
 SVG = "{http://www.w3.org/2000/svg}"
 PHONE = {"viewport": {"width": 390, "height": 844}, "device_scale_factor": 2}
@@ -131,7 +131,12 @@ def test_hidden_answers_stay_out_of_pictures_and_animations(visit):
 
 def test_a_page_with_no_server_saves_every_format(visit, tmp_path):
     plan = Plan("/", {"steps": "3"}, {})
-    recording = record(plan) | {"page": plan.page, "settings": plan.settings}
+    recorder = Recorder()
+    opening = opening_reply(plan.page, plan.settings)
+    for key, settings in requests_of(plan, opening):
+        recorder.add(key, finished(plan.page, settings, recorder.have))
+    recording = heading(plan, opening) | recorder.recording()
+    recording |= {"page": plan.page, "settings": plan.settings}
     parts = [embedded(packed(recording), kind) for kind in ("piece", "heading")]
     (tmp_path / "page.html").write_text(standalone("start/saved.js") + "".join(parts), "utf-8")
     lab = visit("/page.html", url=tmp_path.as_uri()).click("Export")

@@ -6,7 +6,8 @@
 //   allows                the settings that lead from one recording to another
 //   has(page, settings)   whether a link to these settings leads anywhere
 //   only                  {page, settings}, if there is one view, which then ignores the address
-// A site has `piece`, `panels`, `address`, `read`, `home` and `failure` instead: see start/site.js.
+// In place of `only`, a site has `piece`, `panels`, `address`, `read`, `home` and `failure`: see
+// start/site.js.
 
 import { state, update } from "./store.js";
 
