@@ -69,7 +69,9 @@
       downloadAll(libraries.map(address)).then(() => Promise.all(libraries.map(insert))),
       downloadAll([...forDash, ...own.map(address)]),
     ]);
-    await Promise.all(own.map(insert));
+    // The modules read their sizes and colours from the styles, so those must be in force first.
+    await Promise.all(own.filter((tag) => !tag.matches("script")).map(insert));
+    await Promise.all(own.filter((tag) => tag.matches("script")).map(insert));
     if (!window.lab) throw new Error("The modules did not run.");
     // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.
     const { fetch } = window;
