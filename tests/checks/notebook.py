@@ -89,6 +89,8 @@ with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
             *("--ip=127.0.0.1", "--port={port}", f"--ServerApp.base_url={base}"),
             *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            # JupyterLab hangs if it is stopped while it restarts the kernel that is killed above.
+            "--KernelManager.autorestart=False",
         ]
         places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR", "DESCENT_LAB_UPLOADS")
         environment = {place: folder / place for place in places} | hub
