@@ -113,7 +113,7 @@ export async function slideOf({ name, title, withTable, animated }) {
   const plot = plots[state.page][name];
   const { legend = [], caption = "", tiles = 0 } = state.cards[name];
   const { model } = plot;
-  const marks = plot.marks.filter((mark) => !(animated && mark.paused));
+  const marks = [...plot.ownMarks, ...plot.marks].filter((mark) => !(animated && mark.paused));
   const { tracks, time } = player;
   const runs = tracks
     .filter((track, k) => track.name && track.color && marks.some((mark) => mark.track === k))

@@ -85,7 +85,7 @@ def show_tiles(view: View, tiles: Sequence[Tile], titles: Sequence[str], table: 
         ]
         spans = zip(first.names, _spans(tiles), strict=True)
         axes = [_axis(name, span, first.dates) for name, span in spans]
-        points = [scatter.dots(small=True) for scatter in scatters.values()]
+        points = [scatter.small_dots() for scatter in scatters.values()]
         blank = {"visible": False, "range": [0, 1]}
         frame = charts.figure(blank, blank, margin=dict.fromkeys("lrtb", 2))
         return frame | {"marks": [marks.tiles(each, points, axes)], "model": {"table": table}}

@@ -8,14 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
-from core.arrays import Floats
 from core.data.datasets import date_of, years_of
 from core.notation import format_number, superscript
 
 Span = tuple[float, float]
-
-# Each entry gives a number of points, and the size and opacity of up to that many.
-CROWDS = ((12, 12, 1), (40, 8, 0.95), (150, 7, 0.8), (600, 5.5, 0.65), (np.inf, 4, 0.5))
 
 
 def paint(color: str) -> str:
@@ -121,23 +117,3 @@ def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
     margin = {"l": 52, "r": 14, "t": 6, "b": 42}
     frame = {"xaxis": x, "yaxis": y, "margin": margin}
     return {"data": list(traces), "layout": frame | layout}
-
-
-def crowd_look(crowd: int) -> tuple[float, float]:
-    """The size and opacity of each of this many points."""
-    return next((size, opacity) for most, size, opacity in CROWDS if crowd <= most)
-
-
-def points(x: Floats, y: Floats, color: str, hollow: bool = False, crowd: int = 0) -> Json:
-    """Data points, smaller and fainter the more of them the plot holds."""
-    size, opacity = crowd_look(crowd or len(x))
-    marker: Json = {"color": paint(color), "size": size, "opacity": opacity}
-    if hollow:
-        marker |= {"symbol": "circle-open", "line": {"width": 1.5}}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": np.ascontiguousarray(x),
-        "y": np.ascontiguousarray(y),
-        "marker": marker,
-    }

@@ -42,16 +42,13 @@ class ClassScatter(Scatter):
             for k in (0, 1):
                 yield np.array(points)[:, classes == k], k, hollow
 
-    def figure(self) -> Json:
-        traces = []
-        for (x, y), k, hollow in () if self.by_hand else self._groups():
-            trace = charts.points(x, y, COLORS[k], crowd=self.drawn)
-            edge = {"width": 1.6 if hollow else 0.6, "color": charts.paint("card")}
-            look = {"symbol": SHAPES[k] + "-open" * hollow, "line": edge}
-            trace["marker"] |= look | {"opacity": 1}
-            trace["marker"]["size"] += 0.5 if hollow else 1.5
-            traces.append(trace)
-        return self.frame(*traces)
+    def _crowds(self) -> list[Json]:
+        found = []
+        for points, k, hollow in self._groups():
+            style = {"shape": SHAPES[k], "hollow": hollow, "halo": not hollow, "crowd": True}
+            dots = self._dots(self._within(points), COLORS[k], self.drawn, **style)
+            found.append(dots | {"alpha": 1, "size": dots["size"] + (0.25 if hollow else 0.5)})
+        return found
 
     def marks(self) -> list[Json]:
         found = []

@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
 from components.framework.view import pack
+from components.plotting.rounding import pack_grid
+from core.arrays import Floats
 from core.descent.classification import REACH, S_CURVE
 
 HEADROOM = 24  # A plot needs these pixels above it for `figures`.
@@ -34,6 +36,15 @@ def lines(x: ArrayLike, ys: ArrayLike, color: str, **style: Any) -> Json:
     return {"kind": "lines", "x": pack(x), "ys": pack(rows), "color": color, **style}
 
 
+def rings(outlines: Floats, ranges: ArrayLike, color: str, **style: Any) -> Json:
+    """Closed outlines (rings, points, 2), on axes with these `ranges`. Takes `width` and `fills`.
+
+    They are drawn in order, each filled with its colour in `fills`.
+    """
+    at = map(pack_grid, np.moveaxis(outlines, -1, 0), np.ptp(ranges, axis=1))
+    return {"kind": "rings", "at": [*at], "points": outlines.shape[1], "color": color, **style}
+
+
 def segments(
     x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **style: Any
 ) -> Json:
@@ -52,7 +63,8 @@ def dots(*columns: ArrayLike, color: str, **style: Any) -> Json:
 
     Takes `size`, `shape`, `hollow`, `label`, and `hover`, a text for each. With `when`, each
     shows only at that time of the player's clock, or from then on if it `stays`. `paused` says that
-    they belong to the step at which the player is paused, so an animation leaves them out.
+    they belong to the step at which the player is paused, so an animation leaves them out. A
+    `crowd` is drawn point by point, so that it is darker where it is dense.
     """
     return {"kind": "dots", "at": _columns(*columns), "color": color, **style}
 
@@ -78,7 +90,7 @@ def trail(track: int, *columns: str, **style: Any) -> Json:
 def fit(track: int, **style: Any) -> Json:
     """A track's model at the playhead: its θ times the `model` basis sent with the figure.
 
-    If the model has a `link` table, the result is looked up in that.
+    If the model has a `link` table, the result is looked up in that. `best` is a fixed θ to draw.
     """
     return {"kind": "fit", "track": track, **style}
 

@@ -10,6 +10,7 @@ from components.plotting.letters import spell
 from core.notation import PLAIN, last_place
 
 PARTS = 1000  # An axis is cut into at least this many parts, so nothing moves by 1/2000 of it.
+SHAPE_PARTS = 8000  # The same for an outline, whose neighbouring points are a few pixels apart.
 MOST_DIGITS = 13  # Dividing by a power of ten leaves this many digits right.
 
 
@@ -42,3 +43,17 @@ def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
     for index, row in np.argwhere(~usual & (size != 0)).tolist():
         packed[index]["exact"].append((row, json.dumps(columns[index, row])))
     return packed
+
+
+def pack_grid(values: ArrayLike, width: float, parts: int = SHAPE_PARTS) -> Json:
+    """A row or a grid of numbers that are only drawn, to this many parts of an axis's `width`.
+
+    The counts go down each column, because from one contour to the next they change most evenly.
+    They start at 1, and 0 stands for a number that is missing.
+    """
+    grid, part = np.array(values, float, ndmin=2), float(width) / parts
+    known = np.isfinite(grid)
+    low = float(grid[known].min()) if known.any() else 0.0
+    counts = np.where(known, np.rint((grid - low) / part).clip(0, 10**MOST_DIGITS) + 1, 0)
+    [letters] = spell(np.diff(counts.T.astype(int).reshape(1, -1), prepend=0))
+    return {"counts": letters, "rows": len(grid), "low": low, "part": part}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from components.framework.markup import Json
 from components.framework.view import View
@@ -19,6 +20,8 @@ from core.notation import count, format_number
 MOST_DRAWN = 800  # This many training points are drawn at most, and a quarter as many test points.
 # A value is far if it lies this many times the range of the middle 80% beyond that range.
 FAR = 10
+# Each entry gives a number of points, and the radius and opacity of up to that many.
+CROWDS = ((12, 6, 1), (40, 4, 0.95), (150, 3.5, 0.8), (600, 2.75, 0.65), (np.inf, 2, 0.5))
 
 Points = tuple[Floats, Floats]
 
@@ -68,39 +71,42 @@ class Scatter:
         # Neighbouring points are a few pixels apart, so a smooth curve needs finer parts.
         return [*pack_rounded([x], np.ptp(self.x_span) / 4), *pack_rounded([y], height / 4)]
 
-    def frame(self, *traces: Json) -> Json:
+    def frame(self) -> Json:
         spans = zip(self.names, (self.x_span, self.y_span), strict=True)
-        x, y = (charts.column_axis(name, span, self.dates) for name, span in spans)
-        return charts.figure(x, y, *traces)
+        return charts.figure(*(charts.column_axis(name, span, self.dates) for name, span in spans))
 
     def figure(self) -> Json:
-        if self.by_hand:
-            return self.frame()
-        return self.frame(
-            *(
-                charts.points(*points, color, color == "test", self._crowd(color))
-                for points, color in self._shown()
-            )
-        )
+        """The axes, and the points that `marks` leaves out."""
+        return self.frame() | {"marks": [] if self.by_hand else self._crowds()}
+
+    def _crowds(self) -> list[Json]:
+        return [
+            self._dots(self._within(points), color, self._crowd(color), hollow=color == "test")
+            | {"crowd": True}
+            for points, color in self._shown()
+            if len(points[0])
+        ]
+
+    def _dots(self, points: Points | Floats, color: str, among: int, **style: Any) -> Json:
+        """Data points, smaller and fainter the more of them the plot holds."""
+        size, alpha = next((size, alpha) for most, size, alpha in CROWDS if among <= most)
+        dots = marks.dots([], [], color=color, size=size, alpha=alpha, **style)
+        return dots | {"at": self._packed(*points)}
 
     def _crowd(self, color: str) -> int:
         """A few training points stay large among many others."""
         own = len(self.train[0])
         return own if color == "train" and own <= 40 else self.drawn
 
-    def dots(self, small: bool = False) -> list[Json]:
-        """All the points as marks, which can change without a Plotly redraw."""
+    def small_dots(self) -> list[Json]:
+        """All the points, for a tile of a grid."""
         found = []
         for points, color in self._shown():
-            if not len(points[0]):
-                continue
-            size, opacity = charts.crowd_look(self._crowd(color))
-            dots = marks.dots(*points, color=color, hollow=color == "test")
-            if small:
+            if len(points[0]):
+                dots = self._dots(points, color, self._crowd(color), hollow=color == "test")
                 # A few training points would be lost among the others at full strength.
-                opacity *= 0.6 if self._crowd(color) > self._crowd("train") else 1
-                dots["at"] = self._packed(*points)
-            found.append(dots | {"size": size / (3 if small else 2), "alpha": opacity})
+                faint = 0.6 if self._crowd(color) > self._crowd("train") else 1
+                found.append(dots | {"size": dots["size"] / 1.5, "alpha": faint * dots["alpha"]})
         return found
 
     def marks(self) -> list[Json]:
@@ -118,10 +124,16 @@ class Scatter:
         kinds = (self.unused, "line"), (self.test, "test"), (self.train, "train")
         return [(points, color) for points, color in kinds if points and alone in ("", color)]
 
-    def _beyond(self, points: Points) -> Floats:
-        """(2, n): those of the points that lie outside the axes."""
+    def _is_beyond(self, points: Points | Floats) -> NDArray[np.bool_]:
         x, y = points
-        return np.array(points)[:, (x != x.clip(*self.x_span)) | (y != y.clip(*self.y_span))]
+        return np.asarray((x != x.clip(*self.x_span)) | (y != y.clip(*self.y_span)))
+
+    def _beyond(self, points: Points | Floats) -> Floats:
+        """(2, n): those of the points that lie outside the axes."""
+        return np.array(points)[:, self._is_beyond(points)]
+
+    def _within(self, points: Points | Floats) -> Floats:
+        return np.array(points)[:, ~self._is_beyond(points)]
 
     def legend(self) -> list[Json]:
         test = [marks.key("test", "test", "circle", hollow=True)] if len(self.test[0]) else []

@@ -36,6 +36,12 @@ class Problem:
         return len(self.start)
 
     @property
+    def design_key(self) -> Hashable:
+        """Names the rows and columns alone, which stay the same as the loss or penalty changes."""
+        assert isinstance(self.key, tuple)
+        return tuple(part for part in self.key if not isinstance(part, Criterion))
+
+    @property
     def data(self) -> DataObjective | None:
         return self.objective if isinstance(self.objective, DataObjective) else None
 

@@ -7,12 +7,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import orjson
 
+from components import plotting
 from components.framework.view import pack
 from components.framework.widgets import names_in
 from components.inputs.uploaded import store
 from components.pages import shell
 from components.pages.catalogue import PAGES
-from components.pages.descent import tracks
+from components.pages.descent import figures, tracks
 from components.plotting import scatter
 from components.server.callback import FAILED, respond
 from tests.facts import FAULTS
@@ -99,15 +100,20 @@ def column(packed):
         parts = zip(spelled(*packed["counts"]), np.cumsum(packed["powers"]), strict=True)
         texts = {row: f"{count}e{power}" for row, (count, power) in enumerate(parts)}
         return np.array([float(text) for text in (texts | dict(packed["exact"])).values()])
+    if isinstance(packed, dict) and "part" in packed:
+        counts = np.reshape(spelled(*packed["counts"]), (-1, packed["rows"])).T.ravel()
+        return np.where(counts, packed["low"] + (counts - 1) * packed["part"], np.nan)
     if isinstance(packed, dict):
         return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
     return np.array(packed, float)
 
 
 def stop_rounding(monkeypatch):
-    """Send tracks and curves unrounded. test_rounding.py holds the rounded ones to these."""
+    """Send every column unrounded. Other tests hold the rounded ones to these."""
     for module in (tracks, scatter):
         monkeypatch.setattr(module, "pack_rounded", lambda columns, _: [*map(pack, columns)])
+    for module in (figures, plotting.marks):
+        monkeypatch.setattr(module, "pack_grid", lambda values, *_: pack(values))
 
 
 def marks(reply, card, **wanted):

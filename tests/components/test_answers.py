@@ -60,7 +60,7 @@ VIEWS = {
 
 def strings(value):
     """Every text that can be read, heard or hovered over, and no blank legend entry."""
-    if isinstance(value, dict) and not {"blank", "bdata", "powers"} & set(value):
+    if isinstance(value, dict) and not {"blank", "bdata", "powers", "part"} & set(value):
         value = [item for name, item in value.items() if name not in ("room", "key", "layout")]
     if isinstance(value, list):
         return [text for item in value for text in strings(item)]
@@ -83,12 +83,11 @@ def drawn(reply):
         figure = card.get("figure", {})
         for mark in (*card.get("marks", ()), *figure.get("marks", ()), *figure.get("data", ())):
             yield mark
-            for points in mark.get("points", ()):
+            for points in mark["points"] if mark.get("kind") == "tiles" else ():
                 yield from points
 
 
 def is_answer(mark):
-    marker = mark.get("marker", {})
     return bool(
         mark.get("shape") == "star"
         or mark.get("color") in ("test", "rival", "danger")
@@ -96,8 +95,8 @@ def is_answer(mark):
         or mark.get("ahead")
         or mark.get("arrow")
         or {"test", "test_accuracy"} & set(mark.get("columns", ()))
-        or str(marker.get("symbol")).endswith("-open")
-        or "test" in str(marker)
+        or (mark.get("crowd") and mark["hollow"])
+        or "best" in mark
         or mark.get("type") == "bar"
     )
 
@@ -131,8 +130,6 @@ def test_the_answers_are_absent_and_come_back(address):
     assert "saw" not in hidden
     for track in hidden.get("tracks", ()):
         assert not {"test", "test_accuracy"} & set(track["columns"])
-    for card in hidden["cards"].values():
-        assert card.get("figure", {}).get("model", {}).get("best") is None
 
 
 # Where only the test points are drawn, the training points and their legend stand in for them.

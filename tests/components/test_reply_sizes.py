@@ -2,8 +2,13 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from numpy.testing import assert_allclose
 
 from components.plotting.letters import spell
+from components.plotting.rounding import pack_grid
 from components.server.callback import to_json
 from components.server.serving import gzipped
 from tests.components.replies import ask, column, marks, spelled
@@ -29,6 +34,15 @@ def test_letters_give_the_numbers_back():
     texts = spell(np.diff(rows, prepend=0))
     assert [sums for _, sums in texts] == [1, 2, 1]
     assert np.array_equal([spelled(*each) for each in texts], rows)
+
+
+@given(
+    arrays(float, array_shapes(max_dims=2), elements=st.floats(-50, 50) | st.just(np.nan)),
+    st.floats(1e-3, 1e3),
+)
+def test_a_grid_comes_back_in_order_to_half_a_part(grid, width):
+    found = column(pack_grid(grid, width, 8000))
+    assert_allclose(found, grid.ravel(), rtol=0, atol=1.0001 * width / 16000)
 
 
 @pytest.mark.parametrize(("link", "rounds"), [("", 1), ("&method=repeated&repeats=3", 3)])

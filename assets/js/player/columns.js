@@ -15,11 +15,22 @@ function unrounded({ counts, powers, exact }) {
   return column;
 }
 
+/** The reverse of `pack_grid` in the same file: the grid's rows, one after another. */
+function ungridded({ counts, rows, low, part }) {
+  const sent = spelled(counts);
+  const [grid, columns] = [new Float64Array(sent.length), sent.length / rows];
+  sent.forEach((count, at) => {
+    grid[(at % rows) * columns + Math.floor(at / rows)] = count ? low + (count - 1) * part : NaN;
+  });
+  return grid;
+}
+
 /** A copy of `value` in which packed columns have become typed arrays. */
 export function unpack(value) {
   if (value === null || typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(unpack);
   if ("powers" in value) return unrounded(value);
+  if ("part" in value) return ungridded(value);
   if ("bdata" in value) {
     const text = atob(value.bdata);
     const bytes = new Uint8Array(text.length);
@@ -45,9 +56,9 @@ function thetaOf(track) {
   return Array.from({ length: track.dimension }, (_, index) => track.columns[`theta${index}`]);
 }
 
-/** The θ that a mark shows: the best, or its track's at the playhead. */
-export function thetaAt(mark, { tracks, time, model, placing }) {
-  if (mark.best) return model.best;
+/** The θ that a mark shows: the `best`, or its track's at the playhead. */
+export function thetaAt(mark, { tracks, time, placing }) {
+  if (mark.best) return mark.best;
   const track = tracks[mark.track];
   const now = frameAt(track.columns.time, placing ? 0 : mark.stepwise ? Math.floor(time) : time);
   if (mark.stepwise) now.part = 0;

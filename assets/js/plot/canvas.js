@@ -43,7 +43,8 @@ export function setStyle(context, { color: name, width = 2.4, dash = false, alph
 /** Fill or ring the current path of symbols. */
 export function finishSymbols(context, style) {
   if (style.halo) {
-    setStyle(context, { color: "card", width: style.hollow ? 5 : 3, alpha: style.alpha });
+    const width = style.crowd ? 1.2 : style.hollow ? 5 : 3;
+    setStyle(context, { color: "card", width, alpha: style.alpha });
     context.stroke();
   }
   setStyle(context, { ...style, dash: false, width: style.size > 5 ? 2 : 1.4 });

@@ -47,6 +47,28 @@ const PAINTERS = {
       canvas.stroke([canvas.places([x, ys.subarray(at)])], mark);
   },
 
+  rings(canvas, mark) {
+    const { context, box } = canvas;
+    const places = canvas.places(mark.at);
+    context.save();
+    context.beginPath();
+    context.rect(box.left, box.top, box.width, box.height);
+    context.clip();
+    for (let ring = 0; ring * mark.points < places.length; ring++) {
+      context.beginPath();
+      for (const place of places.slice(ring * mark.points, (ring + 1) * mark.points))
+        context.lineTo(...canvas.pixel(place));
+      context.closePath();
+      if (mark.fills) {
+        setStyle(context, { ...mark, color: mark.fills[ring] });
+        context.fill();
+      }
+      setStyle(context, mark);
+      context.stroke();
+    }
+    context.restore();
+  },
+
   segments(canvas, mark, { whole }) {
     const pairs = due(mark, mark.at[0].length, whole).map((row) => [
       canvas.place(mark.at, row),
@@ -84,7 +106,9 @@ const PAINTERS = {
   dots(canvas, mark, { whole }) {
     const places = due(mark, mark.at[0].length, whole).map((row) => canvas.place(mark.at, row));
     if (canvas.terrain) dropToFloor(canvas, places, mark);
-    canvas.symbols(places, { halo: mark.shape === "star", ...mark });
+    const style = { halo: mark.shape === "star", ...mark };
+    if (mark.crowd) for (const place of places) canvas.symbols([place], style);
+    else canvas.symbols(places, style);
     if (mark.label && canvas.inside(places[0])) {
       const [x, y] = canvas.pixel(places[0]);
       canvas.text(mark.label, x + 2, y + (mark.under ? 20 : -10) * look.scale);

@@ -1,4 +1,4 @@
-// One plot: Plotly draws what stands still, and a canvas above it draws what moves.
+// One plot: Plotly draws its axes or its 3D scene, and a canvas above it draws the marks.
 
 import { Camera } from "./camera.js";
 import { unpack } from "../player/columns.js";
@@ -29,6 +29,11 @@ export function hasWebGL() {
   return webgl;
 }
 
+/** Setting a canvas's size allocates it again, even if the size is the same. */
+function resize(canvas, { width, height }) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
 const moment = () => `${player.time} ${Plot.placing}`;
 
 export class Plot {
@@ -41,6 +46,7 @@ export class Plot {
     this.canvas = this.node.appendChild(
       Object.assign(document.createElement("canvas"), { className: "overlay" }),
     );
+    this.backdrop = document.createElement("canvas"); // the figure's own marks, which stand still
     this.wake = wake;
     this.camera = new Camera(this.graph);
     this.drawn = null; // what Plotly last drew: the figure, size and theme
@@ -59,11 +65,12 @@ export class Plot {
         terrain: figure.terrain && new Terrain(unpack(figure.terrain)),
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
+        backdropFor: null,
       });
     // A mark that `takes` an entry of the figure's model need not bring those fields itself.
     const whole = (mark) => (mark.takes ? { ...mark, ...this.model[mark.takes] } : mark);
     Object.assign(this, {
-      marks: [...this.ownMarks, ...unpack(marks).map(whole)],
+      marks: unpack(marks).map(whole),
       named: {},
       pointer,
       stale: true,
@@ -130,11 +137,8 @@ export class Plot {
         if (projectionOf(this.graph)?.signature !== this.projection?.signature) this.paint();
         this.camera.watch();
       });
-      // Setting a canvas's size allocates it again, even if the size is the same.
-      for (const [side, size] of Object.entries({ width, height })) {
-        const pixels = Math.floor(size * devicePixelRatio);
-        if (this.canvas[side] !== pixels) this.canvas[side] = pixels;
-      }
+      const [across, down] = [width, height].map((size) => Math.floor(size * devicePixelRatio));
+      resize(this.canvas, { width: across, height: down });
     } finally {
       this.drawing = null;
     }
@@ -150,26 +154,37 @@ export class Plot {
     });
   }
 
-  paintOn(context) {
-    this.projection = projectionOf(this.graph);
-    if (!this.projection) return;
-    const scene = {
-      tracks: player.tracks,
-      time: player.time,
-      model: this.model,
-      placing: Plot.placing,
-      named: this.named,
-    };
-    paintMarks(new PlotCanvas(context, this.projection, this.terrain), this.marks, scene);
+  /** Clear a canvas and paint marks on it. Returns the boxes that their text has `taken`. */
+  paintOn(canvas, marks, { under = null, taken = [] } = {}) {
+    const context = canvas.getContext("2d");
+    context.resetTransform();
+    context.globalAlpha = 1;
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    if (under) context.drawImage(under, 0, 0);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const painted = new PlotCanvas(context, this.projection, this.terrain);
+    painted.taken.push(...taken);
+    const { model, named } = this;
+    const { tracks, time } = player;
+    paintMarks(painted, marks, { tracks, time, model, placing: Plot.placing, named });
+    return painted.taken;
+  }
+
+  /** The figure's own marks are painted once, and copied under the others in each frame. */
+  paintedBackdrop() {
+    if (!this.ownMarks.length) return undefined;
+    if (this.backdropFor !== this.drawn) {
+      resize(this.backdrop, this.canvas);
+      this.backdropFor = this.drawn;
+      this.backdropText = this.paintOn(this.backdrop, this.ownMarks);
+    }
+    return { under: this.backdrop, taken: this.backdropText };
   }
 
   paint() {
     if (this.drawing || !this.drawn?.startsWith(`${this.still} `) || !this.node.isConnected) return;
-    const context = this.canvas.getContext("2d");
-    context.resetTransform();
-    context.clearRect(0, 0, this.canvas.width, this.canvas.height);
-    context.scale(devicePixelRatio, devicePixelRatio);
-    this.paintOn(context);
+    this.projection = projectionOf(this.graph);
+    if (this.projection) this.paintOn(this.canvas, this.marks, this.paintedBackdrop());
     this.stale = false;
     this.paintedAt = moment();
   }

@@ -81,7 +81,6 @@ export function themed(value, name = "") {
   const copy = Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, themed(item, key)]),
   );
-  if (name === "marker" && copy.size) copy.size *= look.scale;
   if (name === "line" && copy.width) copy.width *= look.scale;
   return copy;
 }

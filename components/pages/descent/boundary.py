@@ -48,8 +48,7 @@ def show_classes(
         found["layout"]["margin"]["t"] = marks.HEADROOM
         for axis in ("xaxis", "yaxis"):
             found["layout"][axis]["showgrid"] = not setup.products
-        best = {"best": view.answer(problem.minima[0])} if len(problem.minima) else {}
-        return found | {"model": _model(setup, scatter) | best | {"link": marks.LINK}}
+        return found | {"model": _model(setup, scatter) | {"link": marks.LINK}}
 
     if setup.products:
         draw, under = marks.boundary, marks.shading(lead, ("side0", "side1"))
@@ -59,7 +58,8 @@ def show_classes(
         title, what = "Data and S-curve", f"{scatter.names[1]} against {sample.names[0]}"
     overlay, legend = [under, *scatter.marks()], scatter.legend()
     if len(problem.minima):
-        overlay.append(view.answer(draw(0, best=True, color="best", dash=True, width=1.6)))
+        best = draw(0, best=problem.minima[0], color="best", dash=True, width=1.6)
+        overlay.append(view.answer(best))
         legend.append(view.answer(marks.key("best fit", "best", dash=True)))
     others = [index for index in reversed(range(len(comparison.runs))) if index != lead]
     overlay += [draw(index) for index in others]
@@ -69,7 +69,7 @@ def show_classes(
     view.plot(
         "fit",
         title,
-        problem.key,
+        problem.design_key,
         figure,
         marks=overlay,
         legend=legend,

@@ -61,7 +61,9 @@ def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, floa
         bottom = min(bottom, float(problem.test.loss(optimum[0])))
         top = max(top, min(float(problem.test.loss(optimum[0])), 100 * top))
     top = charts.round_up(1.5 * top)
-    return charts.axis(name, (max(0.7 * bottom, 1e-9 * top), top), log=True), lowest
+    # The foot moves in steps, so that the axis holds still through small changes of λ or δ.
+    foot = 10 ** (np.floor(8 * np.log10(max(0.8 * bottom, 1e-9 * top))) / 8)
+    return charts.axis(name, (foot, top), log=True), lowest
 
 
 def _show_errors(

@@ -1,14 +1,13 @@
 """The loss as Plotly figures: a surface, its contours, or with one parameter a curve."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
-from components.framework.view import pack
 from components.pages.descent.surface_view import SurfaceView
 from components.plotting import charts, marks
 from components.plotting.charts import paint
+from components.plotting.rounding import pack_grid
 from core.arrays import Floats
 from core.descent.basin import Basin
 from core.descent.creases import creases
@@ -17,6 +16,9 @@ from core.descent.viewpoint import FOCUS
 from core.notation import rounded
 
 TICKS = 5
+MESH_PARTS = (
+    2**16
+)  # of the box. The light shows each triangle's slope, so its corners must be fine.
 FEW_CREASES = 30  # More would blur the surface, so they are drawn only on the contour.
 BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its lines equally thick.
 
@@ -61,10 +63,11 @@ def surface_figure(surface: SurfaceView) -> Json:
     """The grid is sent once, as shares of the box. The browser joins it into both traces."""
     mesh = surface.shape.mesh()
     points = surface.in_box(mesh)
+    shade = np.minimum(np.nan_to_num(mesh.shade), 0.99) * RINGS * BAND / 255
     terrain = {
-        "at": [pack(column, "f4") for column in points.T],
-        "shade": pack(np.minimum(np.nan_to_num(mesh.shade), 0.99) * RINGS * BAND / 255, "f4"),
-        "columns": mesh.loss.shape[1],
+        "at": [pack_grid(side.reshape(shade.shape), 1, MESH_PARTS) for side in points.T],
+        "shade": pack_grid(shade, 1),
+        "columns": shade.shape[1],
     }
     focus = (FOCUS - 0.5) * surface.sides
     bare = dict.fromkeys(("showspikes", "showgrid", "showticklabels", "zeroline"), False)
@@ -106,12 +109,13 @@ def contour_axes(
 def contour_figure(surface: SurfaceView, equal: bool) -> Json:
     x, y = contour_axes(surface.titles, surface.window.ranges, equal)
     if not isinstance(surface.shape, Relief):
-        traces = filled_contours(surface.shape.contours())
+        drawn = [filled_contours(surface.shape.contours(), surface.window.ranges)]
         if isinstance(surface.shape, Basin) and len(ends := creases(surface.shape)):
-            line = {"color": paint("crease"), "width": 1}
-            traces.append(outline(_joined(ends), line=line, opacity=_crease_opacity(ends)))
-        figure = charts.figure(x, y, *traces, plot_bgcolor=paint("floor"))
-        return figure | {"marks": _levels(surface, surface.shape)}
+            x0, y0, x1, y1 = ends.reshape(-1, 4).T
+            faint = _crease_opacity(ends)
+            drawn.append(marks.segments(x0, y0, x1, y1, "crease", width=1, alpha=faint))
+        figure = charts.figure(x, y, plot_bgcolor=paint("floor"))
+        return figure | {"marks": drawn + _levels(surface, surface.shape)}
     mesh = surface.shape.mesh(81 if surface.setup.problem.data is None else 41)
     trace = {
         "type": "contour",
@@ -127,17 +131,9 @@ def contour_figure(surface: SurfaceView, equal: bool) -> Json:
     return charts.figure(x, y, trace)
 
 
-def outline(places: Floats, **style: Any) -> Json:
-    x, y = places.T.copy()
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, **style}
-
-
-def filled_contours(rings: Floats) -> list[Json]:
-    line = {"color": paint("ring"), "width": 1, "simplify": False}
-    return [
-        outline(rings[band], fill="toself", fillcolor=TONES[band], line=line)
-        for band in reversed(range(RINGS))
-    ]
+def filled_contours(rings: Floats, ranges: ArrayLike) -> Json:
+    fills = [f"tone{band}" for band in reversed(range(RINGS))]
+    return marks.rings(rings[::-1], ranges, "ring", width=1, fills=fills)
 
 
 def _joined(lines: Floats) -> Floats:
@@ -185,11 +181,10 @@ def curve_figure(surface: SurfaceView) -> Json:
     theta = np.linspace(*window.ranges[0], 241)
     loss = objective.loss(theta[:, None])
     top = loss.max() if surface.setup.problem.data else window.top
-    line = {"color": SHADES[-3], "width": 3}
+    across, up = window.ranges[0], charts.padded([window.floor, top])
     figure = charts.figure(
-        charts.axis(surface.titles[0], window.ranges[0]),
-        charts.axis(surface.setup.loss_name, charts.padded([window.floor, top])),
-        {"type": "scatter", "mode": "lines", "x": theta, "y": loss, "line": line},
+        charts.axis(surface.titles[0], across), charts.axis(surface.setup.loss_name, up)
     )
     figure["layout"]["margin"]["t"] = marks.HEADROOM
-    return figure
+    at = [*map(pack_grid, (theta, loss), np.ptp([across, up], axis=1))]
+    return figure | {"marks": [marks.line([], [], f"shade{RINGS - 2}", width=3) | {"at": at}]}

@@ -59,7 +59,7 @@ def show_fit(
 
     def figure() -> Json:
         grid = scatter.grid(2 if problem.dimension <= 2 else 161)
-        model = {"x": pack(grid), "basis": pack(columns.at(grid)), "best": view.answer(optimum)}
+        model = {"x": pack(grid), "basis": pack(columns.at(grid))}
         if residuals:
             some = thin(*scatter.train, MOST_RESIDUALS)
             x, y = (column[some] for column in scatter.train)
@@ -107,7 +107,7 @@ def show_fit(
     view.plot(
         "fit",
         title,
-        (problem.key, residuals),
+        (problem.design_key, scatter.y_span, residuals),
         figure,
         marks=overlay,
         legend=legend,
@@ -137,7 +137,7 @@ def _best_fits(setup: Setup, grid: Floats) -> tuple[list[Json], list[Json]]:
     elif data.factored and not own.penalty and setup.source == "outliers":
         other = replace(own, loss="mae", weight=1.0)
     else:
-        best = marks.fit(0, best=True, color="best", **style)
+        best = marks.fit(0, best=data.optimum(problem.start), color="best", **style)
         return [best], [marks.key("best fit", "best", dash=True)]
     rival = remember(("rival", problem.key), lambda: data.under(other).optimum(problem.start))
     fits = ((rival, other, "rival"), (data.optimum(problem.start), own, "best"))
@@ -176,7 +176,7 @@ def _show_predictions(
     view.plot(
         "fit",
         "Predicted against actual",
-        setup.problem.key,
+        (setup.problem.design_key, setup.has_classes),
         figure,
         marks=overlay,
         legend=[marks.key("perfect prediction", "muted", dash=True)],

@@ -9,7 +9,7 @@ from components.framework.markup import Json
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
-from components.pages.descent.figures import contour_axes, filled_contours, outline
+from components.pages.descent.figures import contour_axes, filled_contours
 from components.pages.descent.surface_view import SurfaceView, in_sentence
 from components.plotting import charts, marks
 from components.plotting.charts import paint
@@ -70,22 +70,15 @@ class PenaltyView:
         contours = loss_contours(self.data, plane, ranges)
         x, y = contour_axes(self.surface.titles, tuple(map(tuple, ranges.tolist())), equal)
         (left, right), (bottom, top) = ranges
-        zeros = np.array([[left, 0], [right, 0], [np.nan, np.nan], [0, bottom], [0, top]])
-        edge = ball(self.penalty, plane.origin)
-        exact = {"simplify": False}
-        touching = outline(contours.touching, line={"color": paint("crease"), "width": 2, **exact})
-        return charts.figure(
-            x,
-            y,
-            *filled_contours(contours.rings),
-            outline(zeros, line={"color": paint("muted"), "width": 1}),
-            outline(
-                edge, fill="toself", fillcolor=paint("penalty"), opacity=0.2, line={"width": 0}
-            ),
-            *view.answer([touching], []),
-            outline(edge, line={"color": paint("penalty"), "width": 2.5, **exact}),
-            plot_bgcolor=paint("floor"),
-        )
+        edge = ball(self.penalty, plane.origin)[None]
+        drawn = [
+            filled_contours(contours.rings, ranges),
+            marks.segments([left, 0], [0, bottom], [right, 0], [0, top], "muted", width=1),
+            marks.rings(edge, ranges, "penalty", fills=["penalty"], alpha=0.2, width=1),
+            view.answer(marks.rings(contours.touching[None], ranges, "crease", width=2)),
+            marks.rings(edge, ranges, "penalty", width=2.5),
+        ]
+        return charts.figure(x, y, plot_bgcolor=paint("floor")) | {"marks": drawn}
 
     @property
     def explanation(self) -> str:

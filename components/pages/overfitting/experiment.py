@@ -117,8 +117,7 @@ def show_curve(
         "fit",
         title,
         scatter.key,
-        # The slider for the training size changes the points, but not the axes.
-        scatter.figure if scatter.by_hand else lambda: scatter.frame() | {"marks": scatter.dots()},
+        scatter.figure,
         marks=overlay,
         legend=[*scatter.legend(), *legend],
         caption=scatter.thinning(),

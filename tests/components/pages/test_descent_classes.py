@@ -42,6 +42,10 @@ def buttons(node):
     return {each[2]: each[1]["set"] for each in find(node, "button")}
 
 
+def best_of(reply):
+    return marks(reply, "fit", color="best")[0]["best"]
+
+
 @pytest.mark.parametrize("features", ["raw", "standardised", "orthogonal"])
 @pytest.mark.parametrize(("name", "degree"), [("blobs", 1), ("circles", 2), ("moons", 3)])
 def test_the_shaded_grid_and_the_scores_are_scikit_learns(name, degree, features):
@@ -50,7 +54,7 @@ def test_the_shaded_grid_and_the_scores_are_scikit_learns(name, degree, features
     figure = reply["cards"]["fit"]["figure"]
     model, terms = figure["model"], degree + 1
     across, up = (column(model[axis]).reshape(-1, terms) for axis in ("across", "up"))
-    scores = across @ (column(model["square"]).reshape(terms, terms, -1) @ model["best"]) @ up.T
+    scores = across @ (column(model["square"]).reshape(terms, terms, -1) @ best_of(reply)) @ up.T
     axes = (np.linspace(*figure["layout"][f"{k}axis"]["range"], model["side"]) for k in "xy")
     grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
     assert_allclose(scores.ravel(), fit.decision_function(grid), rtol=1e-6, atol=1e-6)
@@ -64,9 +68,10 @@ def test_the_shaded_grid_and_the_scores_are_scikit_learns(name, degree, features
 
 def test_the_s_curve_is_scikit_learns_probability():
     X, y, _, _ = split(bundled("cancer"), ["mean_radius"])
-    card = ask("/#data=cancer&x2=none")["cards"]["fit"]
+    reply = ask("/#data=cancer&x2=none")
+    card = reply["cards"]["fit"]
     model = card["figure"]["model"]
-    scores, table = column(model["basis"]).reshape(-1, 2) @ model["best"], model["link"]
+    scores, table = column(model["basis"]).reshape(-1, 2) @ best_of(reply), model["link"]
     values = column(table["values"])
     curve = np.interp(scores, np.linspace(-1, 1, len(values)) * table["reach"], values)
     wanted = reference(X, y).predict_proba(column(model["x"])[:, None])[:, 1]
@@ -96,11 +101,11 @@ def test_separable_classes_show_growing_weights_which_a_penalty_stops():
         return column(reply["tracks"][0]["columns"]["weights"])
 
     free = ask("/#data=iris-apart&steps=400")
-    assert (np.diff(weights(free)) > 0).all() and not marks(free, "fit", best=True)
+    assert (np.diff(weights(free)) > 0).all() and not marks(free, "fit", color="best")
     assert "no minimum" in said(free).lower() and "Converged" not in said(free)
     cure = buttons(free["panels"]["intro"])["Add a penalty"]
     held = ask("/#data=iris-apart&steps=400&" + "&".join(f"{k}={v}" for k, v in cure.items() if v))
-    assert "Converged" in said(held) and marks(held, "fit", best=True)
+    assert "Converged" in said(held) and best_of(held)
     assert_allclose(weights(held)[-1], marks(held, "curves", kind="rule")[0]["value"], rtol=1e-3)
 
 
@@ -118,13 +123,12 @@ def test_an_upload_is_classified_by_any_column_of_two_values(labels, names):
     assert first["controls"]["y"]["brings"]["result"]["loss"] == "log"
     offer = buttons(first["panels"]["model"])["Classify by result"]
     assert offer == {"x": "hours", "y": "result", "loss": "log"}
-    card = ask(f"/#{upload(labels)}&x=hours&y=result&loss=log&split=none&features=raw")["cards"][
-        "fit"
-    ]
+    reply = ask(f"/#{upload(labels)}&x=hours&y=result&loss=log&split=none&features=raw")
+    card = reply["cards"]["fit"]
     assert [key["label"] for key in card["legend"][:2]] == names
     assert "<" not in card["figure"]["layout"]["yaxis"]["title"]["text"]
     fit = reference(np.c_[HOURS], PASSED)
-    assert_allclose(np.abs(card["figure"]["model"]["best"][0]), -fit.decision_function([[0]]), 1e-6)
+    assert_allclose(np.abs(best_of(reply)[0]), -fit.decision_function([[0]]), 1e-6)
 
 
 @pytest.mark.parametrize(

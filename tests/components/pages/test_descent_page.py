@@ -36,6 +36,7 @@ def test_the_page_draws_the_tutorials_path_in_either_convention():
         assert_allclose(path(ask(address)), VALUES["tutorial_line"]["path_learning_rate_0.05"])
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
     reply, (X, y) = ask("/#data=tips&split=none&features=raw"), line_design("tips")
     figure = reply["cards"]["surface"]["figure"]
@@ -52,8 +53,9 @@ def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
         "θ₁ (total_bill)",
         "MSE",
     ]
-    for ring in reply["cards"]["contour"]["figure"]["data"]:
-        losses = ((X @ [ring["x"], ring["y"]] - y[:, None]) ** 2).mean(axis=0)
+    rings = reply["cards"]["contour"]["figure"]["marks"][0]
+    for ring in np.reshape([*map(column, rings["at"])], (2, -1, rings["points"])).swapaxes(0, 1):
+        losses = ((X @ ring - y[:, None]) ** 2).mean(axis=0)
         assert_allclose(losses, losses[0])
 
 

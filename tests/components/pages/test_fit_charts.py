@@ -41,11 +41,11 @@ def test_the_training_error_is_that_of_a_fit_to_all_the_rows():
     assert_allclose(heights(reply, "train"), wanted)
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_hold_out_has_no_player_and_its_curve_ignores_the_held_out_rows():
     reply = ask("/validation#data=wave&method=holdout&degree=3")
     assert "speed" not in reply["controls"] and not reply.get("tracks")
-    every = reply["cards"]["fit"]["figure"]["data"][-1]
-    x, y = column(every["x"]), column(every["y"])
+    x, y = map(column, reply["cards"]["fit"]["figure"]["marks"][-1]["at"])
     kept = ~np.isin(x, column(marks(reply, "fit", color="validation")[0]["at"][0]))
     grid, curve = map(column, marks(reply, "fit", kind="line")[0]["at"])
     assert not kept.all()

@@ -58,7 +58,7 @@ def test_the_test_set_is_in_no_part_of_the_reply_until_a_commitment():
     for view in ("folds", "final"):
         sealed = ask(f"/validation#view={view}&degree=9")
         assert "saw" not in sealed and "319,797" not in said(sealed)
-        assert sealed["cards"]["fit"]["figure"]["data"][0]["x"] == []
+        assert [dots["color"] for dots in sealed["cards"]["fit"]["figure"]["marks"]] == ["train"]
     assert "Test RMSE 319,797" in said(ask("/validation#degree=9&commit=9"))
 
 
