@@ -21,7 +21,13 @@ DRAGS = [  # the address, the slider, a card that it changes, and the share of i
     ("/", "rate", "contour", -0.35),
     ("/", "batch", "contour", 0.45),
     ("/", "degree", "fit", 0.9),
+    ("/#degree=3", "rate", "contour", -0.35),
+    ("/#data=houses-all", "rate", "contour", -0.35),
+    ("/#data=moons", "rate", "contour", -0.35),
+    ("/#data=five", "start", "fit", 0.3),
     ("/#penalty=ridge", "lambda", "contour", -0.3),
+    ("/#penalty=lasso", "lambda", "contour", -0.3),
+    ("/#loss=huber", "delta", "contour", -0.3),
     ("/overfitting", "degree", "fit", 0.7),
     ("/overfitting", "rows", "fit", 0.4),
     ("/overfitting#view=samples", "degree", "fit", 0.7),
@@ -87,13 +93,14 @@ def keys(lab):
     return found
 
 
-def drag(lab, address, name, card, reach):
+def drag(lab, link, address, name, card, reach):
     """Take the thumb, and move it one way at an even speed, 60 times a second."""
     page = show(lab, address)
     slider = page.locator(f"#control-{name}")
     box = slider.bounding_box()
     share = slider.evaluate("({value, min, max}) => (value - min) / (max - min)")
     x, y = box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+    sent = link.down.bytes
     page.mouse.move(x, y)
     page.wait_for_timeout(MOMENT_MS)
     page.mouse.down()
@@ -105,17 +112,20 @@ def drag(lab, address, name, card, reach):
     stops, repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
     title = f"drag {name} on {address}"
-    return {f"{title}: stops crossed/s": stops, f"{title}: repaints/s": repaints}
+    lab.settle().page.wait_for_timeout(MOMENT_MS)
+    found = {"stops crossed/s": stops, "repaints/s": repaints}
+    found["kB through the link"] = (link.down.bytes - sent) / 1000
+    return {f"{title}: {name}": value for name, value in found.items()}
 
 
-def measure(browser, url, hang_up):
+def measure(browser, url, link):
     found = {}
     with browser.new_context(viewport=VIEWPORT) as context:
         context.add_init_script(path=Path(__file__).with_name("pixels.js"))
         for visit in ("first visit", "returning visit"):
             for earlier in context.pages:
                 earlier.close()
-            hang_up()
+            link.hang_up()
             page = context.new_page()
             page.goto(url, wait_until="commit")
             read, moved = page.evaluate("pixels.opening")
@@ -124,7 +134,7 @@ def measure(browser, url, hang_up):
         lab = Lab(page, url)
         found |= keys(lab)
         for each in DRAGS:
-            found |= drag(lab, *each)
+            found |= drag(lab, link, *each)
     return found
 
 
@@ -132,7 +142,7 @@ def main():
     with Server() as server, SlowLink(server.port) as link, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         runs = [
-            [measure(browser, url, link.hang_up) for url in (link.url, server.url)]
+            [measure(browser, url, link) for url in (link.url, server.url)]
             for _ in range(RUNS)
         ]
     row(f"median of {RUNS} runs (range)", "100 ms, 10 Mbit/s", "loopback", width=24)

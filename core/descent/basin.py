@@ -52,17 +52,23 @@ class Basin:
         """(RINGS, points, 2), from the innermost."""
         return self.mesh().places[2::2]
 
+    @cached_property
+    def _even(self) -> Floats:
+        """(ways, 33): the loss at even shares of each way to the rim."""
+        (_, reach, loss), shares = self._reach, np.linspace(0, 1, 33)
+        return np.array(
+            [np.interp(shares * r[-1], r, h) for r, h in zip(reach.T, loss.T, strict=True)]
+        )
+
     def height(self, places: Floats) -> Floats:
         """The loss, read off the mesh, which is quick enough for many lines of sight."""
-        ways, reach, loss = self._reach
+        ways, reach, _ = self._reach
         across, up = np.moveaxis(
             (places - self.rays.centre) @ np.linalg.inv(self.rays.ellipse).T, -1, 0
         )
         way = np.nan_to_num(np.arctan2(up, across)) / (2 * np.pi) % 1 * (len(ways) - 1)
-        shares = np.linspace(0, 1, 33)
-        table = [np.interp(shares * r[-1], r, h) for r, h in zip(reach.T, loss.T, strict=True)]
         share = np.hypot(across, up) / np.interp(way, np.arange(len(ways)), reach[-1])
-        inside = map_coordinates(table, [way, 32 * np.minimum(share, 1)], order=1, mode="nearest")
+        inside = map_coordinates(self._even, [way, 32 * np.minimum(share, 1)], order=1, mode="nearest")
         return inside + np.maximum(share - 1, 0) * (self.window.top - self.window.floor)
 
 

@@ -7,6 +7,7 @@ import { moves, paintMarks } from "./marks.js";
 import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
 import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
+import { SurfaceTurn } from "./surface-turn.js";
 import { Terrain } from "./terrain.js";
 import { color, look, themed } from "../ui/theme.js";
 
@@ -49,6 +50,7 @@ export class Plot {
     this.backdrop = document.createElement("canvas"); // the figure's own marks, which stand still
     this.wake = wake;
     this.camera = new Camera(this.graph);
+    this.turn = new SurfaceTurn(wake);
     this.drawn = null; // what Plotly last drew: the figure, size and theme
     new ResizeObserver(wake).observe(this.node);
   }
@@ -94,6 +96,7 @@ export class Plot {
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
     const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
+    this.node.classList.toggle("behind", !mayRedraw && wanted !== this.drawn);
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
       if (!mayRedraw) return true;
       this.drawing = this.redraw(wanted, width, height);
@@ -127,6 +130,7 @@ export class Plot {
     const { data, layout } = this.drawingAt(width, height, (usual) => this.camera.next(usual));
     this.drawn = wanted;
     const first = !this.graph.on;
+    if (solid && !first) this.turn.time();
     try {
       await window.Plotly.react(this.graph, data, layout, {
         ...CONFIG,

@@ -8,34 +8,18 @@ import { subscribe } from "../state/store.js";
 
 export const plots = {}; // page -> name -> Plot
 
-// A surface takes far longer to draw than the flat plots, so they reach the screen first.
-// While another reply is on its way, the surface waits this long for it.
-const SURFACE_AFTER_MS = 40;
-// Its first drawing also compiles shaders, which holds up the page, so the runs set off before it.
-const FIRST_SURFACE_AFTER_MS = 200;
-
 const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
 let ready = false;
 let scheduled = false;
-let surfaceHeld = null; // a timer
-
-function holdSurface(first) {
-  clearTimeout(surfaceHeld);
-  const release = () => {
-    surfaceHeld = null;
-    wake();
-  };
-  const wait = "waiting" in document.body.dataset ? SURFACE_AFTER_MS : 0;
-  surfaceHeld = setTimeout(release, first && player.playing ? FIRST_SURFACE_AFTER_MS : wait);
-}
 
 function frame(now) {
   tick(now);
   scheduled = false;
   const all = Object.values(plots).flatMap(Object.values);
   const flat = all.filter((plot) => !plot.solid).map((plot) => plot.refresh(true));
-  if (flat.includes(true)) holdSurface(all.some((plot) => plot.solid && !plot.drawn));
-  const solid = all.filter((plot) => plot.solid).map((plot) => plot.refresh(!surfaceHeld));
+  const solid = all
+    .filter((plot) => plot.solid)
+    .map((plot) => plot.refresh(plot.turn.hasCome(plot, flat.includes(true))));
   const drawing = [...flat, ...solid].includes(true);
   document.body.toggleAttribute("data-drawing", drawing);
   if (player.playing) wake();

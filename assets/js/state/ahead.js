@@ -20,8 +20,11 @@ import { state, storage, update } from "./store.js";
 
 const AT_ONCE = 2; // requests
 const STOPS_A_REQUEST = 8;
-const REACH = { still: 6, forwards: 18, backwards: 2 }; // stops
-const BYTES_A_SECOND = 120_000; // for all replies; one second's worth can be saved up
+const REACH = { still: 8, backwards: 2, least: 8, most: 24 }; // stops
+// Forwards, it reaches past the stops that a drag of this speed crosses while an answer is awaited.
+const STOPS_A_MS = 0.075;
+const BYTES_A_SECOND = 300_000; // for all replies
+const MOST_SAVED = BYTES_A_SECOND / 2; // This is also the most that can be owed.
 const FIRST_REST_MS = 1000;
 const LONGEST_REST_MS = 60_000;
 const PATIENCE_MS = 5000;
@@ -31,8 +34,9 @@ const WATCH_MS = 500; // between looks at whether a check is due
 export const seen = storage("sessionStorage", "seen", []);
 
 const claimed = new Set(); // the keys of replies that are on their way
-const allowance = { bytes: BYTES_A_SECOND, at: 0 };
+const allowance = { bytes: MOST_SAVED, at: 0 };
 let target = null;
+let awaitedMs = 0; // for the latest answer
 let underWay = 0;
 let refusals = 0;
 let restUntil = 0;
@@ -42,7 +46,7 @@ let timer;
 export function spend(bytes) {
   const now = performance.now();
   const earned = ((now - allowance.at) / 1000) * BYTES_A_SECOND;
-  allowance.bytes = Math.min(BYTES_A_SECOND, allowance.bytes + earned) - bytes;
+  allowance.bytes = Math.max(-MOST_SAVED, Math.min(MOST_SAVED, allowance.bytes + earned) - bytes);
   allowance.at = now;
   return allowance.bytes;
 }
@@ -83,19 +87,31 @@ export function askSoon(delay = 0) {
   if (target) timer = setTimeout(ask, delay);
 }
 
+/** How many stops to have on one side of the thumb. */
+function reachOn(side) {
+  if (!target.way) return REACH.still;
+  if (side !== target.way) return REACH.backwards;
+  return Math.max(REACH.least, Math.min(REACH.most, Math.floor(STOPS_A_MS * awaitedMs)));
+}
+
 /** The requests that are worth making now, with the nearest stop first. */
 function wanted(common) {
   const { name, beside, way } = target;
   const missing = [];
+  const want = (stop, share) => {
+    const request = { ...common, settings: valuesAfter({ [name]: String(stop) }) };
+    if (!isKept(request) && !claimed.has(keyOf(request))) missing.push({ request, share });
+  };
+  const thumb = Number(state.values[name] ?? state.controls[name].value);
+  // Taking hold of the thumb turns a default into a setting, which is another request.
+  if (!way && beside(beside(thumb, 1), -1) === thumb) want(thumb, 0);
   for (const side of [1, -1]) {
-    const reach = way ? (side === way ? REACH.forwards : REACH.backwards) : REACH.still;
+    const reach = reachOn(side);
     // Looking past the reach fills a request, and replies compress far better together.
     const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
-    let stop = Number(state.values[name] ?? state.controls[name].value);
-    for (let far = 1; far <= furthest && (stop = beside(stop, side)) !== undefined; far++) {
-      const request = { ...common, settings: valuesAfter({ [name]: String(stop) }) };
-      if (!isKept(request) && !claimed.has(keyOf(request)))
-        missing.push({ request, share: far / reach });
+    for (let far = 1, stop = thumb; far <= furthest; far++) {
+      if ((stop = beside(stop, side)) === undefined) break;
+      want(stop, far / reach);
     }
   }
   missing.sort((a, b) => a.share - b.share);
@@ -129,7 +145,7 @@ async function ask() {
 async function fetchAndKeep(requests) {
   const [{ page, seen }] = requests;
   const figures = drawnFigures(page);
-  const control = new AbortController();
+  const [control, began] = [new AbortController(), performance.now()];
   setTimeout(() => control.abort(), PATIENCE_MS);
   const response = await fetch(`${state.root}api/ahead`, {
     method: "POST",
@@ -142,6 +158,7 @@ async function fetchAndKeep(requests) {
   });
   const { content: replies, size, bytes, madeBy } = await read(response);
   spend(bytes);
+  awaitedMs = performance.now() - began;
   const kept = replies.map((reply, k) => {
     complete(reply, figures);
     for (const [name, card] of Object.entries(reply.cards)) if (card.key) figures[name] = card;
