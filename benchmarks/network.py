@@ -142,8 +142,7 @@ def main():
     with Server() as server, SlowLink(server.port) as link, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         runs = [
-            [measure(browser, url, link) for url in (link.url, server.url)]
-            for _ in range(RUNS)
+            [measure(browser, url, link) for url in (link.url, server.url)] for _ in range(RUNS)
         ]
     row(f"median of {RUNS} runs (range)", "100 ms, 10 Mbit/s", "loopback", width=24)
     for name in runs[0][0]:

@@ -13,7 +13,7 @@ from components.server.ahead import ROUTE as AHEAD
 CONNECTIONS = 6
 PATIENCE = 60
 # These follow assets/js/state/ahead.js.
-STOPS_A_REQUEST, AHEAD_AT_ONCE, BYTES_A_SECOND, FIRST_REST, LONGEST_REST = 8, 2, 120_000, 1, 60
+STOPS_A_REQUEST, AHEAD_AT_ONCE, BYTES_A_SECOND, FIRST_REST, LONGEST_REST = 8, 2, 300_000, 1, 60
 FAILURES = (OSError, EOFError)  # a timeout is an OSError
 
 
@@ -97,7 +97,7 @@ class Phone:
             began, replies, reply = time.perf_counter(), 0, b""
             with suppress(*FAILURES):
                 reply = await self.ask(f"/{AHEAD}", {"request": request, "stops": some})
-                replies = unzipped(reply).count('"complaints":')
+                replies = int(re.match(r"\[(\d*)", unzipped(reply))[1] or 0)
             self.stops_ahead += replies
             rest = min(LONGEST_REST, FIRST_REST * 2**self.refusals)
             self.rest_until = began + (len(reply) / BYTES_A_SECOND if replies else rest)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
 from components.framework.view import pack
-from components.plotting.rounding import pack_grid
+from components.plotting.rounding import pack_grid, pack_rounded
 from core.arrays import Floats
 from core.descent.classification import REACH, S_CURVE
 
@@ -28,6 +28,11 @@ def _columns(*columns: ArrayLike) -> list[Any]:
 def line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
     """Takes `width` and `dash`."""
     return {"kind": "line", "at": _columns(x, y), "color": color, **style}
+
+
+def log_line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
+    """A line on axes that span powers of ten, where a number's written digits are enough."""
+    return line([], [], color, **style) | {"at": pack_rounded([x, y])}
 
 
 def lines(x: ArrayLike, ys: ArrayLike, color: str, **style: Any) -> Json:

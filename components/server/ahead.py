@@ -8,6 +8,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from time import thread_time
+from typing import Any
 
 import flask
 from dash import Dash
@@ -59,6 +60,14 @@ def respond_ahead(body: object) -> list[Reply]:
     return replies
 
 
+def by_part(replies: list[Any], depth: int = 3) -> Any:
+    """The replies' like parts, side by side in lists. Gzip finds repeats only within 32 kB."""
+    alike = all(isinstance(each, dict) and each.keys() == replies[0].keys() for each in replies)
+    if not (depth and replies and alike):
+        return replies
+    return {name: by_part([each[name] for each in replies], depth - 1) for name in replies[0]}
+
+
 def respond_to_check(body: object) -> dict[str, bool]:
     if not (isinstance(body, dict) and isinstance(body.get("upload"), str)):
         raise InputError(callback.DAMAGED)
@@ -84,7 +93,8 @@ def add_ahead(app: Dash) -> None:
 
     @server.post(app.config.routes_pathname_prefix + ROUTE)
     def ahead() -> flask.Response:
-        return flask.jsonify(respond_ahead(flask.request.get_json()))
+        replies = respond_ahead(flask.request.get_json())
+        return flask.jsonify([len(replies), by_part(replies)] if replies else [])
 
     @server.post(app.config.routes_pathname_prefix + CHECK_ROUTE)
     def check() -> dict[str, bool]:

@@ -68,7 +68,9 @@ class Basin:
         )
         way = np.nan_to_num(np.arctan2(up, across)) / (2 * np.pi) % 1 * (len(ways) - 1)
         share = np.hypot(across, up) / np.interp(way, np.arange(len(ways)), reach[-1])
-        inside = map_coordinates(self._even, [way, 32 * np.minimum(share, 1)], order=1, mode="nearest")
+        inside = map_coordinates(
+            self._even, [way, 32 * np.minimum(share, 1)], order=1, mode="nearest"
+        )
         return inside + np.maximum(share - 1, 0) * (self.window.top - self.window.floor)
 
 

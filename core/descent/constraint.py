@@ -105,6 +105,8 @@ def loss_contours(objective: DataObjective, plane: Plane, ranges: Floats) -> Con
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     rays = replace(rays, ellipse=rays.ellipse @ turn)
     ways, passes = (rays.ways(73), 3) if is_estimated(objective) else (rays.ways(193), 11)
+    if objective.factored:  # A quadratic has no bend for further passes to find.
+        passes = 2
     touching = rays.contours(ways, np.array([level]), passes + 4)[0]
     touching[[0, -1]] = plane.origin
     return Contours(rays.contours(ways, levels, passes), touching)

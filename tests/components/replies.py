@@ -110,8 +110,8 @@ def column(packed):
 
 def stop_rounding(monkeypatch):
     """Send every column unrounded. Other tests hold the rounded ones to these."""
-    for module in (tracks, scatter):
-        monkeypatch.setattr(module, "pack_rounded", lambda columns, _: [*map(pack, columns)])
+    for module in (tracks, scatter, plotting.marks):
+        monkeypatch.setattr(module, "pack_rounded", lambda columns, *_: [*map(pack, columns)])
     for module in (figures, plotting.marks):
         monkeypatch.setattr(module, "pack_grid", lambda values, *_: pack(values))
 

@@ -141,6 +141,12 @@ async function ask() {
   askSoon();
 }
 
+/** The reverse of `by_part` in components/server/ahead.py. */
+const replyIn = (parts, k) =>
+  Array.isArray(parts)
+    ? parts[k]
+    : Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, replyIn(part, k)]));
+
 /** Returns whether any reply was kept. A lost request is not repeated, since nobody waits for it. */
 async function fetchAndKeep(requests) {
   const [{ page, seen }] = requests;
@@ -156,7 +162,9 @@ async function fetchAndKeep(requests) {
     }),
     signal: control.signal,
   });
-  const { content: replies, size, bytes, madeBy } = await read(response);
+  const { content, size, bytes, madeBy } = await read(response);
+  const [length = 0, parts] = content;
+  const replies = Array.from({ length }, (_, k) => replyIn(parts, k));
   spend(bytes);
   awaitedMs = performance.now() - began;
   const kept = replies.map((reply, k) => {

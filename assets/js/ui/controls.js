@@ -32,15 +32,15 @@ function Typed({ setting, value, named }) {
 function Slider({ setting, value, named }) {
   const gesture = useRef({});
   const { name, log, whole, mark } = setting;
-  const recorded = recordedValues(name)?.map(Number);
-  const ends = recorded && [recorded[0], recorded.at(-1)];
+  const stops = recordedValues(name)?.map(Number) ?? setting.stops;
+  const ends = stops && [stops[0], stops.at(-1)];
   const [low, high] = ends ?? setting.span ?? [setting.low, setting.high];
   const position = log ? Math.log10 : Number;
   const [min, max] = [position(low), position(high)];
   const number = Math.max(low, Math.min(high, Number(value) || low));
   const share = (at) => (max > min ? (position(at) - min) / (max - min) : 1);
-  const { nearest, beside } = stopsOf({ ...setting, low, high }, recorded);
-  // A page may show a rounded value, from which a key would never get further.
+  const { nearest, beside } = stopsOf({ ...setting, low, high, stops });
+  // The page's own value is that of its last reply, which quick keys can be ahead of.
   const chosen = () => Math.max(low, Math.min(high, Number(state.values[name] ?? value) || low));
   const choose = (next) => {
     const way = Math.sign(next - chosen());
@@ -54,7 +54,7 @@ function Slider({ setting, value, named }) {
   // The browser's own keys take equal steps, which would miss the stops of a log scale.
   const nudge = (event) => {
     const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
-    if (!way || !(log || recorded)) return;
+    if (!way || !(log || stops)) return;
     event.preventDefault();
     choose(beside(chosen(), way) ?? chosen());
   };
@@ -66,7 +66,7 @@ function Slider({ setting, value, named }) {
       type: "range",
       min,
       max,
-      step: log || recorded ? "any" : whole ? 1 : setting.step,
+      step: log || stops ? "any" : whole ? 1 : setting.step,
       value: position(number),
       style: { "--filled": share(number) },
       "aria-valuetext": value,

@@ -17,9 +17,9 @@ function logStops(low, high, whole) {
 }
 
 /** `nearest(number)` is a stop. `beside(number, way)` is the next, or undefined at an end. */
-export function stopsOf({ low, high, log, whole, step }, recorded) {
-  if (log || recorded) {
-    const stops = recorded ?? logStops(low, high, whole);
+export function stopsOf({ low, high, log, whole, step, stops: given }) {
+  if (log || given) {
+    const stops = given ?? logStops(low, high, whole);
     const gap = (stop, number) => Math.abs(log ? Math.log(stop / number) : stop - number);
     return {
       nearest: (number) => stops.reduce((a, b) => (gap(b, number) < gap(a, number) ? b : a)),

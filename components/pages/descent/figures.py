@@ -17,7 +17,7 @@ from core.notation import rounded
 
 TICKS = 5
 MESH_PARTS = (
-    2**16
+    2**14
 )  # of the box. The light shows each triangle's slope, so its corners must be fine.
 FEW_CREASES = 30  # More would blur the surface, so they are drawn only on the contour.
 BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its lines equally thick.

@@ -15,8 +15,8 @@ from components.pages.descent.setup import Setup
 from components.plotting import charts, marks
 from components.plotting.coefficient_bars import polynomial_or_bars
 from components.plotting.equations import coefficients_instead, equation_text
-from components.plotting.scatter import scatter_of
-from core.arrays import Floats, Rows
+from components.plotting.scatter import Scatter, scatter_of
+from core.arrays import Rows
 from core.cache import remember
 from core.data.splits import Sample, thin
 from core.descent.problem import Problem
@@ -78,7 +78,7 @@ def show_fit(
         return equation_text(found) or coefficients_instead("these features", names, optimum)
 
     best = remember(("equation", problem.key), written)
-    lines, keys = _best_fits(setup, scatter.grid())
+    lines, keys = _best_fits(setup, scatter)
     overlay = [*scatter.marks(), *view.answers(*lines)]
     style = one_line.line_style(problem) if single else {}
     runs = reversed(range(len(comparison.runs)))
@@ -127,7 +127,7 @@ def fit_delta_slider(values: Values, problem: Problem) -> None:
         values.adjust(s.DELTA, span=tuple(map(charts.round_up, ends)))
 
 
-def _best_fits(setup: Setup, grid: Floats) -> tuple[list[Json], list[Json]]:
+def _best_fits(setup: Setup, scatter: Scatter) -> tuple[list[Json], list[Json]]:
     """The best fit and its legend. A robust loss is compared with the MSE, and the reverse."""
     problem, data, columns = setup.problem, setup.problem.data, setup.problem.polynomial
     assert data and columns
@@ -141,8 +141,9 @@ def _best_fits(setup: Setup, grid: Floats) -> tuple[list[Json], list[Json]]:
         return [best], [marks.key("best fit", "best", dash=True)]
     rival = remember(("rival", problem.key), lambda: data.under(other).optimum(problem.start))
     fits = ((rival, other, "rival"), (data.optimum(problem.start), own, "best"))
+    grid = scatter.grid()
     return [
-        marks.line(grid, columns.at(grid) @ theta, color, name=f"best for {each.title}", **style)
+        scatter.curve(grid, columns.at(grid) @ theta, color, name=f"best for {each.title}", **style)
         for theta, each, color in fits
     ], [marks.key(each.title, color, dash=True) for _, each, color in reversed(fits)]
 

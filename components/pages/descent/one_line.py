@@ -15,14 +15,14 @@ from core.descent.problem import Problem
 from core.notation import rounded
 
 MOST_SQUARES = 30  # More would hide each other, so only the residuals are drawn.
-LEAST_STOPS = 50
+MOST_STOPS = 150  # A pointer would skip some of more, and they could not be asked for in time.
 
 
 def start_stops(problem: Problem) -> Json:
     """The round numbers that the slider and a drag choose from, on both sides of the best θ."""
     best = float(problem.minima[0, 0])
     reach = abs(float(farthest_start(problem)[0]) - best)
-    step = rounded(10 ** np.floor(np.log10(2 * reach / LEAST_STOPS)), 1)
+    step = rounded(charts.round_up(2 * reach / MOST_STOPS), 1)
     low, high = (rounded(step * round((best + way * reach) / step), 14) for way in (-1, 1))
     return {"low": low, "high": high, "step": step}
 

@@ -126,7 +126,8 @@ def read_experiment(values: Values, asking: bool = False) -> ValidationExperimen
     if ridge:
         wanted = values.read(s.STRENGTH, default=float(STRENGTHS[candidate]))
         candidate = int(np.abs(np.log(STRENGTHS[: last + 1] / wanted)).argmin())
-        values.adjust(s.STRENGTH, shown=s.STRENGTH.text(STRENGTHS[candidate]))
+        tried = STRENGTHS[last::-1].tolist()
+        values.adjust(s.STRENGTH, shown=s.STRENGTH.text(STRENGTHS[candidate]), stops=tried)
     elif view != "stability":
         candidate = values.read(s.DEGREE, low=first, high=last, default=candidate)
     metric = (
