@@ -20,6 +20,17 @@ def circle(points: int) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
+def _ranks(wanted: Floats, known: Floats) -> Floats:
+    """(wanted, ways): the fractional row at which each column of `known`, rising from 0, has each.
+
+    The columns are scaled to end at 1 and laid end to end, so that one interpolation does for all.
+    """
+    tops, starts = np.maximum(known[-1], 1e-300), 2.0 * np.arange(known.shape[1])
+    places = starts[:, None] + np.minimum(wanted, tops[:, None]) / tops[:, None]
+    rows = np.tile(np.arange(len(known)), len(starts))
+    return np.interp(places, (starts + known / tops).T.ravel(), rows).T
+
+
 @dataclass(frozen=True, eq=False)
 class Rays:
     loss: Callable[[Floats], Floats]  # places (..., 2) -> (...)
@@ -48,8 +59,7 @@ class Rays:
             new = rise(self.loss(self.centre + found[..., None] * ways))
             lengths = np.sort(np.vstack([lengths, found]), axis=0)
             rises = np.sort(np.vstack([rises, new]), axis=0)
-            ranks = np.arange(len(rises))
-            between = np.column_stack([np.interp(wanted, known, ranks) for known in rises.T])
+            between = _ranks(wanted, rises)
             below = np.minimum(between.astype(int), len(rises) - 2)
             low, high = (np.take_along_axis(lengths, below + k, axis=0) for k in (0, 1))
             # Interpolation alone creeps up on a sharp bend, so extra passes first halve the gap.

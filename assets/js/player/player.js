@@ -1,6 +1,6 @@
 // The clock. Python computes whole runs; this only decides which moment of them is shown.
 
-import { approach } from "../state/ahead.js";
+import { approach } from "../state/likely.js";
 import { unpack } from "./columns.js";
 import { isAsking, opened, set } from "../state/link.js";
 import { state, subscribe } from "../state/store.js";

@@ -1,4 +1,4 @@
-// Asks for the replies to the stops beside a slider's thumb, before it reaches them.
+// Asks for the replies that likely.js expects to be wanted, before they are.
 // components/server/ahead.py is the other end, and benchmarks/phones.py imitates this one.
 
 import {
@@ -12,17 +12,13 @@ import {
   keysOf,
   LIFE_MS,
 } from "./kept.js";
-import { isFixed, valuesAfter } from "./link.js";
 import { drawnFigures } from "../plot/plots.js";
 import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
 import { state, storage, update } from "./store.js";
 
 const AT_ONCE = 2; // requests
-const STOPS_A_REQUEST = 8;
-const REACH = { still: 8, backwards: 2, least: 8, most: 24 }; // stops
-// Forwards, it reaches past the stops that a drag of this speed crosses while an answer is awaited.
-const STOPS_A_MS = 0.075;
+export const STOPS_A_REQUEST = 8;
 const BYTES_A_SECOND = 300_000; // for all replies
 const MOST_SAVED = BYTES_A_SECOND / 2; // This is also the most that can be owed.
 const FIRST_REST_MS = 1000;
@@ -38,8 +34,7 @@ const allowance = { bytes: MOST_SAVED, at: 0 };
 let target = null;
 let awaitedMs = 0; // for the latest answer
 let underWay = 0;
-let refusals = 0;
-let restUntil = 0;
+let refused = {};
 let timer;
 
 /** Count bytes against the allowance, and return what is left of it. */
@@ -52,21 +47,23 @@ export function spend(bytes) {
 }
 
 /**
- * Say that a setting is about to change, and which `way` (1, -1, or 0 if that is not known).
- * `beside(number, way)` gives its next stop, or undefined at an end.
+ * Ask ahead for a `control`, after a `delay`. `likely(awaitedMs)` lists `{settings, page, share}`.
+ * The lowest shares go first, and those above 1 only fill a request.
  */
-export function approach(name, beside, way = 0) {
+export function aim(control, likely, delay = 0) {
   if (source) return;
-  target = { page: state.page, name, beside, way, until: Date.now() + LIFE_MS };
+  // A control that is too heavy, or a server that was busy, says little about the next control.
+  if (control !== refused.control) refused = { control, times: 0, until: 0 };
+  target = { control, likely, page: state.page, until: Date.now() + LIFE_MS };
   checkTarget();
-  askSoon();
+  askSoon(delay);
 }
 
 function checkTarget() {
   if (target?.until > Date.now() && !document.hidden && !state.offline) check(state.values);
 }
 
-/** Keep the replies confirmed while a slider is in use. Anything may happen while a tab is left. */
+/** Keep the replies confirmed while a control is in use. Anything may happen while a tab is left. */
 export function watchKept() {
   const returned = () => {
     doubt();
@@ -77,8 +74,8 @@ export function watchKept() {
   setInterval(checkTarget, WATCH_MS);
 }
 
-export function leave(name) {
-  if (target?.name === name) target = null;
+export function leave(control) {
+  if (target?.control === control) target = null;
 }
 
 /** The wait lets a real request, or the painting of a kept reply, go first. */
@@ -87,45 +84,25 @@ export function askSoon(delay = 0) {
   if (target) timer = setTimeout(ask, delay);
 }
 
-/** How many stops to have on one side of the thumb. */
-function reachOn(side) {
-  if (!target.way) return REACH.still;
-  if (side !== target.way) return REACH.backwards;
-  return Math.max(REACH.least, Math.min(REACH.most, Math.floor(STOPS_A_MS * awaitedMs)));
-}
-
-/** The requests that are worth making now, with the nearest stop first. */
-function wanted(common) {
-  const { name, beside, way } = target;
-  const missing = [];
-  const want = (stop, share) => {
-    const request = { ...common, settings: valuesAfter({ [name]: String(stop) }) };
-    if (!isKept(request) && !claimed.has(keyOf(request))) missing.push({ request, share });
-  };
-  const thumb = Number(state.values[name] ?? state.controls[name].value);
-  // Taking hold of the thumb turns a default into a setting, which is another request.
-  if (!way && beside(beside(thumb, 1), -1) === thumb) want(thumb, 0);
-  for (const side of [1, -1]) {
-    const reach = reachOn(side);
-    // Looking past the reach fills a request, and replies compress far better together.
-    const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
-    for (let far = 1, stop = thumb; far <= furthest; far++) {
-      if ((stop = beside(stop, side)) === undefined) break;
-      want(stop, far / reach);
-    }
-  }
+/** The requests that are worth making now, with the likeliest first. */
+function wanted() {
+  const common = { page: state.page, seen: seen.get() };
+  const missing = target
+    .likely(awaitedMs)
+    .map(({ share, ...own }) => ({ share, request: { ...common, ...own } }))
+    .filter(({ request }) => isRepeatable(request))
+    .filter(({ request }) => !isKept(request) && !claimed.has(keyOf(request)));
   missing.sort((a, b) => a.share - b.share);
   return missing[0]?.share <= 1 ? missing.slice(0, STOPS_A_REQUEST).map((m) => m.request) : [];
 }
 
 async function ask() {
-  const { page, values, controls, blocked, progress, offline, late } = state;
-  if (target?.page !== page || !controls[target.name] || isFixed(target.name)) return;
+  const { page, blocked, progress, offline, late } = state;
+  if (target?.page !== page || performance.now() < refused.until) return;
   if (document.hidden || blocked || progress || offline || late || underWay >= AT_ONCE) return;
-  if (!isRepeatable({ page, settings: values }) || performance.now() < restUntil) return;
   const left = spend(0);
   if (left <= 0) return askSoon(1 - (1000 * left) / BYTES_A_SECOND);
-  const requests = wanted({ page, seen: seen.get() });
+  const [requests, own] = [wanted(), refused];
   if (!requests.length) return;
   const keys = requests.map(keyOf);
   keys.forEach((key) => claimed.add(key));
@@ -135,9 +112,9 @@ async function ask() {
   underWay--;
   keys.forEach((key) => claimed.delete(key));
   // Nothing comes back if the server is busy or the work is heavy.
-  if (gained) refusals = 0;
-  else restUntil = performance.now() + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** refusals++);
-  update({}); // The thumb may have reached one of these stops already.
+  if (gained) own.times = 0;
+  else own.until = performance.now() + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** own.times++);
+  update({}); // One of these may have been chosen meanwhile.
   askSoon();
 }
 

@@ -1,8 +1,9 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
-import { approach, leave } from "../state/ahead.js";
+import { leave } from "../state/ahead.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
+import { approach, changing } from "../state/likely.js";
 import { declared, explainLock, isEmbedded, listed, set, WHY_LOCKED } from "../state/link.js";
 import { isUnrecorded, recordedValues, source } from "../state/recorded.js";
 import { stopsOf } from "./stops.js";
@@ -93,11 +94,13 @@ function Select({ setting, value, named }) {
     const entries = setting.options.filter((option) => option[2] === group).map(entry);
     return group ? [h("optgroup", { key: group, label: group }, entries)] : entries;
   });
-  return h(
-    "select",
-    { value, onChange: (event) => set({ [setting.name]: event.target.value }), ...named },
-    groups,
-  );
+  const texts = setting.options.map(([text]) => text);
+  const gap = (text) => Math.abs(texts.indexOf(text) - texts.indexOf(value));
+  const others = texts.filter(gap).sort((a, b) => gap(a) - gap(b));
+  const change = (text) => ({ [setting.name]: text });
+  const onChange = (event) => set(change(event.target.value));
+  const ahead = changing(others.map(change), { menu: true });
+  return h("select", { value, onChange, ...ahead, ...named }, groups);
 }
 
 function Chips({ setting, value, named }) {
@@ -105,19 +108,21 @@ function Chips({ setting, value, named }) {
   const chosen = several ? value.split(",").filter(Boolean) : [value];
   const toggled = (text) =>
     chosen.includes(text) ? chosen.filter((other) => other !== text) : [...chosen, text];
+  const change = (text) => ({ [setting.name]: several ? toggled(text).join(",") : text });
   const chip = ([text, label]) =>
     h(
       "label",
       {
         key: text,
         className: `chip${chosen.includes(text) ? " chosen" : ""}${named.disabled ? " locked" : ""}`,
+        ...changing(several || text !== value ? [change(text)] : []),
       },
       h("input", {
         type: several ? "checkbox" : "radio",
         name: setting.name,
         checked: chosen.includes(text),
         disabled: named.disabled,
-        onChange: () => set({ [setting.name]: several ? toggled(text).join(",") : text }),
+        onChange: () => set(change(text)),
       }),
       h("span", null, label),
     );
@@ -191,6 +196,7 @@ export function Control({ name, bare, promoted = false, embedded = false, childr
       className: `control ${widget}-control${bare ? " bare" : ""}${window.React.Children.count(children) ? " with-panel" : ""}`,
       "data-setting": name,
       title: help || undefined,
+      ...(widget === "switch" && changing([{ [name]: value === "1" ? "0" : "1" }])),
     },
     h("label", { htmlFor: id }, text, disabled && icon("lock")),
     children,

@@ -3,7 +3,17 @@
 import { markFilledGroups } from "./controls.js";
 import { blockWithTerms } from "./glossary.js";
 import { lessonTag } from "./lesson.js";
-import { address, carriedTo, declared, isAwaited, isFixed, open, set } from "../state/link.js";
+import { leadingTo } from "../state/likely.js";
+import {
+  address,
+  carriedTo,
+  declared,
+  isAwaited,
+  isFixed,
+  open,
+  set,
+  valuesAfter,
+} from "../state/link.js";
 import { isRecorded, source } from "../state/recorded.js";
 import { h, state, useLayoutEffect, useStore } from "../state/store.js";
 import { Swatch } from "./swatch.js";
@@ -22,7 +32,8 @@ export function PageLink({ to, changes, exactly, keep = [], ...props }) {
     event.preventDefault();
     open(to, values());
   };
-  return h("a", { href, onClick, ...props });
+  const ahead = leadingTo(() => [{ page: to, settings: values() }]);
+  return h("a", { href, onClick, ...ahead, ...props });
 }
 
 /** The text of a setting that holds a JSON object, with some entries changed or removed. */
@@ -32,16 +43,23 @@ function merged(name, entries) {
   return kept.length ? JSON.stringify(Object.fromEntries(kept)) : null;
 }
 
+const textsOf = (changes) =>
+  Object.fromEntries(
+    Object.entries(changes).map(([name, change]) => [
+      name,
+      change instanceof Object ? merged(name, change) : change,
+    ]),
+  );
+
 function act(changes) {
-  const texts = {};
-  for (const [name, change] of Object.entries(changes)) {
-    if (change instanceof Object) texts[name] = merged(name, change);
-    // The list was made from the last reply, so using it before the next would undo a newer change.
-    else if (isAwaited(name) && declared(name)?.longest) return;
-    else texts[name] = change;
-  }
-  set(texts);
+  // A list was made from the last reply, so using it before the next would undo a newer change.
+  const outdated = ([name, change]) =>
+    !(change instanceof Object) && isAwaited(name) && declared(name)?.longest;
+  if (!Object.entries(changes).some(outdated)) set(textsOf(changes));
 }
+
+const choosing = (each, options) =>
+  leadingTo(() => each.map((changes) => ({ settings: valuesAfter(textsOf(changes)) })), options);
 
 /** Whether a button, link, chip or menu would lead to a reply that a static page lacks. */
 function isDead([tag, { set: changes, each, to, exactly }, first]) {
@@ -58,10 +76,12 @@ export function render(node) {
   if (to) return h(PageLink, { to, changes, ...props }, ...children);
   if (changes) {
     props[tag === "input" ? "onChange" : "onClick"] = () => act(changes);
+    Object.assign(props, choosing([changes]));
     props.disabled ||= !source && Object.keys(changes).some(isFixed);
   }
   if (each) {
     props.onChange = (event) => act(each[event.target.value]);
+    Object.assign(props, choosing(each, { menu: true }));
     props.disabled = !source && each.flatMap(Object.keys).some(isFixed);
   }
   return h(SPECIAL[tag] ?? lessonTag(tag) ?? tag, props, ...children);

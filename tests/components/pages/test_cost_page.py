@@ -52,6 +52,7 @@ def test_the_table_holds_the_three_curves_and_the_chosen_size():
         np.testing.assert_array_equal(drawn, frame[["sizes", name]].replace(0, np.nan).T)
 
 
+@pytest.mark.usefixtures("every_digit")
 def test_the_table_holds_every_count_and_timing_that_is_drawn():
     address = "/cost#n=100&d=7&t=10&measure=1"
     reply, frame = ask(address), exported(address).set_index("features")

@@ -1,0 +1,72 @@
+// The settings that are likely to come next: the stops beside a thumb, or a choice under the mouse.
+
+import { aim, leave, STOPS_A_REQUEST } from "./ahead.js";
+import { declared, isFixed, valuesAfter } from "./link.js";
+import { state } from "./store.js";
+
+const REACH = { still: 8, backwards: 2, least: 8, most: 24 }; // stops
+// Forwards, it reaches past the stops that a drag of this speed crosses while an answer is awaited.
+const STOPS_A_MS = 0.075;
+const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
+
+/** How many stops to have on one side of a thumb. */
+function reachOn(side, way, awaitedMs) {
+  if (!way) return REACH.still;
+  if (side !== way) return REACH.backwards;
+  return Math.max(REACH.least, Math.min(REACH.most, Math.floor(STOPS_A_MS * awaitedMs)));
+}
+
+/**
+ * Say that a slider is about to move, and which `way` (1, -1, or 0 if that is not known).
+ * `beside(number, way)` gives its next stop, or undefined at an end.
+ */
+export function approach(name, beside, way = 0) {
+  const at = (stop, share) => ({ settings: valuesAfter({ [name]: String(stop) }), share });
+  aim(name, (awaitedMs) => {
+    if (!state.controls[name] || isFixed(name)) return [];
+    const thumb = Number(state.values[name] ?? state.controls[name].value);
+    // Taking hold of the thumb writes its stop into the settings, which makes another request.
+    const stops = !way && beside(beside(thumb, 1), -1) === thumb ? [at(thumb, 0)] : [];
+    for (const side of [1, -1]) {
+      const reach = reachOn(side, way, awaitedMs);
+      // Looking past the reach fills a request, and replies compress far better together.
+      const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
+      for (let far = 1, stop = thumb; far <= furthest; far++) {
+        if ((stop = beside(stop, side)) === undefined) break;
+        stops.push(at(stop, far / reach));
+      }
+    }
+    return stops;
+  });
+}
+
+/** Whether the server might read an upload again for these settings, which can take seconds. */
+const readsUpload = ({ page, settings }) =>
+  "file" in settings &&
+  Object.keys({ ...state.values, ...settings }).some(
+    (name) =>
+      settings[name] !== state.values[name] && declared(name, page)?.reset_by.includes("file"),
+  );
+
+/**
+ * Handlers for an element that leads to one of `choices()`, with the likeliest first. Each choice
+ * has `settings`, and perhaps a `page`. A finger gives no warning, unless it has a menu to open.
+ */
+export function leadingTo(choices, { menu = false } = {}) {
+  const likely = () =>
+    choices()
+      .filter((choice) => !readsUpload(choice))
+      .slice(0, STOPS_A_REQUEST)
+      .map((choice) => ({ ...choice, share: 0 }));
+  const near = ({ currentTarget }) => aim(currentTarget, likely, menu ? 0 : PASSING_MS);
+  const away = ({ currentTarget }) => leave(currentTarget);
+  if (menu) return { onFocus: near, onBlur: away };
+  return {
+    onPointerEnter: (event) => event.pointerType === "touch" || near(event),
+    onPointerLeave: away,
+  };
+}
+
+/** The same, for a list of changes to this page's settings. */
+export const changing = (changes, options) =>
+  leadingTo(() => changes.map((each) => ({ settings: valuesAfter(each) })), options);
