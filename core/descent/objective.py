@@ -183,6 +183,10 @@ class DataObjective:
         """The same, for a sum of the rows' losses with these weights in place of their mean."""
         return self._penalised((self._slope(theta.dot(X.T), y) * weights).dot(X), theta)
 
+    def stacked_gradient(self, X: Floats, y: Floats, scaled: Floats, theta: Floats) -> Floats:
+        """The MSE's, where each run has rows of its own. `scaled` is X times 2·weight/size."""
+        return self._penalised(np.vecmat(np.matvec(X, theta) - y, scaled), theta)
+
     def _penalised(self, gradient: Floats, theta: Floats) -> Floats:
         penalty = self.criterion.active_penalty
         return (

@@ -25,7 +25,7 @@ from components.plotting.transport import AT, read_playhead
 from core.arrays import Floats
 from core.data.splits import Sample
 from core.descent.problem import Problem
-from core.descent.together import FEW_ROWS
+from core.descent.together import are_apart
 from core.errors import InputError
 from core.notation import format_number
 
@@ -64,9 +64,8 @@ def _lead_run(
     values: Values, problem: Problem, plan: RunPlan, start: Floats, time: int
 ) -> ShownRun:
     """The run that the player reads out, made at least as far as `time`."""
-    assert problem.data
     lead, epochs = read_lead(values, problem, plan.live), plan.unit == "epoch"
-    if problem.data.size > FEW_ROWS and len({each.method.optimizer for each in plan.live}) == 1:
+    if are_apart(problem.objective, [each.method for each in plan.live]):
         return runs_of(problem, [plan.live[lead]], start, max(time, 1), epochs)[0]
     # The page makes these runs in one array. Made alone, this one could round differently.
     return runs_of(problem, plan.live, start, plan.length, epochs)[lead]

@@ -17,7 +17,7 @@ from core.descent.objective import Criterion, DataObjective
 from core.descent.optimizers import OPTIMIZERS
 from core.descent.run import follow, follow_on
 from core.descent.schedules import Schedule
-from core.descent.together import final_losses, follow_all
+from core.descent.together import are_apart, final_losses, follow_all
 from core.errors import InputError
 
 TORCH = json.loads((Path(__file__).parents[2] / "reference/torch_losses.json").read_text())
@@ -91,6 +91,19 @@ def test_runs_that_share_an_array_equal_runs_made_alone(criterion, names, sizes)
             [run.theta, *run.state.values()], [alone.theta, *alone.state.values()], atol=1e-10
         )
         assert ends[1] == pytest.approx(alone.loss[-1], rel=1e-9)
+
+
+@pytest.mark.parametrize("sampling", ["shuffle", "fresh"])
+@pytest.mark.parametrize("sizes", [(None, 1), (None, 60, 1), (None, 65, 1)])
+@pytest.mark.parametrize("penalty", [None, "ridge", "lasso"])
+def test_runs_on_many_rows_equal_runs_made_alone(penalty, sizes, sampling):
+    rows = np.random.default_rng(0).normal(size=(701, 4))
+    criterion = Criterion(penalty=penalty, strength=0.02 * bool(penalty), weight=0.5)
+    data, start = DataObjective.of(rows[:, :3], rows[:, 3], criterion), np.ones(3)
+    methods = [Method(0.002, 400, size, "momentum", sampling=sampling) for size in sizes]
+    assert are_apart(data, methods) == (65 in sizes)
+    for method, run in zip(methods, follow_all(data, start, methods), strict=True):
+        assert_allclose(run.theta, follow(data, start, method).theta, atol=1e-12)
 
 
 def test_an_edited_optimiser_takes_effect_among_others(monkeypatch):
