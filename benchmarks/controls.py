@@ -23,6 +23,8 @@ DATA = ("mpg", "houses-all")
 VIEWS = [
     ("/", {}),
     ("/", {"compare": "optimizers", "chart": "rates", "at": "5"}),
+    ("/", {"loss": "huber", "chart": "rates"}),
+    ("/", {"penalty": "lasso", "degree": "3"}),
     *(("/overfitting", {"view": view}) for view in ("fit", "samples", "more", "penalty")),
     *(("/validation", {"view": view}) for view in ("folds", "stability", "final")),
     ("/validation", {"tune": "ridge"}),
@@ -53,9 +55,13 @@ def report(page, settings, opening, times):
 
 
 def timed(client, page, settings):
-    began = time.process_time()
-    response = client.post(f"/{CALLBACK}", json=callback_body(page, settings))
-    return 1000 * (time.process_time() - began), response.json
+    """The CPU time of all the pieces of a reply, and the last of them."""
+    began, progress = time.process_time(), {"carry": None}
+    while progress:
+        body = callback_body(page, settings, carry=progress["carry"])
+        reply = client.post(f"/{CALLBACK}", json=body).json
+        progress = reply.get("progress")
+    return 1000 * (time.process_time() - began), reply
 
 
 def through_callback():

@@ -5,6 +5,7 @@ Every scenario has a fixed length. The phones run on the same cores as the serve
 
 import asyncio
 import itertools
+import json
 import random
 import re
 import tempfile
@@ -27,19 +28,22 @@ def as_text(settings):
     return {name: str(value) for name, value in settings.items()}
 
 
-async def change(phone, page, settings, have=None):
+async def change(phone, page, settings, have=None, carry=None):
     """Returns the keys of the plots that the phone now has."""
-    reply = await phone.text(f"/{CALLBACK}", callback_body(page, as_text(settings), have=have))
+    body = callback_body(page, as_text(settings), have=have, carry=carry)
+    reply = await phone.text(f"/{CALLBACK}", body)
     if '"blocked"' in reply:
         raise OSError("the page was blocked")
+    if '"progress":{' in reply:
+        return await change(phone, page, settings, have, json.loads(reply)["progress"]["carry"])
     return dict(re.findall(r'"(\w+)":\{"title":"[^"]*","key":"(\w+)"', reply))
 
 
 def stops_beside(settings):
-    """The twelve stops around the first slider among these settings, if there is one."""
+    """The sixteen stops around the first slider among these settings, if there is one."""
     for name, value in settings.items():
         if name in ("rate", "lambda", "n", "degree", "folds"):
-            near = (way * far for far in range(1, 7) for way in (1, -1))
+            near = (way * far for far in range(1, 9) for way in (1, -1))
             stops = (value + k if isinstance(value, int) else value * 1.1**k for k in near)
             return [as_text(settings | {name: stop}) for stop in stops if stop > 0]
     return []

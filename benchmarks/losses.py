@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.report import row
 from components.inputs.uploaded import store
-from components.server.callback import respond
+from components.static.recording import finished
 from core.data.datasets import bundled
 
 SIX = "compare=optimizers&race=gd,momentum,nesterov,adagrad,rmsprop,adam"
@@ -30,7 +30,7 @@ _fresh = count(1)
 def milliseconds(link, moved="rate", repeats=15):
     """The median for a value that no cache has seen, once the browser has drawn the figures."""
     settings, times = dict(parse_qsl(link)), []
-    reply = respond({"page": "/", "settings": settings})
+    reply = finished("/", settings)
     drawn = {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
     usual = reply["controls"][moved]["value"].split(",")
     for _ in range(repeats):
@@ -40,7 +40,7 @@ def milliseconds(link, moved="rate", repeats=15):
             )
         }
         began = time.process_time()
-        reply = respond({"page": "/", "settings": settings | {"own": "1"} | changed, "have": drawn})
+        reply = finished("/", settings | {"own": "1"} | changed, drawn)
         times.append(1000 * (time.process_time() - began))
         assert not reply.get("blocked") and not reply["complaints"], link
     return statistics.median(times)

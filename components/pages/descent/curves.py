@@ -1,30 +1,19 @@
-"""The loss against the clock, and the final loss against the learning rate."""
-
-from dataclasses import dataclass, replace
+"""The loss against the clock, or another chart in its place."""
 
 import numpy as np
 
 from components.framework.markup import Json
 from components.framework.values import Values
 from components.framework.view import View
-from components.pages.descent import settings as s
 from components.pages.descent.class_scores import CHARTS, read_chart
 from components.pages.descent.comparison import Comparison
 from components.pages.descent.early_stopping import Stop, lowest_mark, turning_span
+from components.pages.descent.rate_sweep import show_sweep
 from components.pages.descent.setup import Setup
-from components.pages.descent.shown_run import ShownRun
 from components.pages.descent.surface_view import SurfaceView
-from components.pages.descent.tracks import run_trail, short_name
+from components.pages.descent.tracks import run_trail
 from components.plotting import charts, marks
-from core.arrays import Floats
-from core.cache import remember
-from core.descent.method import Method
-from core.descent.problem import Problem
-from core.descent.rates import most_updates
-from core.descent.together import final_losses
 from core.notation import count, format_number
-
-SWEPT_RATES = 61
 
 
 def show_curves(
@@ -38,7 +27,7 @@ def show_curves(
     floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
     floor = view.answers(*floor)
     if chart == "rates":
-        _show_sweep(view, surface.setup, comparison, loss_axis, floor)
+        show_sweep(view, surface.setup, comparison, loss_axis, floor)
     else:
         _show_errors(view, surface.setup, comparison, loss_axis, floor, stop)
 
@@ -103,72 +92,4 @@ def _show_errors(
         legend=legend,
         summary=f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."
         + view.answer(f" {'; '.join(ends[::-1])}.", ""),
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    """One run, made again at each rate along the slider."""
-
-    shown: ShownRun
-    steps: int
-    ratio: float  # The run's own rate is this many times the slider's.
-    losses: Floats  # These are the final losses, which are infinite where the run overflowed.
-
-
-def sweeps_of(problem: Problem, comparison: Comparison) -> tuple[Floats, list[Sweep]]:
-    """The slider's rates, and a sweep of each run that is not pinned."""
-    rates = np.geomspace(*comparison.span, SWEPT_RATES)
-
-    live, methods = list(zip(comparison.runs, comparison.ratios, strict=False)), []
-    for shown, ratio in live:
-        steps = min(shown.method.steps, most_updates(problem, shown.method) // (2 * len(live)) + 1)
-        methods.append(replace(shown.method, learning_rate=ratio, steps=steps))
-    start = comparison.runs[0].start
-
-    def swept(method: Method) -> Floats:
-        # Runs on the same batches are swept together, so a new batch size leaves the others alone.
-        alike = [each for each in methods if each.batch_size == method.batch_size]
-        key = ("sweep", problem.key, start.tobytes(), comparison.span, *alike)
-        losses = remember(key, lambda: final_losses(problem.objective, start, alike, rates))
-        return losses[alike.index(method)]
-
-    return rates, [
-        Sweep(shown, method.steps, ratio, swept(method))
-        for (shown, ratio), method in zip(live, methods, strict=True)
-    ]
-
-
-def _show_sweep(
-    view: View, setup: Setup, comparison: Comparison, loss_axis: Json, floor: list[Json]
-) -> None:
-    rates, sweeps = sweeps_of(setup.problem, comparison)
-    overlay, best = list(floor), []
-    for each in sweeps:
-        shown, losses = each.shown, np.minimum(each.losses, 1e300)
-        overlay.append(
-            marks.line(rates, losses, shown.color, name=short_name(shown), shape=shown.shape)
-        )
-        best.append(f"{shown.name} ends lowest at rate {format_number(rates[losses.argmin()], 2)}")
-    if comparison.limit:
-        overlay.append(
-            marks.rule("x", comparison.limit, "danger", "diverges above this", dash=True, row=1)
-        )
-    overlay = view.answers(*overlay)
-    overlay.append(
-        marks.rule("x", comparison.rate, "ink", f"rate {format_number(comparison.rate, 3)}")
-    )
-    cut = [each for each in sweeps if each.steps < each.shown.method.steps]
-    which = "Each run" if len(cut) == len(sweeps) else ", ".join(short_name(e.shown) for e in cut)
-    most = max((each.steps for each in cut), default=0)
-    rate_axis = charts.axis("learning rate", comparison.span, log=True)
-    view.chart(
-        "curves",
-        "Final loss: click a rate",
-        (rate_axis, loss_axis),
-        marks=overlay,
-        caption=f"{which}: at most {most:,} updates are tried at each rate." if cut else "",
-        summary=f"Final {setup.loss_name} against the learning rate."
-        + view.answer(f" {'; '.join(best)}.", ""),
-        pointer={"mode": "pick", "setting": s.RATE.name, "digits": 2},
     )

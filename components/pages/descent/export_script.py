@@ -11,7 +11,6 @@ from components.framework.values import Values
 from components.pages.descent.class_scores import read_chart
 from components.pages.descent.coefficients import shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
-from components.pages.descent.curves import sweeps_of
 from components.pages.descent.early_stopping import lowest_test_error
 from components.pages.descent.export_table import best_coefficients, coefficient_names, rate_figures
 from components.pages.descent.loss_code import loss_code
@@ -19,6 +18,7 @@ from components.pages.descent.measures import measures_code
 from components.pages.descent.notebook_exercise import exercise_cells
 from components.pages.descent.notebook_plots import plot_cells
 from components.pages.descent.optimizer_code import TORCH_ADAPTER, definition
+from components.pages.descent.rate_sweep import sweeps_of
 from components.pages.descent.setup import Setup
 from core.descent.formula import as_python
 from core.descent.landscapes import Landscape

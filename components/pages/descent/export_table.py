@@ -7,9 +7,9 @@ from components.framework.values import Values
 from components.pages.descent.class_scores import read_chart
 from components.pages.descent.coefficients import best_title, shows_coefficients
 from components.pages.descent.comparison import Comparison, read_experiment
-from components.pages.descent.curves import sweeps_of
 from components.pages.descent.early_stopping import lowest_test_error
 from components.pages.descent.measures import measures
+from components.pages.descent.rate_sweep import sweeps_of
 from components.pages.descent.setup import Setup
 from core.descent.coefficients import Units
 from core.descent.problem import Problem
