@@ -30,7 +30,7 @@ def line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
     return {"kind": "line", "at": _columns(x, y), "color": color, **style}
 
 
-def log_line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
+def log_line(x: Floats, y: Floats, color: str, **style: Any) -> Json:
     """A line on axes that span powers of ten, where a number's written digits are enough."""
     return line([], [], color, **style) | {"at": pack_rounded([x, y])}
 

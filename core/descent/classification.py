@@ -53,7 +53,7 @@ def boundary_problem(
     sample: Sample, degree: int, scaling: str, criterion: Criterion
 ) -> tuple[Problem, ProductColumns]:
     """The sample's x and y are both features here, and its classes are the target."""
-    key = ("boundary problem", sample.key, degree, scaling, criterion)
+    key = ("boundary problem", sample.key, degree, scaling)
 
     def build() -> tuple[Problem, ProductColumns]:
         assert sample.classes
@@ -74,4 +74,4 @@ def boundary_problem(
         units = Units.at(columns.plain_names, columns.to_x, problem.data)
         return replace(problem, units=units), columns
 
-    return remember(key, build)
+    return remember((key, criterion), build)

@@ -62,7 +62,9 @@ def until_answered_ahead(lab, act):
     pytest.fail("The server answered nothing ahead.")
 
 
-@pytest.mark.parametrize("address", ["/#at=3", "/overfitting#view=penalty", "/validation"])
+@pytest.mark.parametrize(
+    "address", ["/#at=3", "/#penalty=ridge", "/overfitting#view=penalty", "/validation"]
+)
 def test_kept_and_fresh_replies_agree_over_random_sequences(open_page, address):
     lab, chance = open_page(address), random.Random(address)
     sent, sliders = requests_to(lab, CALLBACK), lab.page.locator(".slide input:visible")
@@ -102,6 +104,46 @@ def test_an_approached_slider_needs_no_request_and_a_late_reply_replaces_nothing
     assert "Degree 3" in lab.rest().text(".cards") and len(held) == 1
 
 
+def hover(lab, target):
+    lab.page.mouse.move(0, 0)
+    target.hover()
+
+
+@pytest.mark.parametrize(
+    ("address", "role", "name", "result"),
+    [
+        ("/overfitting", "radio", "Many samples", "fits of degree"),
+        ("/", "link", "Validation", "Which rows are held out"),
+        ("/", "button", "Pin", "Unpin"),
+        ("/validation", "checkbox", "Spread", "one standard error"),
+    ],
+)
+def test_a_choice_under_the_mouse_needs_no_request(open_page, address, role, name, result):
+    lab = open_page(address)
+    found = lab.page.get_by_role(role, name=name)
+    until_answered_ahead(lab, lambda: hover(lab, found.first))
+    sent = requests_to(lab, CALLBACK)
+    assert result not in lab.text()
+    found.first.click()
+    assert result in lab.settle().text() and not sent
+
+
+def test_an_open_menu_asks_for_the_options_beside_its_own(open_page):
+    lab = open_page("/validation")
+    menu = lab.page.get_by_role("combobox", name="Method", exact=True)
+    until_answered_ahead(lab, menu.focus)
+    sent = requests_to(lab, CALLBACK)
+    assert "Hold-out picks" in lab.choose("Method", "Hold-out").text() and not sent
+
+
+def test_each_key_on_validations_lambda_reaches_the_next_one_tried(visit):
+    lab, shown = visit("/validation#tune=ridge&lambda=0.001"), []
+    for _ in range(3):
+        slider(lab, "Penalty strength λ").press("ArrowRight")
+        shown.append(float(lab.settle().page.evaluate("lab.state.controls.lambda.shown")))
+    assert shown == [0.0018, 0.0032, 0.0056]
+
+
 def test_a_step_while_paused_needs_no_request(open_page):
     lab = open_page("/#at=3")
     until_answered_ahead(lab, lambda: lab.click("Step forward"))
@@ -116,7 +158,10 @@ def test_a_reply_that_is_only_kept_has_not_been_seen(open_page):
 
     def mark(route):
         response = route.fetch()
-        route.fulfill(response=response, json=[each | {"saw": "new"} for each in response.json()])
+        answer = response.json()
+        if answer:
+            answer[1]["saw"] = ["new"] * answer[0]
+        route.fulfill(response=response, json=answer)
 
     lab.page.route(f"**/{AHEAD}", mark)
     until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
@@ -128,6 +173,16 @@ def test_a_reply_that_is_only_kept_has_not_been_seen(open_page):
     # What was kept before that no longer counts.
     with lab.page.expect_request(f"**/{CALLBACK}"):
         lab.page.evaluate(SET, {"degree": "2"})
+
+
+def test_pointing_at_the_button_that_opens_the_test_set_shows_nothing_of_it(open_page):
+    lab = open_page("/validation#degree=9")
+    before = lab.page.evaluate(SEEN)
+    commit = lab.page.get_by_role("button", name="Commit")
+    until_answered_ahead(lab, lambda: hover(lab, commit))
+    assert lab.page.evaluate(SEEN) == before and "319,797" not in lab.text()
+    commit.click()
+    assert "319,797" in lab.settle().text() and lab.page.evaluate(SEEN) != before
 
 
 def test_another_release_ends_what_was_kept(visit):
@@ -178,6 +233,15 @@ def test_an_upload_is_kept_until_it_is_deleted_elsewhere(open_page, meanwhile):
         lab.page.evaluate(meanwhile)
     slider(lab.settle(), "Polynomial degree").press("ArrowRight")
     assert lab.settle().page.evaluate("lab.state.blocked") and sent
+
+
+def test_no_other_reading_of_an_upload_is_asked_for_ahead(open_page):
+    lab = open_upload(open_page).click("Data", role="link")
+    lab.page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+    sent = requests_to(lab, AHEAD)
+    lab.page.get_by_role("combobox", name="Separator").focus()
+    lab.rest()
+    assert not sent
 
 
 def test_nothing_is_shown_for_an_upload_that_was_deleted_here(open_page):

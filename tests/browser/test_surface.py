@@ -85,3 +85,27 @@ def test_every_run_is_named_clear_of_the_others_and_the_names_hold_still(visit, 
                 assert (offset + name["half"] <= (box["width"], box["height"])).all()
     at_start = lab.visit("/#at=0").plot("curves", "plot.named.names")
     assert lab.visit("/#at=60").plot("curves", "plot.named.names") == at_start
+
+
+DRAG = """async () => {
+    const plot = lab.plots["/"].surface;
+    const frame = () => new Promise(requestAnimationFrame);
+    const behind = [];
+    for (const lambda of ["0.2", "0.3", "0.2", "0.3", "0.2"]) {
+        plot.turn.pause = 1000; // as if the last drawing had been very slow
+        lab.modules["state/link.js"].set({ lambda });
+        for (let frames = 0; frames < 2; frames++) await frame();
+        behind.push(plot.node.classList.contains("behind"));
+    }
+    return behind.at(-1);
+}"""
+
+
+def test_a_slow_surface_waits_in_a_drag_and_then_catches_up(visit):
+    lab = visit("/#penalty=ridge&lambda=0.2")
+    lab.type("Penalty strength λ, typed", "0.3")
+    assert lab.page.evaluate(DRAG)
+    lab.settle()
+    drawn, sent = (f"plot.{each}.layout.scene.yaxis.range" for each in ("graph", "figure"))
+    assert lab.plot("surface", drawn) == lab.plot("surface", sent)
+    assert not lab.plot("surface", "plot.node.classList.contains('behind')")

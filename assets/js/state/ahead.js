@@ -97,9 +97,10 @@ function wanted() {
 }
 
 async function ask() {
-  const { page, blocked, progress, offline, late } = state;
+  const { page, values, blocked, progress, offline, late } = state;
   if (target?.page !== page || performance.now() < refused.until) return;
   if (document.hidden || blocked || progress || offline || late || underWay >= AT_ONCE) return;
+  if (!isRepeatable({ page, settings: values })) return;
   const left = spend(0);
   if (left <= 0) return askSoon(1 - (1000 * left) / BYTES_A_SECOND);
   const [requests, own] = [wanted(), refused];

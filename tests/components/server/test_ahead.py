@@ -6,7 +6,7 @@ import pytest
 
 from components.inputs.uploaded import store
 from components.server import tuning
-from components.server.ahead import respond_ahead, respond_to_check
+from components.server.ahead import by_part, respond_ahead, respond_to_check
 from components.server.callback import respond, to_json
 from components.server.front import Front
 from core.errors import InputError
@@ -28,6 +28,11 @@ def test_each_reply_is_that_of_a_browser_which_has_drawn_the_one_before():
     for stop, reply in zip(stops, ahead("/", *stops), strict=True):
         assert to_json(reply) == to_json(respond({"page": "/", "settings": stop, "have": have}))
         have = {name: card.get("key") for name, card in reply["cards"].items()}
+
+
+def test_like_parts_are_put_side_by_side():
+    replies = [{"a": {"b": 1, "c": None}, "d": {"e": 2}}, {"a": {"b": 3, "c": [4]}, "d": {}}]
+    assert by_part(replies) == {"a": {"b": [1, 3], "c": [None, [4]]}, "d": [{"e": 2}, {}]}
 
 
 def test_the_number_of_stops_is_limited():
