@@ -89,15 +89,16 @@ def test_every_run_is_named_clear_of_the_others_and_the_names_hold_still(visit, 
 
 DRAG = """async () => {
     const plot = lab.plots["/"].surface;
-    const frame = () => new Promise(requestAnimationFrame);
-    const behind = [];
-    for (const lambda of ["0.2", "0.3", "0.2", "0.3", "0.2"]) {
-        plot.turn.pause = 1000; // as if the last drawing had been very slow
+    const [clock, now] = [performance.now, performance.now()];
+    performance.now = () => now; // However slow this computer is, the changes make one drag.
+    Object.assign(plot.turn, { pause: 2000, time() {} });
+    for (const lambda of ["0.2", "0.3", "0.2"]) {
         lab.modules["state/link.js"].set({ lambda });
-        for (let frames = 0; frames < 2; frames++) await frame();
-        behind.push(plot.node.classList.contains("behind"));
+        do await new Promise(requestAnimationFrame);
+        while (lab.state.answered.lambda !== lambda || plot.turn.figure !== plot.still);
     }
-    return behind.at(-1);
+    performance.now = clock;
+    return plot.node.classList.contains("behind");
 }"""
 
 
