@@ -48,12 +48,13 @@ def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
 def pack_grid(values: ArrayLike, width: float, parts: int = SHAPE_PARTS) -> Json:
     """A row or a grid of numbers that are only drawn, to this many parts of an axis's `width`.
 
-    The counts go down each column, because from one contour to the next they change most evenly.
-    They start at 1, and 0 stands for a number that is missing.
+    The counts start at 1, and 0 stands for a number that is missing. Each row is sent as its
+    change from the row before, since one contour is much like the next.
     """
     grid, part = np.array(values, float, ndmin=2), float(width) / parts
     known = np.isfinite(grid)
     low = float(grid[known].min()) if known.any() else 0.0
     counts = np.where(known, np.rint((grid - low) / part).clip(0, 10**MOST_DIGITS) + 1, 0)
-    [letters] = spell(np.diff(counts.T.astype(int).reshape(1, -1), prepend=0))
+    changes = np.diff(counts.astype(int), axis=0, prepend=0)
+    [letters] = spell(np.diff(changes.reshape(1, -1), prepend=0))
     return {"counts": letters, "rows": len(grid), "low": low, "part": part}

@@ -78,10 +78,10 @@ class Front:
     def __init__(self, app: WSGIApplication, further_processes: int = 0) -> None:
         self._threads = Threads(app)
         self._processes: list[Process] = []
-        self._further_processes = further_processes
+        self._further_processes, self._workers = further_processes, max(1, further_processes)
         self._keeping: asyncio.Task[None] | None = None
         self._turns = asyncio.PriorityQueue[int]()
-        for turn in range(tuning.TURNS * max(1, further_processes)):
+        for turn in range(tuning.TURNS * self._workers):
             self._turns.put_nowait(turn)
         self._under_way: dict[object, asyncio.Task[HttpReply]] = {}
         self._uploads = asyncio.Semaphore(tuning.UPLOADS_AT_ONCE)
@@ -140,7 +140,7 @@ class Front:
             if self._ahead.locked() or self._load.share() > tuning.BUSY_SHARE:
                 return NOTHING_AHEAD
             async with self._ahead:
-                return await self._compute(environ, body)
+                return await self._compute(environ, body, tuning.AHEAD_WEIGHT)
         # A page that hears nothing asks again, which must not double the work of a long request.
         key = body, *(environ.get(name) for name in DECIDING)
         if key not in self._under_way:
@@ -148,14 +148,14 @@ class Front:
             task.add_done_callback(lambda _: self._under_way.pop(key))
         return await self._under_way[key]
 
-    async def _compute(self, environ: Environ, body: bytes) -> HttpReply:
+    async def _compute(self, environ: Environ, body: bytes, weight: float = 1.0) -> HttpReply:
         """Requests wait here for a turn, since threads that compute at once slow each other."""
         began = time.monotonic()
         # The lowest free turn is taken, so one user alone always finds their cached results.
         turn = await self._turns.get()
         try:
             workers: list[Threads | Process] = [each for each in self._processes if each.ready]
-            if len(workers) < max(1, self._further_processes):
+            if len(workers) < self._workers:
                 workers.append(self._threads)
             reply = asyncio.wrap_future(workers[turn % len(workers)].submit(environ, body))
             await asyncio.wait([reply], timeout=tuning.TURN_SECONDS)
@@ -166,7 +166,7 @@ class Front:
         except ChildProcessError:
             return LOST
         finally:
-            self._load.add(time.monotonic() - began)
+            self._load.add(weight * (time.monotonic() - began))
 
     async def _get(self, environ: Environ) -> HttpReply:
         """Files are kept here, and so is the layout, which Dash would write out for each visit."""

@@ -23,6 +23,7 @@ AHEAD_BYTES = 150_000  # of JSON, after which no further stop is begun
 AHEAD_AT_ONCE = 2
 # Nothing is answered ahead while requests have filled this share of the last few seconds.
 BUSY_SHARE, BUSY_OVER_SECONDS = 0.5, 3
+AHEAD_WEIGHT = 0.25  # A request ahead counts for this much, since it mostly waits for others.
 BACKLOG = 2048
 MOST_CONNECTIONS = 4096
 SPARE_FILES = 64  # open files that connections must leave for everything else

@@ -101,7 +101,7 @@ def column(packed):
         texts = {row: f"{count}e{power}" for row, (count, power) in enumerate(parts)}
         return np.array([float(text) for text in (texts | dict(packed["exact"])).values()])
     if isinstance(packed, dict) and "part" in packed:
-        counts = np.reshape(spelled(*packed["counts"]), (-1, packed["rows"])).T.ravel()
+        counts = np.reshape(spelled(*packed["counts"]), (packed["rows"], -1)).cumsum(axis=0).ravel()
         return np.where(counts, packed["low"] + (counts - 1) * packed["part"], np.nan)
     if isinstance(packed, dict):
         return np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])

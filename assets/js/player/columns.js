@@ -17,12 +17,10 @@ function unrounded({ counts, powers, exact }) {
 
 /** The reverse of `pack_grid` in the same file: the grid's rows, one after another. */
 function ungridded({ counts, rows, low, part }) {
-  const sent = spelled(counts);
-  const [grid, columns] = [new Float64Array(sent.length), sent.length / rows];
-  sent.forEach((count, at) => {
-    grid[(at % rows) * columns + Math.floor(at / rows)] = count ? low + (count - 1) * part : NaN;
-  });
-  return grid;
+  const grid = spelled(counts);
+  const columns = grid.length / rows;
+  for (let at = columns; at < grid.length; at++) grid[at] += grid[at - columns];
+  return Float64Array.from(grid, (count) => (count ? low + (count - 1) * part : NaN));
 }
 
 /** A copy of `value` in which packed columns have become typed arrays. */
