@@ -14,6 +14,7 @@ class Request(TypedDict):
     settings: dict[str, str]  # as the link has them; those left out take their defaults
     have: dict[str, str]  # for each card, the key of the figure that the browser has drawn
     seen: list[str]  # every `saw` that this browser tab has received
+    hurried: bool  # A slider is being dragged, so a figure that is slow to make may be left out.
     carry: Any  # the `carry` of the last reply's progress, or None; the page checks it
 
 
@@ -39,7 +40,7 @@ class Card(CardOptions, total=False):
     title: Required[str]
     content: Node
     key: str  # changes whenever the figure does
-    figure: Json  # a Plotly figure, left out if the browser has drawn this key
+    figure: Json  # a Plotly figure, left out if the browser has drawn this key, or is hurried
 
 
 class Notice(TypedDict):

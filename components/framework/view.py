@@ -28,11 +28,12 @@ class Blocked(InputError):
 
 @dataclass
 class View:
-    """Collects what a page shows. `have`, `carry` and `seen` come from the `Request`."""
+    """Collects what a page shows. The first four fields come from the `Request`."""
 
     have: Mapping[str, str] = field(default_factory=dict)
     carry: Any = None  # A page must check this before it uses it.
     seen: Sequence[str] = ()
+    hurried: bool = False
     drawn: bool = True  # False skips the figures, for a caller that wants only the facts.
     reply: Shown = field(default_factory=lambda: Shown(cards={}, panels={}, notices=[]))
     facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote
@@ -64,6 +65,7 @@ class View:
         title: str,
         key: Hashable,
         figure: Callable[[], Json],
+        slow: bool = False,
         **options: Unpack[CardOptions],
     ) -> None:
         """Show a plot. `figure` is called only if the browser has not yet drawn this `key`.
@@ -72,11 +74,13 @@ class View:
         `marks`, which are drawn above it. A figure may also have `marks` of its own, and the
         `model` basis that `marks.fit` draws with. A mark that `takes` an entry of `model` gets its
         fields, so long columns need not be sent again with each change of the mark.
+
+        A `slow` figure is left out during a drag. The browser asks for it when the drag rests.
         """
         digest = fingerprint((key, "asking") if self.asking else key)
         card: Card = {"title": title, "key": digest, **_present(options)}
         self.reply["cards"][name] = card
-        if self.drawn and self.have.get(name) != digest:
+        if self.drawn and self.have.get(name) != digest and not (slow and self.hurried):
             card["figure"] = _present(figure())
 
     def chart(

@@ -53,7 +53,8 @@ def respond_ahead(body: object) -> list[Reply]:
             if reply.get("progress"):
                 break
             replies.append(reply)
-            have |= {name: card["key"] for name, card in reply["cards"].items() if "key" in card}
+            cards = reply["cards"].items()
+            have |= {name: card["key"] for name, card in cards if "figure" in card}
             size += len(callback.to_json(reply))
             if size > tuning.AHEAD_BYTES:
                 break

@@ -43,6 +43,7 @@ def checked(body: object) -> Request:
         have=have if isinstance(have, dict) else {},
         seen=[entry for entry in seen if isinstance(entry, str)] if isinstance(seen, list) else [],
         carry=body.get("carry"),
+        hurried=body.get("hurried") is True,
     )
 
 
@@ -64,7 +65,7 @@ def respond(request: object) -> Reply:
         settings = with_lesson_data(asked["settings"])
         resolved = dict(settings.items() - asked["settings"].items())
         page, values = PAGES[asked["page"]], Values(settings)
-        view = View(asked["have"], asked["carry"], asked["seen"])
+        view = View(asked["have"], asked["carry"], asked["seen"], asked["hurried"])
         render_shell(values, view, page)
         page.render(values, view)
         show_goal(page.path, settings, view)

@@ -10,7 +10,7 @@ from components.pages.descent.comparison import read_experiment
 from components.pages.descent.surface_view import read_surface_view
 from core.data.datasets import BUNDLED, SYNTHETIC
 from core.descent.landscapes import LANDSCAPES
-from tests.components.replies import settings_of
+from tests.components.replies import ask, settings_of
 
 SURFACES = [name for name, landscape in LANDSCAPES.items() if landscape.dimension == 2]
 SOURCES = (*SYNTHETIC, *BUNDLED, "drawn", *SURFACES, "formula")
@@ -91,6 +91,7 @@ DRAG = """async () => {
     const plot = lab.plots["/"].surface;
     const [clock, now] = [performance.now, performance.now()];
     performance.now = () => now; // However slow this computer is, the changes make one drag.
+    for (let stops = 0; stops < 3; stops++) lab.modules["state/pace.js"].noteMove();
     Object.assign(plot.turn, { pause: 2000, time() {} });
     for (const lambda of ["0.2", "0.3", "0.2"]) {
         lab.modules["state/link.js"].set({ lambda });
@@ -102,11 +103,12 @@ DRAG = """async () => {
 }"""
 
 
-def test_a_slow_surface_waits_in_a_drag_and_then_catches_up(visit):
-    lab = visit("/#penalty=ridge&lambda=0.2")
-    lab.type("Penalty strength λ, typed", "0.3")
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_a_slow_surface_waits_in_a_drag_and_then_catches_up(visit, penalty):
+    lab = visit(f"/#penalty={penalty}&lambda=0.1")
     assert lab.page.evaluate(DRAG)
     lab.settle()
-    drawn, sent = (f"plot.{each}.layout.scene.yaxis.range" for each in ("graph", "figure"))
-    assert lab.plot("surface", drawn) == lab.plot("surface", sent)
+    fresh = ask(f"/#penalty={penalty}&lambda=0.2")["cards"]["surface"]["figure"]["layout"]["scene"]
+    drawn = lab.plot("surface", "plot.graph.layout.scene.yaxis.range")
+    assert drawn == pytest.approx(fresh["yaxis"]["range"])
     assert not lab.plot("surface", "plot.node.classList.contains('behind')")

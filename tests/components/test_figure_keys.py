@@ -42,3 +42,11 @@ def test_a_new_loss_does_not_send_the_points_again(address, change):
     have = {name: card.get("key") for name, card in ask(address)["cards"].items()}
     cards = ask(f"{address}&{change}", have=have)["cards"]
     assert "figure" in cards["contour"] and "figure" not in cards["fit"]
+
+
+@pytest.mark.parametrize(("penalty", "left_out"), [("ridge", False), ("lasso", True)])
+def test_a_drag_leaves_out_a_slow_surface_and_nothing_else(penalty, left_out):
+    whole, hurried = (ask(f"/#penalty={penalty}", hurried=each) for each in (False, True))
+    if left_out:
+        del whole["cards"]["surface"]["figure"]
+    assert hurried == whole

@@ -57,6 +57,8 @@ export class Plot {
 
   show({ figure, key, marks = [], pointer, camera }, link) {
     if (camera !== undefined) this.camera.offer(camera, link);
+    this.lacking = !figure; // The last picture stays until the figure comes.
+    if (this.lacking) return;
     if (key !== this.key)
       Object.assign(this, {
         figure,
@@ -96,7 +98,8 @@ export class Plot {
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
     const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
-    this.node.classList.toggle("behind", !mayRedraw && wanted !== this.drawn);
+    this.node.classList.toggle("behind", this.lacking || (!mayRedraw && wanted !== this.drawn));
+    if (this.lacking) return false;
     if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
       if (!mayRedraw) return true;
       this.drawing = this.redraw(wanted, width, height);
@@ -186,7 +189,8 @@ export class Plot {
   }
 
   paint() {
-    if (this.drawing || !this.drawn?.startsWith(`${this.still} `) || !this.node.isConnected) return;
+    const current = !this.drawing && !this.lacking && this.drawn?.startsWith(`${this.still} `);
+    if (!current || !this.node.isConnected) return;
     this.projection = projectionOf(this.graph);
     if (this.projection) this.paintOn(this.canvas, this.marks, this.paintedBackdrop());
     this.stale = false;

@@ -164,7 +164,11 @@ export function followPointer(plot) {
   });
   listen("pointermove", (event) => {
     const at = where(event);
-    if (!press) return showTip(!event.buttons && plot.projection && describe(plot, at), event);
+    if (!press)
+      return showTip(
+        !event.buttons && plot.projection && !plot.lacking && describe(plot, at),
+        event,
+      );
     const [across, down] = at.map((value, k) => Math.abs(value - press.at[k]));
     const scrolling =
       event.pointerType === "touch" && !UPRIGHT.includes(plot.pointer?.mode) && down > across;

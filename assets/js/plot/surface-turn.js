@@ -1,30 +1,27 @@
 // When a surface is drawn again. It takes far longer than the flat plots, so they go first.
 
+import { isDragging } from "../state/pace.js";
 import { player } from "../player/player.js";
 
 const WAITING_MS = 40; // It waits this long for a reply that is on its way.
 // Its first drawing also compiles shaders, which holds up the page, so the runs set off before it.
 const FIRST_MS = 200;
-const DRAG_MS = 200; // Figures that come closer together than this are those of a drag.
 const FRAME_MS = 17;
 const LONGEST_MS = 150;
 
 export class SurfaceTurn {
   constructor(wake) {
-    Object.assign(this, { wake, timer: null, figure: null, cameAt: -Infinity, pause: LONGEST_MS });
+    Object.assign(this, { wake, timer: null, figure: null, pause: LONGEST_MS });
   }
 
   /** Called in each frame, with whether Plotly is at work on a flat plot. */
   hasCome(plot, flatBusy) {
-    const now = performance.now();
-    if (plot.still !== this.figure) {
-      this.inDrag = now - this.cameAt < DRAG_MS;
-      Object.assign(this, { figure: plot.still, cameAt: now });
-    } else if (!flatBusy) return !this.timer;
+    if (plot.still === this.figure && !flatBusy) return !this.timer;
+    this.figure = plot.still;
     const waits = [
       "waiting" in document.body.dataset && WAITING_MS,
       !plot.drawn && player.playing && FIRST_MS,
-      this.inDrag && this.cameAt + this.pause - now,
+      isDragging() && this.pause,
     ];
     clearTimeout(this.timer);
     const release = () => {

@@ -12,6 +12,7 @@ import {
   keysOf,
   LIFE_MS,
 } from "./kept.js";
+import { isDragging } from "./pace.js";
 import { drawnFigures } from "../plot/plots.js";
 import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
@@ -135,7 +136,7 @@ async function fetchAndKeep(requests) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: bodyOf({
-      request: { page, seen, have: keysOf(figures) },
+      request: { page, seen, have: keysOf(figures), hurried: isDragging() },
       stops: requests.map(({ settings }) => settings),
     }),
     signal: control.signal,
@@ -147,7 +148,7 @@ async function fetchAndKeep(requests) {
   awaitedMs = performance.now() - began;
   const kept = replies.map((reply, k) => {
     complete(reply, figures);
-    for (const [name, card] of Object.entries(reply.cards)) if (card.key) figures[name] = card;
+    for (const [name, card] of Object.entries(reply.cards)) if (card.figure) figures[name] = card;
     return keep(requests[k], reply, { size: size / replies.length, madeBy });
   });
   return kept.includes(true);

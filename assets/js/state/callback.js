@@ -6,14 +6,16 @@
 // slower (see benchmarks/bypasses.py) and would not let a lost request be sent again.
 
 import { askSoon, seen, spend, watchKept } from "./ahead.js";
-import { complete, keep, keysOf, recall } from "./kept.js";
+import { complete, isPartial, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
+import { isDragging } from "./pace.js";
 import { load } from "../player/player.js";
 import { drawnFigures, showPlots } from "../plot/plots.js";
 import { recordedReply, source } from "./recorded.js";
 import { post, read } from "./request.js";
 import { keepSame, state, subscribe, update } from "./store.js";
 
+const REST_MS = 50; // between looks at whether a drag has come to rest
 const NOTHING = {
   blocked: true,
   cards: {},
@@ -28,6 +30,7 @@ let unanswered = false; // whether the page has yet to show a reply to `asked`
 let keptShown = 0; // counts the kept replies shown, which replies in flight are older than
 let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
+let mending = null; // a timer that runs while the reply on show is partial
 
 const currentRequest = () => ({
   page: state.page,
@@ -42,7 +45,7 @@ const currentRequest = () => ({
  */
 async function fetchReply({ page, settings, seen }, carry) {
   const figures = drawnFigures(page);
-  const request = { page, settings, have: keysOf(figures), seen, carry };
+  const request = { page, settings, have: keysOf(figures), seen, carry, hurried: isDragging() };
   const response = await post("api/view", { request }, () => update({ late: true }));
   const { content: reply, bytes, ...about } = await read(response);
   spend(bytes);
@@ -96,7 +99,13 @@ function follow() {
     } else if (!busy) send();
     askSoon();
   }
-  document.body.toggleAttribute("data-waiting", state.values !== asked || unanswered);
+  document.body.toggleAttribute("data-waiting", state.values !== asked || unanswered || !!mending);
+}
+
+/** Once the drag rests, ask for the figures that its reply lacks. */
+function mend() {
+  if (busy || isDragging()) mending = setTimeout(mend, REST_MS);
+  else send();
 }
 
 /** A refused value returns to the one before it if it was typed, or to the default if a link had it. */
@@ -123,6 +132,8 @@ function show(reply, request) {
   const kept = (part, fresh) =>
     keepSame(state[part], reply.blocked ? { ...state[part], ...fresh } : fresh);
   const cards = showPlots(request, reply.cards);
+  clearTimeout(mending);
+  mending = isPartial(reply) ? setTimeout(mend, REST_MS) : null;
   if (!reply.blocked) load(reply, request);
   update({
     controls: kept("controls", reply.controls),

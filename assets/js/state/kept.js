@@ -19,7 +19,7 @@ let checkedAt = -Infinity;
 const uploadOf = (settings) => settings.file ?? "";
 const confirmedFor = (upload) => (confirmed.get(upload) ?? -Infinity) + CONFIRMED_MS - Date.now();
 
-/** All that a reply depends on. Kept replies have all their figures, so `have` is left out. */
+/** All that a reply depends on. Kept replies are completed, so `have` is left out. */
 export const keyOf = ({ page, settings, seen }) =>
   JSON.stringify([page, Object.entries(withoutAnswer(settings)).sort(), seen]);
 
@@ -34,8 +34,12 @@ export const keysOf = (figures) =>
 /** Put back the figures that the server left out because the request had their keys. */
 export function complete(reply, figures) {
   for (const [name, card] of Object.entries(reply.cards))
-    if (card.key) card.figure ??= figures[name]?.figure;
+    if (card.key && card.key === figures[name]?.key) card.figure ??= figures[name].figure;
 }
+
+/** Whether a completed reply lacks a figure, because it was asked for in a hurry. */
+export const isPartial = ({ cards }) =>
+  Object.values(cards).some((card) => card.key && !card.figure);
 
 function drop(key) {
   characters -= entries.get(key)?.size ?? 0;
@@ -80,6 +84,7 @@ export function keep(request, reply, { size, madeBy }) {
   if (reply.blocked && upload) forgetUpload(upload); // It may be blocked because that has gone.
   const amended = reply.complaints.length || Object.keys(reply.corrected).length;
   if (!isRepeatable(request) || reply.blocked || reply.progress || amended) return false;
+  if (isPartial(reply) && isKept(request)) return true;
   const key = keyOf(request);
   drop(key);
   entries.set(key, { reply, size, upload, until: Date.now() + LIFE_MS });

@@ -2,21 +2,13 @@
 
 import { aim, leave, STOPS_A_REQUEST } from "./ahead.js";
 import { declared, isFixed, valuesAfter } from "./link.js";
+import { noteMove, pace } from "./pace.js";
 import { state } from "./store.js";
 
 const REACH = { still: 8, backwards: 2, least: 8, most: 24 }; // stops
 // Forwards, it reaches past the stops that a drag of this speed crosses while an answer is awaited.
 const STOPS_A_MS = 0.075;
-const LATELY_MS = 250; // A drag's speed is judged over this time.
 const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
-
-let moves = []; // when a slider last reached a new stop
-
-/** How many stops the thumb will have passed before an answer can come. */
-function passedIn(awaitedMs) {
-  moves = moves.filter((time) => time > performance.now() - LATELY_MS);
-  return Math.floor((Math.max(0, moves.length - 2) / LATELY_MS) * awaitedMs);
-}
 
 /** How many stops to have on one side of a thumb. */
 function reachOn(side, way, awaitedMs) {
@@ -31,7 +23,7 @@ function reachOn(side, way, awaitedMs) {
  */
 export function approach(name, beside, way = 0) {
   const at = (stop, share) => ({ settings: valuesAfter({ [name]: String(stop) }), share });
-  if (way) moves.push(performance.now());
+  if (way) noteMove();
   aim(name, (awaitedMs) => {
     if (!state.controls[name] || isFixed(name)) return [];
     const thumb = Number(state.values[name] ?? state.controls[name].value);
@@ -41,7 +33,7 @@ export function approach(name, beside, way = 0) {
       const reach = reachOn(side, way, awaitedMs);
       // Looking past the reach fills a request, and replies compress far better together.
       const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
-      const passed = side === way ? passedIn(awaitedMs) : 0;
+      const passed = side === way ? pace() * awaitedMs : 0; // before an answer can come
       for (let far = 1, stop = thumb; far <= furthest; far++) {
         if ((stop = beside(stop, side)) === undefined) break;
         if (far > passed) stops.push(at(stop, far / reach));

@@ -87,6 +87,7 @@ def show_paths(
         "Loss surface" if plain else f"Loss surface: {in_sentence(surface.setup.loss_name)}",
         surface.key,
         lambda: remember(("surface figure", surface.key), lambda: surface_figure(surface)),
+        slow=not isinstance(surface.shape, Bowl),
         marks=[surface_labels(surface), *overlay(True)],
         summary=summary,
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
