@@ -12,7 +12,7 @@ from benchmarks.report import RUNS, row, spread
 from benchmarks.slow_link import SlowLink
 from tests import chromium
 from tests.browser.lab import Lab
-from tests.servers import Server
+from tests.servers import SERVERS, Server
 
 MOMENT_MS = 500  # between reaching a slider and moving it
 BETWEEN_KEYS_MS = 200
@@ -139,7 +139,8 @@ def measure(browser, url, link):
 
 
 def main():
-    with Server() as server, SlowLink(server.port) as link, sync_playwright() as playwright:
+    served = Server(SERVERS["descent-lab"])
+    with served as server, SlowLink(server.port) as link, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         runs = [
             [measure(browser, url, link) for url in (link.url, server.url)] for _ in range(RUNS)

@@ -1,10 +1,10 @@
 """The mean squared error of a linear model, as a function of its parameters θ."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 from scipy.linalg import lapack
 
 from .arrays import Floats

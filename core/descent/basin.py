@@ -1,9 +1,9 @@
 """A convex loss that is not quadratic, over a plane: the counterpart of the bowl."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 from scipy.ndimage import map_coordinates
 
 from ..arrays import Floats
@@ -39,7 +39,9 @@ class Basin:
         few = self.section.objective.size <= FEW_ROWS
         ways = self.rays.ways(193 if few else 97)
         levels = self.level(np.linspace(0, 1, 2 * RINGS + 1))
-        reach = self.rays.reach(ways, levels, 6 if few else 1)
+        criterion = self.section.objective.criterion
+        creased = criterion.has_corner or criterion.penalty == "lasso"
+        reach = self.rays.reach(ways, levels, (6 if creased else 2) if few else 1)
         reach[0] = 0.0  # Where the floor is flat, the innermost ring would leave a hole.
         return ways, reach, self.section.loss(self.rays.centre + reach[..., None] * ways)
 

@@ -1,9 +1,9 @@
 """A loss on data as a function of the place on a plane, cheap enough to draw."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from ..arrays import Floats, Rows
 from .objective import DataObjective

@@ -1,10 +1,10 @@
 """The loss over a plane, sampled for drawing as a surface and as contours."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+from propcache import cached_property
 from scipy.ndimage import map_coordinates
 
 from ..arrays import Floats

@@ -2,10 +2,10 @@
 
 import warnings
 from dataclasses import dataclass
-from functools import cached_property
 from threading import Lock
 
 import numpy as np
+from propcache import cached_property
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
 
