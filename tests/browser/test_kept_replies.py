@@ -136,6 +136,15 @@ def test_an_open_menu_asks_for_the_options_beside_its_own(open_page):
     assert "Hold-out picks" in lab.choose("Method", "Hold-out").text() and not sent
 
 
+def test_a_slider_that_keeps_the_focus_is_not_asked_for_while_the_start_is_dragged(open_page):
+    lab = open_page()
+    until_answered_ahead(lab, slider(lab, "Learning rate").focus)
+    slider(lab, "Learning rate").focus()
+    sent = requests_to(lab.rest(), AHEAD)
+    lab.drag(lab.pixel("contour", 0, 4), lab.pixel("contour", 3, 4)).rest()
+    assert "from" in lab.link() and not sent
+
+
 def test_each_key_on_validations_lambda_reaches_the_next_one_tried(visit):
     lab, shown = visit("/validation#tune=ridge&lambda=0.001"), []
     for _ in range(3):

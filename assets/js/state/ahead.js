@@ -73,6 +73,8 @@ export function watchKept() {
   document.addEventListener("visibilitychange", returned);
   addEventListener("focus", returned);
   setInterval(checkTarget, WATCH_MS);
+  // A drag on a plot leaves the focus on the control that was used before it.
+  addEventListener("pointerdown", () => (target = null), { capture: true });
 }
 
 export function leave(control) {

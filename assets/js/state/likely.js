@@ -63,7 +63,7 @@ export function leadingTo(choices, { menu = false } = {}) {
       .map((choice) => ({ ...choice, share: 0 }));
   const near = ({ currentTarget }) => aim(currentTarget, likely, menu ? 0 : PASSING_MS);
   const away = ({ currentTarget }) => leave(currentTarget);
-  if (menu) return { onFocus: near, onBlur: away };
+  if (menu) return { onFocus: near, onPointerDown: near, onBlur: away };
   return {
     onPointerEnter: (event) => event.pointerType === "touch" || near(event),
     onPointerLeave: away,

@@ -1,6 +1,7 @@
 // The control for each kind of setting, built from the browser's own inputs.
 
 import { leave } from "../state/ahead.js";
+import { chip } from "./chip.js";
 import { withTerms } from "./glossary.js";
 import { icon } from "./icons.js";
 import { approach, changing } from "../state/likely.js";
@@ -73,7 +74,10 @@ function Slider({ setting, value, named }) {
       "aria-valuetext": value,
       onChange: slide,
       onKeyDown: nudge,
-      onPointerDown: () => (gesture.current = {}),
+      onPointerDown: () => {
+        gesture.current = {};
+        near();
+      },
       onPointerEnter: near,
       onPointerLeave: ({ target }) => target !== document.activeElement && leave(name),
       onFocus: near,
@@ -109,29 +113,22 @@ function Chips({ setting, value, named }) {
   const toggled = (text) =>
     chosen.includes(text) ? chosen.filter((other) => other !== text) : [...chosen, text];
   const change = (text) => ({ [setting.name]: several ? toggled(text).join(",") : text });
-  const chip = ([text, label]) =>
-    h(
-      "label",
-      {
-        key: text,
-        className: `chip${chosen.includes(text) ? " chosen" : ""}${named.disabled ? " locked" : ""}`,
-        ...changing(several || text !== value ? [change(text)] : []),
-      },
-      h("input", {
-        type: several ? "checkbox" : "radio",
-        name: setting.name,
-        checked: chosen.includes(text),
-        disabled: named.disabled,
-        onChange: () => set(change(text)),
-      }),
-      h("span", null, label),
-    );
+  const option = ([text, label]) => {
+    const input = {
+      type: several ? "checkbox" : "radio",
+      name: setting.name,
+      checked: chosen.includes(text),
+      disabled: named.disabled,
+      onChange: () => set(change(text)),
+    };
+    return chip(text, label, input, changing(several || text !== value ? [change(text)] : []));
+  };
   const group = {
     className: setting.widget,
     role: several ? "group" : "radiogroup",
     "aria-label": setting.label,
   };
-  return h("div", group, setting.options.map(chip));
+  return h("div", group, setting.options.map(option));
 }
 
 function Switch({ setting, value, named }) {

@@ -1,5 +1,6 @@
 // The part of Export that saves a plot for slides.
 
+import { chip } from "./chip.js";
 import { isAsking } from "../state/link.js";
 import { plots } from "../plot/plots.js";
 import { h, state, useState } from "../state/store.js";
@@ -40,18 +41,13 @@ export function Pictures({ save }) {
     }
     setProgress(null);
   };
-  const chip = (kind) =>
-    h(
-      "label",
-      { key: kind, className: kind === format ? "chip chosen" : "chip" },
-      h("input", {
-        type: "radio",
-        name: "format",
-        checked: kind === format,
-        onChange: () => setFormat(kind),
-      }),
-      h("span", null, FORMATS[kind].label),
-    );
+  const option = (kind) =>
+    chip(kind, FORMATS[kind].label, {
+      type: "radio",
+      name: "format",
+      checked: kind === format,
+      onChange: () => setFormat(kind),
+    });
   const button = (label, onClick) =>
     h("button", { key: label, className: "action", "aria-disabled": !!progress, onClick }, label);
   // A table makes all the type smaller, so it has a button of its own.
@@ -69,7 +65,7 @@ export function Pictures({ save }) {
     h(
       "div",
       { className: "segments", role: "radiogroup", "aria-label": "Format" },
-      formats.map(chip),
+      formats.map(option),
     ),
     suited(format).map(buttons),
     format === "gif" &&

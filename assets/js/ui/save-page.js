@@ -1,5 +1,6 @@
 // Export's "Interactive page". components/static/page.py is the other end.
 
+import { chip } from "./chip.js";
 import { positionsOf } from "./about.js";
 import { save } from "./export.js";
 import { isFixed } from "../state/link.js";
@@ -60,17 +61,12 @@ export function SavePage() {
     setMessage({ done: `Saved ${megabytes(file.size)}. ${positionsOf(piece.free)}` });
   }
 
-  const chip = ([name, label]) => {
+  const option = ([name, label]) => {
     const checked = free.includes(name);
     const disabled = !!progress || (!checked && free.length >= MOST_FREE);
     const onChange = () =>
       setFree(checked ? free.filter((each) => each !== name) : [...free, name]);
-    return h(
-      "label",
-      { key: name, className: `chip${checked ? " chosen" : disabled ? " locked" : ""}` },
-      h("input", { type: "checkbox", checked, disabled, onChange }),
-      h("span", null, label),
-    );
+    return chip(name, label, { type: "checkbox", checked, disabled, onChange });
   };
   const stop = () => {
     task.current = null;
@@ -90,7 +86,7 @@ export function SavePage() {
     h(
       "div",
       { className: "checks", role: "group", "aria-label": "Free controls" },
-      controls.filter(([name]) => !isFixed(name)).map(chip),
+      controls.filter(([name]) => !isFixed(name)).map(option),
     ),
     offer?.upload &&
       h(
