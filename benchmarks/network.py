@@ -16,35 +16,47 @@ from tests.servers import SERVERS, Server
 
 MOMENT_MS = 500  # between reaching a slider and moving it
 BETWEEN_KEYS_MS = 200
-DRAG_SECONDS = 1.0
-DRAGS = [  # the address, the slider, a card that it changes, and the share of its length to cover
-    ("/", "rate", "contour", -0.35),
-    ("/", "batch", "contour", 0.45),
-    ("/", "degree", "fit", 0.9),
-    ("/#degree=3", "rate", "contour", -0.35),
-    ("/#data=houses-all", "rate", "contour", -0.35),
-    ("/#data=moons", "rate", "contour", -0.35),
-    ("/#data=five", "start", "fit", 0.3),
-    ("/#penalty=ridge", "lambda", "contour", -0.3),
-    ("/#penalty=lasso", "lambda", "contour", -0.3),
-    ("/#loss=huber", "delta", "contour", -0.3),
-    ("/overfitting", "degree", "fit", 0.7),
-    ("/overfitting", "rows", "fit", 0.4),
-    ("/overfitting#view=samples", "degree", "fit", 0.7),
-    ("/overfitting#view=more", "degree", "fit", 0.7),
-    ("/overfitting#view=penalty", "lambda", "errors", 0.35),
-    ("/validation", "folds", "diagram", 0.4),
-    ("/validation#degree=1", "degree", "choice", 0.9),
-    ("/validation#tune=ridge&lambda=1e-6", "lambda", "choice", 0.35),
-    ("/cost", "n", "counts", 0.35),
-    ("/cost", "d", "counts", 0.35),
-    ("/cost#view=batches", "batch", "reads", 0.45),
+STOPS_A_SECOND = 45
+DRAGS = [  # the address, the slider, a card that it changes, and the way to go
+    ("/", "rate", "contour", -1),
+    ("/", "batch", "contour", 1),
+    ("/", "degree", "fit", 1),
+    ("/#degree=3", "rate", "contour", -1),
+    ("/#data=houses-all", "rate", "contour", -1),
+    ("/#data=moons", "rate", "contour", -1),
+    ("/#data=five", "start", "fit", 1),
+    ("/#penalty=ridge", "lambda", "contour", -1),
+    ("/#penalty=lasso", "lambda", "contour", -1),
+    ("/#loss=huber", "delta", "contour", -1),
+    ("/overfitting", "degree", "fit", 1),
+    ("/overfitting", "rows", "fit", 1),
+    ("/overfitting#view=samples", "degree", "fit", 1),
+    ("/overfitting#view=more", "degree", "fit", 1),
+    ("/overfitting#view=penalty", "lambda", "errors", 1),
+    ("/validation", "folds", "diagram", 1),
+    ("/validation#degree=1", "degree", "choice", 1),
+    ("/validation#tune=ridge&lambda=1e-6", "lambda", "choice", 1),
+    ("/cost", "n", "counts", 1),
+    ("/cost", "d", "counts", 1),
+    ("/cost#view=batches", "batch", "reads", 1),
 ]
 OPEN = """(address) => {
     document.activeElement.blur();
     lab.player.time = lab.player.clock?.end ?? 0;
     history.pushState(null, "", address);
     dispatchEvent(new PopStateEvent("popstate"));
+}"""
+PLACES = """(input, [name, way, most]) => {
+    const setting = { ...lab.modules["state/link.js"].declared(name), ...lab.state.controls[name] };
+    const [low, high] = setting.span ?? [setting.low, setting.high];
+    const { beside } = lab.modules["ui/stops.js"].stopsOf({ ...setting, low, high });
+    const stops = [Number(setting.value)];
+    while (stops.length <= most && beside(stops.at(-1), way) !== undefined)
+        stops.push(beside(stops.at(-1), way));
+    const { left, width } = input.getBoundingClientRect();
+    const shares = stops.map(setting.log ? Math.log10 : Number)
+        .map((at) => (at - input.min) / (input.max - input.min));
+    return shares.map((share) => left + 8 + share * (width - 16));
 }"""
 seeds = itertools.count(1)
 
@@ -93,29 +105,31 @@ def keys(lab):
     return found
 
 
-def drag(lab, link, address, name, card, reach):
-    """Take the thumb, and move it one way at an even speed, 60 times a second."""
+def drag(lab, link, address, name, card, way):
+    """Take the thumb, and cross 45 stops in a second, or as many as are left."""
     page = show(lab, address)
     slider = page.locator(f"#control-{name}")
     box = slider.bounding_box()
-    share = slider.evaluate("({value, min, max}) => (value - min) / (max - min)")
-    x, y = box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+    first, *places = slider.evaluate(PLACES, [name, way, STOPS_A_SECOND])
+    y = box["y"] + box["height"] / 2
+    # Playwright's own moves also look for drag and drop, which limits them to about 30 a second.
+    mouse, held = page.context.new_cdp_session(page), {"type": "mouseMoved", "button": "left"}
     sent = link.down.bytes
-    page.mouse.move(x, y)
+    page.mouse.move(first, y)
     page.wait_for_timeout(MOMENT_MS)
     page.mouse.down()
-    page.evaluate("(what) => { window.counting = pixels.drag(...what); }", [name, card])
-    began = time.perf_counter()
-    while (elapsed := time.perf_counter() - began) < DRAG_SECONDS:
-        page.mouse.move(x + reach * box["width"] * elapsed / DRAG_SECONDS, y)
-        time.sleep(max(0, began + elapsed + 1 / 60 - time.perf_counter()))
-    stops, repaints = page.evaluate("() => { pixels.held = false; return counting; }")
+    page.evaluate("(card) => { window.counting = pixels.repaints(card); }", card)
+    began, done = time.perf_counter(), 0
+    while done < len(places):  # A page that is slow to take a move misses the stops passed by then.
+        time.sleep(max(0, began + done / len(places) - time.perf_counter()))
+        done = min(len(places), max(done, int((time.perf_counter() - began) * len(places))) + 1)
+        mouse.send("Input.dispatchMouseEvent", held | {"x": places[done - 1], "y": y})
+    repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
-    title = f"drag {name} on {address}"
     lab.settle().page.wait_for_timeout(MOMENT_MS)
-    found = {"stops crossed/s": stops, "repaints/s": repaints}
-    found["kB through the link"] = (link.down.bytes - sent) / 1000
-    return {f"{title}: {name}": value for name, value in found.items()}
+    title = f"drag {name} on {address}"
+    found = {f"{title}: repaints, of {len(places)} stops": repaints}
+    return found | {f"{title}: kB through the link": (link.down.bytes - sent) / 1000}
 
 
 def measure(browser, url, link):

@@ -43,20 +43,12 @@
       return all.map((each) => each.waited);
     },
 
-    /** The values that a slider takes while `held`, and the frames whose pixels are new. */
-    async drag(name, card) {
-      let [stops, repaints, picture] = [0, 0, ink(card)];
-      let value = window.lab.state.values[name];
-      const count = () => (stops += value !== (value = window.lab.state.values[name]));
-      addEventListener("input", count);
-      const began = performance.now();
-      for (this.held = true; this.held;) {
+    /** The frames whose pixels are new, until the one after `held` is cleared. */
+    async repaints(card) {
+      let [count, picture] = [0, ink(card)];
+      for (this.held = true; this.held; count += picture !== (picture = ink(card)))
         await frameEnd();
-        repaints += picture !== (picture = ink(card));
-      }
-      removeEventListener("input", count);
-      const seconds = (performance.now() - began) / 1000;
-      return [stops / seconds, repaints / seconds];
+      return count;
     },
 
     /** Milliseconds from the start of the visit until 20 words show, and until a run moves. */

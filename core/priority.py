@@ -80,7 +80,9 @@ def _has_turn(request: _Request) -> bool:
     since = perf_counter() - QUICK_FOR
     if any(not other.long and other.began > since for other in _running):
         return False
-    return request is next(other for other in _running if other.long)
+    # Work in spare time is done in order, since what was asked for first is needed first.
+    spare = sorted((other for other in _running if other.cpu_limit), key=lambda other: other.began)
+    return request is next(other for other in _running if other.long and other not in spare[1:])
 
 
 def give_way() -> None:

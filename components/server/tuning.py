@@ -16,10 +16,10 @@ THREADS = 32
 TURNS, TURN_SECONDS = 2, 0.025
 # Reading an upload takes a whole core, so each process reads one at a time.
 UPLOADS_AT_ONCE = 1
-AHEAD_SECONDS = 0.05  # of computing for a request ahead, after which no further stop is begun
+AHEAD_SECONDS = 0.1  # of computing for a request ahead, after which no further stop is begun
 AHEAD_MOST_SECONDS = 0.2  # of computing, after which it is cut off
 AHEAD_STOPS = 8
-AHEAD_BYTES = 150_000  # of JSON, after which no further stop is begun
+AHEAD_BYTES = 250_000  # of JSON, after which no further stop is begun
 AHEAD_AT_ONCE = 2
 # Nothing is answered ahead while requests have filled this share of the last few seconds.
 BUSY_SHARE, BUSY_OVER_SECONDS = 0.5, 3

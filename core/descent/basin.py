@@ -10,7 +10,7 @@ from ..arrays import Floats
 from .plane import Plane
 from .rays import Rays
 from .section import Section
-from .surface import MARGIN, RINGS, Mesh, Relief, Window, doubling, spans
+from .surface import MARGIN, RINGS, Mesh, Relief, Window, doubling, spans, steady
 
 WIDEST = 2.5  # The window reaches at most this many times as far as the start, in any direction.
 FEW_ROWS = 150  # Up to here single rows bend the contours visibly, so more rays are traced.
@@ -100,7 +100,7 @@ def basin(section: Section, default: Floats, scale: float) -> Basin:
     outline = outline.clip(centre - widest, centre + widest)
     middle, half = (outline.max(axis=0) + outline.min(axis=0)) / 2, np.ptp(outline, axis=0) / 2
     half = np.maximum(1.05 * half, 1e-6 * widest)
-    return Basin(section, rays, rim, Window(spans(middle, half), floor, top))
+    return Basin(section, rays, rim, Window(steady(spans(middle, half)), floor, top))
 
 
 def growth(window: Window, plane: Plane, start: Floats) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 from propcache import cached_property
 from scipy.ndimage import map_coordinates
 
@@ -79,6 +80,14 @@ def spans(centre: Floats, half: Floats) -> tuple[tuple[float, float], ...]:
     return tuple(zip((centre - half).tolist(), (centre + half).tolist(), strict=True))
 
 
+def steady(ranges: ArrayLike) -> tuple[tuple[float, float], ...]:
+    """The ranges, widened by under 3% a side, so that they hold still under small changes."""
+    low, high = np.transpose(ranges)
+    step = np.ldexp(1.0, np.frexp((high - low) / 36)[1] - 1)
+    ends = np.floor(low / step) * step, np.ceil(high / step) * step
+    return tuple(zip(*(each.tolist() for each in ends), strict=True))
+
+
 def doubling(offset: Floats, half: Floats) -> float:
     """The power of two by which a window must grow to hold this offset from its centre."""
     return float(2.0 ** np.ceil(np.log2(max((np.abs(offset) / half).max() * (1 - 1e-3), 1.0))))
@@ -105,7 +114,7 @@ def bowl(objective: SquaredError, plane: Plane, default: Floats, start: Floats, 
     ellipse, bounded = unit_ellipses(objective, plane)
     reach = 1.05 * np.linalg.norm(bounded, axis=1)
     radius *= doubling(plane.project(start) - plane.origin, reach * radius) / zoom
-    window = Window(spans(plane.origin, reach * radius), lowest, lowest + radius**2)
+    window = Window(steady(spans(plane.origin, reach * radius)), lowest, lowest + radius**2)
     return Bowl(objective, plane, radius, ellipse, window)
 
 

@@ -12,7 +12,7 @@ import {
   keysOf,
   LIFE_MS,
 } from "./kept.js";
-import { isDragging } from "./pace.js";
+import { expectsDrag } from "./pace.js";
 import { drawnFigures } from "../plot/plots.js";
 import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
@@ -138,7 +138,7 @@ async function fetchAndKeep(requests) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: bodyOf({
-      request: { page, seen, have: keysOf(figures), hurried: isDragging() },
+      request: { page, seen, have: keysOf(figures), hurried: expectsDrag() },
       stops: requests.map(({ settings }) => settings),
     }),
     signal: control.signal,

@@ -2,19 +2,20 @@
 
 import { aim, leave, STOPS_A_REQUEST } from "./ahead.js";
 import { declared, isFixed, valuesAfter } from "./link.js";
-import { noteMove, pace } from "./pace.js";
+import { isDragging, noteMove, pace } from "./pace.js";
 import { state } from "./store.js";
 
-const REACH = { still: 8, backwards: 2, least: 8, most: 24 }; // stops
-// Forwards, it reaches past the stops that a drag of this speed crosses while an answer is awaited.
-const STOPS_A_MS = 0.075;
+const REACH = { still: 11, backwards: 2, least: 8, most: 24 }; // stops
+// In a drag, it reaches past the stops that are crossed at this speed while an answer is awaited.
+const STOPS_A_MS = 0.065;
 const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
 
 /** How many stops to have on one side of a thumb. */
 function reachOn(side, way, awaitedMs) {
   if (!way) return REACH.still;
   if (side !== way) return REACH.backwards;
-  return Math.max(REACH.least, Math.min(REACH.most, Math.floor(STOPS_A_MS * awaitedMs)));
+  const crossed = isDragging() ? Math.floor(STOPS_A_MS * awaitedMs) : 0;
+  return Math.max(REACH.least, Math.min(REACH.most, crossed));
 }
 
 /**

@@ -25,6 +25,7 @@ from core.descent.constraint import (
 )
 from core.descent.objective import DataObjective
 from core.descent.section import SAMPLED_ROWS, few_rows
+from core.descent.surface import steady
 from core.notation import rounded, subscript
 
 SHAPES = {"ridge": "circle", "lasso": "diamond"}
@@ -63,7 +64,7 @@ class PenaltyView:
     def ranges(self, zoom: int) -> Floats:
         plane, start = self.surface.plane, self.surface.setup.problem.start
         frame = frame_around(plane.project(self.track.theta), plane.origin, plane.project(start))
-        return plane.origin[:, None] + (frame - plane.origin[:, None]) / zoom
+        return np.array(steady(plane.origin[:, None] + (frame - plane.origin[:, None]) / zoom))
 
     def figure(self, view: View, ranges: Floats, equal: bool) -> Json:
         plane = self.surface.plane
