@@ -40,10 +40,10 @@ async def change(phone, page, settings, have=None, carry=None):
 
 
 def stops_beside(settings):
-    """The sixteen stops around the first slider among these settings, if there is one."""
+    """The 22 stops around the first slider among these settings, if there is one."""
     for name, value in settings.items():
         if name in ("rate", "lambda", "n", "degree", "folds"):
-            near = (way * far for far in range(1, 9) for way in (1, -1))
+            near = (way * far for far in range(1, 12) for way in (1, -1))
             stops = (value + k if isinstance(value, int) else value * 1.1**k for k in near)
             return [as_text(settings | {name: stop}) for stop in stops if stop > 0]
     return []

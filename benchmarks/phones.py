@@ -103,9 +103,15 @@ class Phone:
             self.rest_until = began + (len(reply) / BYTES_A_SECOND if replies else rest)
             self.refusals = 0 if replies else self.refusals + 1
 
+        async def ask_for_all():
+            for at in starts:
+                await ask_for(stops[at : at + STOPS_A_REQUEST])
+                if self.refusals:
+                    break
+
+        starts = iter(range(0, len(stops), STOPS_A_REQUEST))
         if time.perf_counter() >= self.rest_until:
-            starts = range(0, len(stops), STOPS_A_REQUEST)[:AHEAD_AT_ONCE]
-            await asyncio.gather(*(ask_for(stops[at : at + STOPS_A_REQUEST]) for at in starts))
+            await asyncio.gather(*(ask_for_all() for _ in range(AHEAD_AT_ONCE)))
 
     async def load_page(self):
         """Fetch the page and all its files, six at a time."""

@@ -50,3 +50,12 @@ def test_a_drag_leaves_out_a_slow_surface_and_nothing_else(penalty, left_out):
     if left_out:
         del whole["cards"]["surface"]["figure"]
     assert hurried == whole
+
+
+@pytest.mark.parametrize(
+    "link", ["/#penalty=ridge&lambda=", "/#penalty=lasso&lambda=", "/#loss=huber&delta="]
+)
+def test_the_contours_axes_hold_still_between_most_stops(link):
+    figures = [ask(f"{link}{0.1 * 0.9**k:.3g}")["cards"]["contour"]["figure"] for k in range(12)]
+    assert len({str(each["layout"]) for each in figures}) < 12 / 2
+    assert len({str(each["marks"]) for each in figures}) == 12

@@ -1,8 +1,9 @@
-"""A request that has paused for a quick one must hold nothing that the quick one needs."""
+"""Which request goes first. One that has paused must hold nothing that another needs."""
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+from core import priority
 from core.descent import objective
 from core.descent.objective import Criterion, DataObjective
 
@@ -23,3 +24,24 @@ def test_one_objective_is_solved_while_another_waits(monkeypatch):
         assert paused.wait(20) and quick.lowest > 2
         resume.set()
         assert waiting.result() < 2
+
+
+def test_work_in_spare_time_is_done_in_the_order_that_it_came(monkeypatch):
+    monkeypatch.setattr(priority, "SLICE", 0)
+    monkeypatch.setattr(priority, "LEAST_SHARE", 1e-12)  # No pause ends by itself.
+    monkeypatch.setattr(priority, "LONGEST_PAUSE", 20)
+    begun, done = {"first": Event(), "second": Event()}, []
+
+    def work(name):
+        with priority.in_spare_time(60):
+            begun[name].set()
+            assert begun["second"].wait(20)
+            for _ in range(5):
+                priority.give_way()
+                done.append(name)
+
+    with ThreadPoolExecutor(2) as threads:
+        for name in begun:
+            threads.submit(work, name)
+            assert begun[name].wait(20)
+    assert done == ["first"] * 5 + ["second"] * 5

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.linear_model import Lasso, Ridge
 
 from core.descent.basin import basin, slope
@@ -16,7 +18,7 @@ from core.descent.creases import creases
 from core.descent.objective import Criterion, DataObjective
 from core.descent.plane import coefficient_plane, plane_through
 from core.descent.section import Section, is_estimated
-from core.descent.surface import RINGS
+from core.descent.surface import RINGS, steady
 
 ROW_LOSS = {
     "mse": lambda p, y: (p - y) ** 2,
@@ -138,3 +140,10 @@ def test_a_loss_that_falls_for_ever_has_true_contours_round_its_penalty():
     heights = [plain_loss(data, plane.theta_at(ring)) for ring in rings if len(ring)]
     assert len(heights) > 4
     assert max(np.ptp(each) / each.max() for each in heights) < 0.01
+
+
+@given(st.floats(-1e9, 1e9), st.floats(1e-3, 1e3), st.integers(-150, 150))
+def test_a_steady_range_holds_its_own_with_little_to_spare(low, width, power):
+    low, high = low * 10.0**power, (low + width) * 10.0**power
+    [(start, end)] = steady([(low, high)])
+    assert 0 <= low - start < 0.03 * (high - low) and 0 <= end - high < 0.03 * (high - low)
