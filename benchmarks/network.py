@@ -128,8 +128,8 @@ def drag(lab, link, address, name, card, way):
     page.mouse.up()
     lab.settle().page.wait_for_timeout(MOMENT_MS)
     title = f"drag {name} on {address}"
-    found = {f"{title}: repaints, of {len(places)} stops": repaints}
-    return found | {f"{title}: kB through the link": (link.down.bytes - sent) / 1000}
+    found = {"repaints": repaints, "stops": len(places), "kB": (link.down.bytes - sent) / 1000}
+    return {f"{title}: {name}": value for name, value in found.items()}
 
 
 def measure(browser, url, link):

@@ -30,9 +30,11 @@ def line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
     return {"kind": "line", "at": _columns(x, y), "color": color, **style}
 
 
-def log_line(x: Floats, y: Floats, color: str, **style: Any) -> Json:
-    """A line on axes that span powers of ten, where a number's written digits are enough."""
-    return line([], [], color, **style) | {"at": pack_rounded([x, y])}
+def log_lines(x: Floats, ys: list[Floats], styles: list[Json]) -> list[Json]:
+    """Lines on axes that span powers of ten, where a number's written digits are enough."""
+    across, *ups = pack_rounded([x, *ys])
+    pairs = zip(ups, styles, strict=True)
+    return [line([], [], **style) | {"at": [across, up]} for up, style in pairs]
 
 
 def lines(x: ArrayLike, ys: ArrayLike, color: str, **style: Any) -> Json:

@@ -62,14 +62,19 @@ class Scatter:
 
     def curves(self, x: Floats, ys: Floats, color: str, **style: Any) -> Json:
         """The same for `marks.lines`."""
-        across, up = self._packed(x, np.clip(ys, -1e38, 1e38).ravel())
-        return marks.lines([], [], color, **style) | {"x": across, "ys": up}
+        heights = np.clip(ys, -1e38, 1e38).ravel()
+        across, up = self._widths(heights)
+        [at], [packed] = pack_rounded([x], across), pack_rounded([heights], up)
+        return marks.lines([], [], color, **style) | {"x": at, "ys": packed}
 
     def _packed(self, x: Floats, y: Floats) -> list[Json]:
+        return pack_rounded([x, y], np.broadcast_arrays(*self._widths(y)))
+
+    def _widths(self, y: Floats) -> tuple[float, Floats]:
         # A height far outside the axes sets only the steepness with which the curve leaves them.
         height = np.fmax(np.ptp(self.y_span), np.abs(y - y.clip(*self.y_span)))
         # Neighbouring points are a few pixels apart, so a smooth curve needs finer parts.
-        return [*pack_rounded([x], np.ptp(self.x_span) / 4), *pack_rounded([y], height / 4)]
+        return np.ptp(self.x_span) / 4, height / 4
 
     def frame(self) -> Json:
         spans = zip(self.names, (self.x_span, self.y_span), strict=True)

@@ -54,9 +54,8 @@ def show_methods(values: Values, view: View) -> None:
     job, field, places = read_job(values)
     slider, here = SLIDERS[field], {method: float(job.operations(method)) for method in METHODS}
     curves, now = counts(job, field, places), getattr(job, field)
-    overlay = [
-        marks.log_line(places, curves[m], COLORS[m], width=3, name=NAMES[m]) for m in METHODS
-    ]
+    styles = [{"color": COLORS[m], "width": 3, "name": NAMES[m]} for m in METHODS]
+    overlay = marks.log_lines(places, [curves[m] for m in METHODS], styles)
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
     symbol, sentences = slider.label[-1], []
     crossed = crossings(job, field, (slider.low, slider.high))
