@@ -99,6 +99,10 @@ def every_page(server):
         changing, _ = ask(server, page, file | settings | change, have=have)
         title = f"{page} {' '.join(settings.values())[:24]}, then {next(iter(change))}"
         row(title, opening, changing, peak_megabytes(server))
+    script = {"page": "/", "settings": file, "kind": "script", "library": "numpy"}
+    body, began = json.dumps(script).encode(), time.perf_counter()
+    fetch(Request(f"{server.url}/export", body, {"Content-Type": "application/json"})).read()
+    row("the Descent script", 1000 * (time.perf_counter() - began), "", peak_megabytes(server))
 
 
 def second_visits(server, other):
