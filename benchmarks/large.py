@@ -65,7 +65,7 @@ def awkward_files():
 
 def post(url, data, **headers):
     began = time.perf_counter()
-    reply = json.load(fetch(Request(url, data, {"Content-Type": "application/json", **headers})))
+    reply = fetch(Request(url, data, {"Content-Type": "application/json", **headers})).read()
     return 1000 * (time.perf_counter() - began), reply
 
 
@@ -79,12 +79,13 @@ def peak_megabytes(server):
 
 def upload(server, data):
     took, sent = post(f"{server.url}/upload", data, **{"X-File-Name": "large.csv"})
-    return took, {"data": "upload", "file": sent["key"]}
+    return took, {"data": "upload", "file": json.loads(sent)["key"]}
 
 
 def ask(server, page, settings, **more):
     body = json.dumps(callback_body(page, settings, **more))
-    took, reply = post(f"{server.url}/{CALLBACK}", body.encode())
+    took, sent = post(f"{server.url}/{CALLBACK}", body.encode())
+    reply = json.loads(sent)
     assert not reply["notices"] and not reply["complaints"], reply
     return took, {name: card.get("key") for name, card in reply["cards"].items()}
 
@@ -100,9 +101,8 @@ def every_page(server):
         title = f"{page} {' '.join(settings.values())[:24]}, then {next(iter(change))}"
         row(title, opening, changing, peak_megabytes(server))
     script = {"page": "/", "settings": file, "kind": "script", "library": "numpy"}
-    body, began = json.dumps(script).encode(), time.perf_counter()
-    fetch(Request(f"{server.url}/export", body, {"Content-Type": "application/json"})).read()
-    row("the Descent script", 1000 * (time.perf_counter() - began), "", peak_megabytes(server))
+    took, _ = post(f"{server.url}/export", json.dumps(script).encode())
+    row("the Descent script", took, "", peak_megabytes(server))
 
 
 def second_visits(server, other):
