@@ -1,5 +1,7 @@
-PYTHON ?= python3
+# orjson and clevercsv have no wheels for Python 3.15, so the version in .python-version goes first.
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 14) and "Descent Lab needs Python 3.14 or later.")
 
 .PHONY: run test lint format bench vendor
 
@@ -30,8 +32,8 @@ vendor: .venv/ready node_modules/.package-lock.json
 	node trim-plotly.js "$$($(BIN)/python -c 'import plotly; print(plotly.__path__[0])')/package_data/plotly.min.js"
 
 .venv/ready: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or later.")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PYTHON) -c '$(NEW_ENOUGH)'
+	$(BIN)/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 

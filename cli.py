@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 __all__ = ["CannotListen", "Running", "main", "start"]
 
 
-def _load_app() -> "Flask":
+def _load_app() -> Flask:
     from app import server
 
     return server
 
 
-def start(host: str = "127.0.0.1", port: int = 8050, app: "Flask | None" = None) -> Running:
+def start(host: str = "127.0.0.1", port: int = 8050, app: Flask | None = None) -> Running:
     """Serve from a background thread, until `stop()` or the end of the program.
 
     Port 0 picks a free one. Requests can be sent as soon as this returns.

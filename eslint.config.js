@@ -55,6 +55,7 @@ export default [
             "user-select",
             "word-break", // its break-word stands in for overflow-wrap: anywhere
           ],
+          allowFunctions: ["fit-content"], // Safari has had it for grid tracks since 10.1.
           // These have a stand-in beside them.
           allowAtRules: ["container"],
           allowSelectors: ["backdrop"],

@@ -48,7 +48,7 @@ class _Server:
             self._child.stdin.write(request)
             self._child.stdin.flush()
             return pickle.load(self._child.stdout)
-        except (OSError, EOFError):
+        except OSError, EOFError:
             raise RuntimeError(
                 f"Descent Lab's server ended with status {self._child.wait()}. Run `descent-lab` "
                 "in a terminal to see why."

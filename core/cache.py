@@ -3,13 +3,11 @@
 import sys
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache
-
-T = TypeVar("T")
 
 # Results of the size that only large uploads give have room of their own. They cannot push a
 # whole class's results out, and a worker that sees none stays small.
@@ -45,7 +43,7 @@ def recall(key: Hashable) -> Any:
     return entry[1] if entry else None
 
 
-def remember(key: Hashable, compute: Callable[[], T]) -> T:
+def remember[T](key: Hashable, compute: Callable[[], T]) -> T:
     """Return `compute()`, reusing an earlier result with this key. Callers must not change it.
 
     The key names everything that the result depends on, starting with what it is.

@@ -39,7 +39,7 @@ class Tolerance:
     negligible: float  # a term that never exceeds this is only rounding
 
     @classmethod
-    def of(cls, y: Floats, fitted: Floats, elsewhere: Floats) -> "Tolerance":
+    def of(cls, y: Floats, fitted: Floats, elsewhere: Floats) -> Tolerance:
         """`y` and `fitted` are of training rows. The curve is `fitted`, then `elsewhere`."""
         spread = abs(y[0]) if is_constant(y) else np.ptp(y)
         rmse = np.sqrt(without_rounding(np.mean((fitted - y) ** 2, keepdims=True), y))[0]

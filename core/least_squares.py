@@ -1,10 +1,10 @@
 """The mean squared error of a linear model, as a function of its parameters θ."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache import cached_property
 from scipy.linalg import lapack
 
 from .arrays import Floats
@@ -45,7 +45,7 @@ class SquaredError:
     weight: float = 1.0
 
     @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike, weight: float = 1.0) -> "SquaredError":
+    def of(cls, X: ArrayLike, y: ArrayLike, weight: float = 1.0) -> SquaredError:
         X, y = np.asarray(X, float), np.asarray(y, float)
         if X.ndim != 2 or y.shape != X.shape[:1] or not X.size:
             raise InputError(

@@ -4,18 +4,16 @@ import math
 import re
 from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from core.errors import InputError
 from core.notation import exact, format_number
-
-T = TypeVar("T")
 
 Options = tuple[tuple[str, ...], ...]  # (value, label) or (value, label, group)
 
 
 @dataclass(frozen=True)
-class Setting(Generic[T]):
+class Setting[T]:
     name: str  # its key in the link
     label: str
     default: T

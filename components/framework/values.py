@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
 from components.framework.settings import Setting, Text, TooLarge
 from core.errors import InputError
-
-T = TypeVar("T")
 
 VERSION_KEY, LINK_VERSION = "v", "1"  # Every link begins with its format, as in "#v=1".
 SET_BACK = " It was set back."  # A caller that refuses a bad link removes this from a complaint.
@@ -24,7 +22,7 @@ class Values:
         self.corrected: dict[str, str | None] = {}  # what the link should say instead
         self.complaints: list[str] = []
 
-    def read(self, setting: Setting[T], **changes: Any) -> T:
+    def read[T](self, setting: Setting[T], **changes: Any) -> T:
         """The setting's value. `changes` replace fields that depend on the data, such as `high`."""
         if changes:
             setting = replace(setting, **changes)
@@ -41,7 +39,7 @@ class Values:
         self.controls[setting.name] = {"value": setting.text(value), **changes}
         return value
 
-    def read_json(self, setting: Text, kind: type[T]) -> T:
+    def read_json[T](self, setting: Text, kind: type[T]) -> T:
         """A list or dict that the link holds as JSON. The caller checks what is inside."""
         try:
             value = orjson.loads(self.read(setting) or orjson.dumps(kind()))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, TypeVar, Unpack, cast
+from typing import Any, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +14,6 @@ from components.framework.markup import Json, Node, el
 from components.framework.messages import Captions, Card, CardOptions, Clock, Shown
 from components.plotting import charts
 from core.errors import InputError
-
-T = TypeVar("T")
 
 
 class Blocked(InputError):
@@ -39,7 +37,7 @@ class View:
     facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote
     asking: bool = False  # True while the answers are hidden, so that a class can work them out
 
-    def answer(self, shown: T, instead: Any = None) -> T:
+    def answer[T](self, shown: T, instead: Any = None) -> T:
         """Tag a mark, legend entry, node or text as an answer. While asking, `instead` replaces it.
 
         None is left out of marks, elements and panels. A legend entry turns blank, and keeps its
@@ -50,7 +48,7 @@ class View:
         is_key = instead is None and isinstance(shown, dict) and "kind" not in shown
         return cast(T, cast(Json, shown) | {"blank": True} if is_key else instead)
 
-    def answers(self, *shown: T) -> list[T]:
+    def answers[T](self, *shown: T) -> list[T]:
         return [self.answer(each) for each in shown]
 
     def captions(self, shown: str, instead: str) -> Captions:

@@ -142,4 +142,4 @@ def table_of(view: View, tiles: Sequence[Tile], titles: Sequence[str], digits: i
     if len(names) > 3:  # The column's name would not fit above each power.
         columns[1:] = (power_name("x", power) for power in range(1, len(names)))
     head = ["Fit", f"Train{shared}", *[f"Test{shared}"] * tested, *columns]
-    return [head, *map(row, tiles, titles)]
+    return [head, *map(row, tiles, titles, strict=True)]

@@ -134,5 +134,5 @@ def holds(claim: str, facts: Facts) -> bool:
     left, comparison, right = parts_of(claim)
     try:
         return bool(_COMPARISONS[comparison](value(left), value(right)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False

@@ -63,7 +63,7 @@ class ClassScatter(Scatter):
         assert self.classes
         test = [marks.key("test", "muted", "circle", hollow=True)] if len(self.test[0]) else []
         return [
-            *map(marks.key, class_names(self.classes), COLORS, SHAPES),
+            *map(marks.key, class_names(self.classes), COLORS, SHAPES, strict=True),
             *View(asking=self.asking).answers(*test),
         ]
 

@@ -54,7 +54,7 @@ def coefficient_bars(names: Sequence[str], coefficients: Floats, digits: int = 3
 
     bars = el(
         "ul.bars.upright" if upright else "ul.bars",
-        *map(bar, names, coefficients, sizes),
+        *map(bar, names, coefficients, sizes, strict=True),
         style={"--zero": f"{-low * unit:.2f}%"},
     )
     if not upright or not sizes.any():

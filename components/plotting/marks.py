@@ -48,7 +48,8 @@ def rings(outlines: Floats, ranges: ArrayLike, color: str, **style: Any) -> Json
 
     They are drawn in order, each filled with its colour in `fills`.
     """
-    at = map(pack_grid, np.moveaxis(outlines, -1, 0), np.ptp(ranges, axis=1))
+    widths = np.ptp(np.array(ranges, float), axis=1)
+    at = map(pack_grid, np.moveaxis(outlines, -1, 0), widths, strict=True)
     return {"kind": "rings", "at": [*at], "points": outlines.shape[1], "color": color, **style}
 
 

@@ -44,7 +44,7 @@ def urls_of(host: str, port: int) -> list[str]:
 
 
 def serve(
-    listener: socket.socket, host: str, app: "Flask", processes: int = tuning.PROCESSES
+    listener: socket.socket, host: str, app: Flask, processes: int = tuning.PROCESSES
 ) -> Running:
     """Serve until `stop()` or the end of the program. Requests can be sent once this returns."""
     from components.server.connections import Server

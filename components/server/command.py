@@ -127,7 +127,7 @@ def _announce(urls: list[str]) -> None:
     print("Press Ctrl+C to stop.", flush=True)
 
 
-def run(load_app: "Callable[[], Flask]") -> None:
+def run(load_app: Callable[[], Flask]) -> None:
     arguments = read_arguments(sys.argv[1:])
     if arguments.lessons:
         os.environ["DESCENT_LAB_LESSONS"] = arguments.lessons

@@ -36,7 +36,7 @@ class TradeOff:
     def reads(self) -> Floats:
         return self.updates * self.sizes
 
-    def joined(self, other: "TradeOff") -> "TradeOff":
+    def joined(self, other: TradeOff) -> TradeOff:
         """The sizes of both, in order."""
         sizes, first = np.unique(np.append(self.sizes, other.sizes), return_index=True)
         pairs = (self.noise, other.noise), (self.updates, other.updates), (self.rates, other.rates)

@@ -36,7 +36,7 @@ class Job:
         }
         return np.asarray(counts[method], float)
 
-    def along(self, field: str, values: Floats | float) -> "Job":
+    def along(self, field: str, values: Floats | float) -> Job:
         return replace(self, **{field: values})  # type: ignore[arg-type]
 
 

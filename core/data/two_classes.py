@@ -38,7 +38,7 @@ PATTERNS = {
     ),
     "circles": Pattern(
         "Two circles",
-        lambda angle, side: (3 - side) / 2 * np.array([np.cos(angle), np.sin(angle)]),
+        lambda angle, side: ((3 - side) / 2 * np.cos(angle), (3 - side) / 2 * np.sin(angle)),
         0.36,
         degree=2,
     ),

@@ -1,9 +1,9 @@
 """A convex loss that is not quadratic, over a plane: the counterpart of the bowl."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 from scipy.ndimage import map_coordinates
 
 from ..arrays import Floats

@@ -20,7 +20,7 @@ class Units:
     best: Floats  # It is NaN where the loss has no minimum.
 
     @classmethod
-    def at(cls, names: tuple[str, ...], matrix: Floats, objective: DataObjective) -> "Units":
+    def at(cls, names: tuple[str, ...], matrix: Floats, objective: DataObjective) -> Units:
         optimum = objective.optimum(np.zeros(objective.dimension))
         if not objective.has_minimum:
             return cls(names, matrix, np.full(len(names), np.nan))

@@ -55,7 +55,7 @@ def fingerprint(*functions: CodeType) -> str | None:
     """A hash of the functions' source, or None if one has no source, as at a prompt."""
     try:
         return sha256("".join(map(inspect.getsource, functions)).encode()).hexdigest()[:16]
-    except (OSError, TypeError):
+    except OSError, TypeError:
         return None
 
 

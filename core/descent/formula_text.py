@@ -21,7 +21,7 @@ class Base(NamedTuple):
 
     kind: int
     text: str
-    inside: tuple[tuple["Factors", float], ...] = ()  # A bracket holds these terms.
+    inside: tuple[tuple[Factors, float], ...] = ()  # A bracket holds these terms.
 
 
 Factors = tuple[tuple[Base, float], ...]  # each base, with its power
@@ -32,7 +32,7 @@ def written(tree: Tree) -> str | None:
     """The text, which `parse` can read. None if it is too long, or a number in it has no value."""
     try:
         text = _text(_terms(tree))
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         return None
     return text if len(text) <= MOST_CHARACTERS else None
 

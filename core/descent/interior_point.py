@@ -24,11 +24,11 @@ class Ramps:
     width: Floats
 
     @classmethod
-    def alike(cls, rows: Floats, target: Floats, low: float, high: float, width: float) -> "Ramps":
+    def alike(cls, rows: Floats, target: Floats, low: float, high: float, width: float) -> Ramps:
         return cls(rows, target, *(np.full(len(rows), float(each)) for each in (low, high, width)))
 
     @classmethod
-    def joined(cls, parts: list["Ramps"]) -> "Ramps":
+    def joined(cls, parts: list[Ramps]) -> Ramps:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache import cached_property
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -51,7 +50,7 @@ class Criterion:
         return ("½·" if self.weight == 0.5 else "") + self.entry.title
 
     @property
-    def unpenalised(self) -> "Criterion":
+    def unpenalised(self) -> Criterion:
         return replace(self, penalty=None, strength=0.0)
 
     @cached_property
@@ -93,13 +92,13 @@ class DataObjective:
     @classmethod
     def of(
         cls, X: ArrayLike, y: ArrayLike, criterion: Criterion = MSE, intercept: bool = True
-    ) -> "DataObjective":
+    ) -> DataObjective:
         squares = SquaredError.of(X, y, criterion.weight)
         if criterion.entry.classes and not np.isin(squares.rows[:, -1], (0, 1)).all():
             raise InputError(f"{criterion.entry.title} needs two classes: every y must be 0 or 1.")
         return cls(criterion, squares, intercept)
 
-    def under(self, criterion: Criterion) -> "DataObjective":
+    def under(self, criterion: Criterion) -> DataObjective:
         """The same rows and weight under another criterion, such as another λ."""
         return replace(self, criterion=criterion)
 

@@ -24,7 +24,7 @@ class Solution:
     attained: bool = True
 
 
-def solve(objective: "DataObjective") -> Solution:
+def solve(objective: DataObjective) -> Solution:
     criterion, zero = objective.criterion, np.zeros(objective.dimension)
     start = zero if criterion.entry.classes else objective.squares.optimum(zero)
     if objective.loss(zero) < objective.loss(start):
@@ -44,14 +44,14 @@ def solve(objective: "DataObjective") -> Solution:
     return Solution(best, 0.0 if exact else float(objective.loss(best)))
 
 
-def curvatures(objective: "DataObjective", theta: Floats, reach: Floats | float) -> Floats:
+def curvatures(objective: DataObjective, theta: Floats, reach: Floats | float) -> Floats:
     """Each row's second derivative, averaged over predictions within `reach` of its own."""
     prediction, y = objective.rows[:, :-1] @ theta, objective.rows[:, -1]
     above, below = (objective.criterion.slope(prediction + way, y) for way in (reach, -reach))
     return np.maximum(above - below, 0) / (2 * reach)
 
 
-def _newton(objective: "DataObjective", theta: Floats) -> list[Floats]:
+def _newton(objective: DataObjective, theta: Floats) -> list[Floats]:
     """The points of Newton's method. A step is halved until it does not raise the loss."""
     path, loss = [theta], objective.loss(theta)
     negligible = 1e-3 * ROUNDING * loss
@@ -67,7 +67,7 @@ def _newton(objective: "DataObjective", theta: Floats) -> list[Floats]:
     return path
 
 
-def _model_minimum(objective: "DataObjective", theta: Floats) -> Floats:
+def _model_minimum(objective: DataObjective, theta: Floats) -> Floats:
     """The minimum once every curved part of the objective is replaced by its parabola at θ."""
     give_way()
     criterion, strengths = objective.criterion, objective.strengths
@@ -98,7 +98,7 @@ def _model_minimum(objective: "DataObjective", theta: Floats) -> Floats:
     return minimise(theta, root, gradient, Ramps.joined(ramps), float(objective.loss(theta)))
 
 
-def _separable(objective: "DataObjective", theta: Floats) -> bool:
+def _separable(objective: DataObjective, theta: Floats) -> bool:
     """Whether some direction moves a row further into its own class, and none out of it.
 
     `theta` is where Newton's method ended, which settles most cases without a linear program.

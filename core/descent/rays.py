@@ -70,7 +70,7 @@ class Rays:
         """(levels, ways, 2): the places at which the ways meet the contours."""
         return self.centre + self.reach(ways, levels, passes)[..., None] * ways
 
-    def fitted_to(self, level: float) -> "Rays":
+    def fitted_to(self, level: float) -> Rays:
         """Rays that are spread evenly round this contour, however thin it is."""
         rays = self
         for _ in range(2):

@@ -1,9 +1,9 @@
 """A loss on data as a function of the place on a plane, cheap enough to draw."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from propcache import cached_property
 
 from ..arrays import Floats, Rows
 from .objective import DataObjective
@@ -52,7 +52,7 @@ class Section:
         return [(share, _only(whole, far)), (1 - share, sample)]
 
     @cached_property
-    def _correction(self) -> tuple[Floats, Floats]:
+    def _correction(self) -> tuple[float, Floats]:
         """What those rows lack in height and slope at the plane's anchor."""
         theta, signed = self.plane.anchor, [(-1.0, self.objective), *self._parts]
         lift = -np.sum([share * part.loss(theta) for share, part in signed])

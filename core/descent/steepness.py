@@ -30,7 +30,7 @@ def steepness_of(objective: DataObjective, start: Floats) -> Steepness:
     distance = max(float(np.sqrt(np.mean(way**2))), float(y.std())) or 1.0
     # The squared error has a second derivative of 2, so each of these is a multiple of its bowl.
     first, last = (curvatures(objective, at, distance / 10) / 2 for at in (start, best))
-    overall = curvatures(objective, (start + best) / 2, distance / 2).mean() / 2
+    overall = float(curvatures(objective, (start + best) / 2, distance / 2).mean()) / 2
     overall = overall or 1 / distance  # Every row may stay on one straight side all the way.
     sharpest = max(first.mean(), last.mean(), overall)
     gentlest = overall * _gentlest(squares)

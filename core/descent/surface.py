@@ -1,11 +1,11 @@
 """The loss over a plane, sampled for drawing as a surface and as contours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache import cached_property
 from scipy.ndimage import map_coordinates
 
 from ..arrays import Floats
@@ -172,7 +172,7 @@ def relief(landscape: Landscape, start: Floats, zoom: int) -> Relief:
         return Relief(landscape, Window(ranges, 0.0, 1.0))
     # A pole would flatten everything else, so the range stops a little past the bulk.
     low, high = np.quantile(loss, [0.05, 0.9])
-    floor, top = max(loss.min(), 2 * low - high), min(loss.max(), 2 * high - low)
+    floor, top = float(max(loss.min(), 2 * low - high)), float(min(loss.max(), 2 * high - low))
     if landscape.minima:
         floor = min(floor, landscape.loss(np.array(landscape.minima)).min())
     if landscape.top and zoom == 1 and not grown:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Rows
 from ..data.datasets import Dataset
@@ -73,7 +74,7 @@ class Encoder:
             return np.empty(0, int)
         return np.flatnonzero(self.level_of == self.levels.index(self.dropped))
 
-    def relearnt(self, source: Source, train: Rows) -> "Encoder":
+    def relearnt(self, source: Source, train: Rows) -> Encoder:
         """The same columns, with the mean, spread and most common levels of these rows only."""
         if self.term.kind == "std":
             mean, sd = centre_and_spread(source[self.term.column, False][train])
@@ -89,7 +90,7 @@ class Encoder:
         level_of[common] = places[: len(common)]
         return replace(self, level_of=level_of)
 
-    def columns(self, source: Source) -> Floats:
+    def columns(self, source: Source) -> Floats | NDArray[np.bool]:
         kind, option = self.term.kind, self.term.option
         x = source[self.term.column, kind == "onehot"]
         if self.level_of is not None:
@@ -131,7 +132,7 @@ class Design:
         whole = [owner for owner in owners if owner is None or (owner.levels and not owner.dropped)]
         return [place for place, owner in enumerate(owners) if whole and owner is whole[0]]
 
-    def relearnt(self, train: Rows, test: Rows) -> "Design":
+    def relearnt(self, train: Rows, test: Rows) -> Design:
         """The design of these rows alone, whose encoders have seen only `train`."""
         rows = np.append(train, test)
         source, places = self.rows(rows), np.arange(len(rows))
@@ -195,7 +196,8 @@ def build_design(dataset: Dataset, model: Model, split: Split) -> Design:
             unseen = usable & (encoder.level_of[codes] < 0)
             if unseen.any():
                 some = tuple(
-                    _label(labels[term.column][code]) for code in np.unique(codes[unseen])[:3]
+                    _label(labels[term.column][code])
+                    for code in np.unique(codes[unseen])[:3].tolist()
                 )
                 notes.append(DesignNote("unseen", term.column, int(unseen.sum()), some))
                 usable &= ~unseen

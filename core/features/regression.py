@@ -26,7 +26,7 @@ class WorkingColumns:
     mixing: Floats
 
     @classmethod
-    def of(cls, design: Design) -> "WorkingColumns":
+    def of(cls, design: Design) -> WorkingColumns:
         owners, mixing, bases = design.owners, np.eye(len(design.names)), {}
         whole = design.constant
         ones = np.isin(range(len(owners)), whole).astype(float)

@@ -2,10 +2,10 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Lock
 
 import numpy as np
-from propcache import cached_property
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
 
@@ -41,7 +41,7 @@ class Penalised:
     rest: float
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, degree: int) -> "Penalised":
+    def of(cls, x: Floats, y: Floats, degree: int) -> Penalised:
         columns = polynomial_columns(x, degree, "standardised")
         level, centred = about_mean(y)
         rows = np.column_stack([columns.at(x)[:, 1:], centred])

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,8 @@ import pandas as pd
 from ..notation import exact
 
 # Floats that need no more reading, UTF-8 bytes of a fixed width, or trimmed labels.
-Column: TypeAlias = np.ndarray | pd.Categorical
-Row: TypeAlias = list[str]
+type Column = np.ndarray | pd.Categorical
+type Row = list[str]
 
 WIDEST_VALUE = 48  # bytes; no number or date is longer
 NO_LABEL = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", r"\N"}

@@ -199,11 +199,11 @@ class ColumnReader:
                     "Set the type to “date, day first” or “date, month first”."
                 )
                 return None
-            day_first = needs_day
+            day_first = bool(needs_day)
             if not needs_day and not needs_month:
                 dotted = any(part.get("gap") == "." for part in parts)
                 monthly = (values == values.astype("M8[M]"))[~np.isnat(values)].all()
-                day_first = dotted or monthly or self.file.mark == ","
+                day_first = dotted or bool(monthly) or self.file.mark == ","
                 doubt = (
                     "dates such as 01/02/2024 are ambiguous, and none here settles the order. "
                     f"They were read {'day' if day_first else 'month'} first; if that is wrong, "

@@ -73,7 +73,7 @@ def drop_other_rows(
     # Only the last rows, and those that open suspiciously, are looked at one by one.
     for i in _opening_with(columns[first], layout.header[first])[10 * HEAD_ROWS :: -1]:
         drop(i, last=False)
-    for i in np.flatnonzero(keep)[:-HEAD_ROWS:-1] if layout.numeric else []:
+    for i in np.flatnonzero(keep)[:-HEAD_ROWS:-1].tolist() if layout.numeric else []:
         if not drop(i, last=True):
             break
     for what, rows in dropped.items():

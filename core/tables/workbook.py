@@ -32,7 +32,7 @@ def read_workbook(data: bytes, corrections: Corrections, notes: Notes) -> Grid:
         if data.startswith(_ZIP):
             _check_archive(data)
         sheet, sheets, rows = _open_sheet(data, corrections.sheet)
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except PasswordError:
         raise InputError("This workbook has a password. Save a copy without one.") from None

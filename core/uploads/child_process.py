@@ -12,11 +12,9 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Lock, Thread, Timer
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psutil
-
-T = TypeVar("T")
 
 MOST_BYTES, MOST_SECONDS = 600 * 10**6, 45
 # The child is stopped short of the limit, since it keeps growing between two looks at it.
@@ -34,7 +32,7 @@ class Child:
         self._lock = Lock()
         atexit.register(self._stop)
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: Any) -> T:
         """Raises MemoryError or TimeoutError at a limit, and ChildProcessError for other faults."""
         with self._lock:
             if self._idle:
@@ -114,7 +112,7 @@ def _exchange(process: subprocess.Popen[bytes], request: object) -> object:
         pickle.dump(request, process.stdin)
         process.stdin.flush()
         result = pickle.load(process.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
+    except OSError, EOFError, pickle.UnpicklingError:
         # Rust aborts when it is refused memory, and the system kills a process when it has none.
         status = process.wait()
         starved = -status in (signal.SIGABRT, 9)

@@ -103,7 +103,7 @@ class Preview:
     gaps: Sequence[int]  # how many cells each column is missing
 
 
-def preview_of(frame: "pd.DataFrame | PackedFrame") -> Preview:
+def preview_of(frame: pd.DataFrame | PackedFrame) -> Preview:
     if isinstance(frame, PackedFrame):
         return frame.preview
 

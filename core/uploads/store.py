@@ -163,7 +163,7 @@ class Uploads:
                 dead = self._record(key)["expires"] <= time.time()
             except FileNotFoundError:
                 dead = True  # writers hold the lock, so nobody is about to finish this one
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 dead = False  # perhaps a later release's; what may be live is never dropped
             _remove([path for path in paths if dead or path.suffix == ".part"])
             for path in paths:
@@ -191,7 +191,7 @@ class Uploads:
         def cached() -> list[np.ndarray] | None:
             try:
                 return load_arrays(recall(("packed", path)) or path, names)
-            except (OSError, EOFError, ValueError, KeyError, BadZipFile):  # absent or damaged
+            except OSError, EOFError, ValueError, KeyError, BadZipFile:  # absent or damaged
                 return None
 
         if arrays := cached():
@@ -257,7 +257,7 @@ class Uploads:
         self.sweep_if_due()
         try:
             record = self._record(key)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise UploadGone from None
         if record["expires"] <= time.time():
             self._try_to_sweep()

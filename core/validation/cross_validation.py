@@ -150,7 +150,7 @@ class Scheme:
     validation_rows: int
     seed: int
 
-    def reshuffled(self, method: str, times: int) -> "Scheme":
+    def reshuffled(self, method: str, times: int) -> Scheme:
         """This method with a later seed. Leave-one-out's folds do not depend on the seed."""
         seed = 0 if method == "loo" else (self.seed + times) % 2**32
         return replace(self, method=method, seed=seed)

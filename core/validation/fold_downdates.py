@@ -39,7 +39,7 @@ class Folds:
     moments: Floats  # tableᵀ·table
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, degree: int, strengths: Floats | None = None) -> "Folds":
+    def of(cls, x: Floats, y: Floats, degree: int, strengths: Floats | None = None) -> Folds:
         table = np.empty((degree + 2, len(x) + 1))
         basis, _ = orthonormal_basis(x, degree, out=table[:, :-1])
         table = table[: basis.degree + 2]

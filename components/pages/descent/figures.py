@@ -186,5 +186,5 @@ def curve_figure(surface: SurfaceView) -> Json:
         charts.axis(surface.titles[0], across), charts.axis(surface.setup.loss_name, up)
     )
     figure["layout"]["margin"]["t"] = marks.HEADROOM
-    at = [*map(pack_grid, (theta, loss), np.ptp([across, up], axis=1))]
+    at = [*map(pack_grid, (theta, loss), np.ptp([across, up], axis=1), strict=True)]
     return figure | {"marks": [marks.line([], [], f"shade{RINGS - 2}", width=3) | {"at": at}]}

@@ -27,7 +27,7 @@ def upload(labels):
 
 
 def reference(X, y, degree=1):
-    fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12, max_iter=1000)
+    fit = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12, max_iter=1000)
     powers = PolynomialFeatures(degree, include_bias=False)
     return make_pipeline(StandardScaler(), powers, fit).fit(X, y)
 

@@ -33,9 +33,8 @@ def estimator(loss, penalty, strength):
     if loss == "mse":
         return Ridge(ROWS * strength) if penalty == "ridge" else Lasso(strength / 2, **exact)
     if penalty == "lasso":
-        return LogisticRegression(C=1 / (ROWS * strength), l1_ratio=1, solver="saga", **exact)
-    C = 1 / (2 * ROWS * strength) if strength else np.inf
-    return LogisticRegression(C=C, solver="newton-cholesky", **exact)
+        return LogisticRegression(alpha=ROWS * strength, l1_ratio=1, solver="saga", **exact)
+    return LogisticRegression(alpha=2 * ROWS * strength, solver="newton-cholesky", **exact)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
