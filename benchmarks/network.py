@@ -1,6 +1,7 @@
 """The pages in Chromium over a slow link, beside plain loopback."""
 
 import itertools
+import json
 import statistics
 import time
 from pathlib import Path
@@ -105,6 +106,20 @@ def keys(lab):
     return found
 
 
+def mouse_of(page):
+    """A function that moves the held mouse. Like a hand, it does not wait for the page."""
+    session = page.context.new_cdp_session(page)
+    target = session.send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    inner = session.send("Target.attachToTarget", {"targetId": target})
+
+    def move(x, y):
+        event = {"type": "mouseMoved", "button": "left", "x": x, "y": y}
+        message = json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": event})
+        session.send("Target.sendMessageToTarget", inner | {"message": message})
+
+    return move
+
+
 def drag(lab, link, address, name, card, way):
     """Take the thumb, and cross 45 stops in a second, or as many as are left."""
     page = show(lab, address)
@@ -112,18 +127,17 @@ def drag(lab, link, address, name, card, way):
     box = slider.bounding_box()
     first, *places = slider.evaluate(PLACES, [name, way, STOPS_A_SECOND])
     y = box["y"] + box["height"] / 2
-    # Playwright's own moves also look for drag and drop, which limits them to about 30 a second.
-    mouse, held = page.context.new_cdp_session(page), {"type": "mouseMoved", "button": "left"}
+    move = mouse_of(page)
     sent = link.down.bytes
     page.mouse.move(first, y)
     page.wait_for_timeout(MOMENT_MS)
     page.mouse.down()
     page.evaluate("(card) => { window.counting = pixels.repaints(card); }", card)
-    began, done = time.perf_counter(), 0
-    while done < len(places):  # A page that is slow to take a move misses the stops passed by then.
+    began = time.perf_counter()
+    for done, x in enumerate(places):
         time.sleep(max(0, began + done / len(places) - time.perf_counter()))
-        done = min(len(places), max(done, int((time.perf_counter() - began) * len(places))) + 1)
-        mouse.send("Input.dispatchMouseEvent", held | {"x": places[done - 1], "y": y})
+        move(x, y)
+    time.sleep(1 / STOPS_A_SECOND)  # The last stop has as long as the others.
     repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
     lab.settle().page.wait_for_timeout(MOMENT_MS)

@@ -7,6 +7,13 @@
     await window.scheduler.postTask(() => {}, { priority: "user-blocking" });
     return performance.now();
   };
+  /** After a frame's scripts. Unlike a task that follows the frame, this never misses the next. */
+  const lastInFrame = async () => {
+    await new Promise(requestAnimationFrame);
+    let observer;
+    await new Promise((done) => (observer = new ResizeObserver(done)).observe(document.body));
+    observer.disconnect();
+  };
   const inCard = (card, part) => document.querySelector(`[data-card=${card}] ${part}`);
 
   /** A checksum of a card's canvas, which is 0 if it is blank or missing. */
@@ -47,7 +54,7 @@
     async repaints(card) {
       let [count, picture] = [0, ink(card)];
       for (this.held = true; this.held; count += picture !== (picture = ink(card)))
-        await frameEnd();
+        await lastInFrame();
       return count;
     },
 
