@@ -7,7 +7,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parse } from "acorn";
 
-const TRACES = ["bar", "contour", "heatmap", "mesh3d", "scatter3d"]; // scatter is in Plotly's core
+const TRACES = ["bar", "contour", "mesh3d", "scatter3d"]; // scatter is in Plotly's core
 
 const source = readFileSync(process.argv[2], "utf8");
 const text = ({ start, end }) => source.slice(start, end);

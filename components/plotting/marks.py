@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from components.framework.markup import Json
 from components.framework.view import pack
 from components.plotting.rounding import pack_grid, pack_rounded
-from core.arrays import Floats
+from core.arrays import Floats, Rows
 from core.descent.classification import REACH, S_CURVE
 
 HEADROOM = 24  # A plot needs these pixels above it for `figures`.
@@ -80,6 +80,17 @@ def dots(*columns: ArrayLike, color: str, **style: Any) -> Json:
 def levels(x: ArrayLike, y: ArrayLike, texts: list[str]) -> Json:
     """Numbers on contours."""
     return {"kind": "levels", "at": _columns(x, y), "texts": texts}
+
+
+def ticks(axis: str, places: ArrayLike, texts: list[str]) -> Json:
+    """Labels for the "x" or "y" axis, where Plotly would write them."""
+    return {"kind": "ticks", "axis": axis, "places": _columns(places)[0], "texts": texts}
+
+
+def blocks(x: ArrayLike, y: ArrayLike, cells: Rows, colors: tuple[str, ...], gaps: bool) -> Json:
+    """A table of coloured cells with these edges. `gaps` sets its rows apart."""
+    rows = ["".join(map(str, row)) for row in cells.tolist()]
+    return {"kind": "blocks", "edges": _columns(x, y), "rows": rows, "colors": colors, "gaps": gaps}
 
 
 def rule(axis: str, value: float, color: str, label: str = "", **style: Any) -> Json:

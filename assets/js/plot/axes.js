@@ -1,4 +1,4 @@
-// Upright labels for a 3D box, on whichever edges face the camera.
+// Labels that Plotly does not write: on contours, on a flat axis, and on a 3D box.
 
 import { overlap, setStyle } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
@@ -35,6 +35,24 @@ export function paintLevels(canvas, { at, texts }) {
   context.restore();
 }
 
+export function paintTicks(canvas, { axis, places, texts }) {
+  const { context, unit } = canvas;
+  const across = axis === "x";
+  context.save();
+  Object.assign(context, { textAlign: across ? "center" : "right", textBaseline: "middle" });
+  Object.assign(context, { font: font(12.5, 400), fillStyle: color("muted"), globalAlpha: 1 });
+  let before = -Infinity;
+  texts.forEach((text, k) => {
+    const [x, y] = canvas.pixel(across ? [unit[0](places[k]), 0] : [0, unit[1](places[k])]);
+    const [at, size] = across ? [x, context.measureText(text).width + 6] : [y, 13 * look.scale];
+    if (Math.abs(at - before) < size) return;
+    before = at;
+    context.fillText(text, across ? x : x - 2, across ? y + 10 * look.scale : y);
+  });
+  context.restore();
+}
+
+/** Upright labels for a 3D box, on whichever edges face the camera. */
 export function paintAxes(canvas, { titles, ticks, texts }) {
   const { context, box } = canvas;
   // Of two opposite edges, labels go on the nearer, unless the surface covers it. A tie goes to the

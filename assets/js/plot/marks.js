@@ -1,6 +1,6 @@
 // A painter for each kind of mark in components/plotting/marks.py.
 
-import { paintAxes, paintLevels } from "./axes.js";
+import { paintAxes, paintLevels, paintTicks } from "./axes.js";
 import { paintBoundary, paintFigures, paintShading } from "./classes.js";
 import { paintNames } from "./names.js";
 import { paintTiles } from "./tiles.js";
@@ -28,6 +28,7 @@ function dropToFloor(canvas, places, style) {
 const PAINTERS = {
   axes: paintAxes,
   levels: paintLevels,
+  ticks: paintTicks,
   shading: paintShading,
   boundary: paintBoundary,
   figures: paintFigures,
@@ -89,6 +90,27 @@ const PAINTERS = {
         );
     });
     finishSymbols(canvas.context, mark);
+  },
+
+  blocks(canvas, mark) {
+    const [{ context, pixel, unit }, { edges, rows, colors, gaps }] = [canvas, mark];
+    // On whole pixels, cells meet without a seam.
+    const [xs, ys] = edges.map((side, k) =>
+      Array.from(side, (edge) => Math.round(pixel([unit[k](edge), unit[k](edge)])[k])),
+    );
+    colors.forEach((color, shade) => {
+      context.beginPath();
+      rows.forEach((row, down) => {
+        const height = ys[down + 1] - ys[down];
+        const gap = gaps && height > 3 ? 1 : 0;
+        for (const { index, 0: run } of row.matchAll(new RegExp(`${shade}+`, "g"))) {
+          const width = Math.max(shade && 1, xs[index + run.length] - xs[index]);
+          context.rect(xs[index], ys[down] + gap, width, height - 2 * gap || 1);
+        }
+      });
+      setStyle(context, { color });
+      context.fill();
+    });
   },
 
   band(canvas, mark) {

@@ -73,9 +73,9 @@ def show_choice(values: Values, view: View, experiment: ValidationExperiment) ->
     alone = experiment.places[here], result.mse[here]
     overlay = [
         *view.answers(*overlay),
-        marks.rule("x", experiment.places[experiment.candidate], "model", name, width=2),
         *metric.curve(places, train, "train", noun),
         *metric.curve(*view.answer((places, mse), alone), "validation", noun),
+        marks.rule("x", experiment.places[experiment.candidate], "model", name, width=2),
     ]
     legend = [
         marks.key("validation", "validation"),

@@ -10,7 +10,7 @@ from components.framework.values import Values
 from components.framework.view import View, pack
 from components.inputs import data_source
 from components.pages.validation.experiment import ValidationExperiment, model_name
-from components.pages.validation.fold_charts import show_diagram, show_running_mean
+from components.pages.validation.fold_charts import shares, show_diagram, show_running_mean
 from components.plotting import marks, transport
 from components.plotting.rounding import pack_rounded
 from components.plotting.scatter import Scatter
@@ -151,8 +151,10 @@ def _play_folds(
         widths = np.ptp(scatter.y_span) / (4 * on_grid.shape[1] * np.abs(on_grid).max(axis=0))
     packed = pack_rounded(weights.T, widths[:, None])
     columns = {f"theta{index}": column for index, column in enumerate(packed)}
+    steps = np.append(0, times)
     columns |= {
-        "step": pack(np.append(0, times)),
+        "step": pack(steps),
+        "place": pack(shares(steps, total)),
         "error": pack(np.append(np.nan, metric(errors[times - 1]))),
         "mean": pack(np.append(np.nan, metric(means[times - 1]))),
     }

@@ -265,7 +265,9 @@ def check_folds(reply, found):
     assert f"validation {metric.upper()} is {format_number(best[errors])}" in said(reply)
     if "mean" in reply["cards"]:
         suffix = "_rmse" * (metric == "rmse")
-        times, played = at(*marks(reply, "mean", kind="dots"))
+        [dots] = marks(reply, "mean", kind="dots")
+        times, (places, played) = column(dots["when"]), at(dots)
+        assert_allclose(places, (times - 0.5) / reply["clock"]["end"], atol=1e-4)
         assert_allclose([shown[f"fold_{time:.0f}{suffix}"] for time in times], played)
         folds = found.filter(regex=rf"^fold_\d+{suffix}$").to_numpy().T
         [faint] = marks(reply, "choice", kind="lines")

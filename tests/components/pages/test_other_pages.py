@@ -83,6 +83,27 @@ def test_the_played_folds_average_to_the_charted_error():
     assert len(errors) == 10 and errors.mean() == pytest.approx(charted) == means[-1]
 
 
+@pytest.mark.parametrize(
+    ("link", "folds", "held_out"),
+    [
+        ("folds=7", 7, 1 / 7),
+        ("method=loo", 80, 1 / 80),
+        ("method=repeated&folds=4&repeats=3", 12, 1 / 4),
+    ],
+)
+def test_the_diagram_holds_out_each_row_once_a_round(link, folds, held_out):
+    blocks, ticks = ask(f"/validation#data=line&{link}")["cards"]["diagram"]["figure"]["marks"]
+    across, down = map(column, blocks["edges"])
+    cells = np.array([[*map(int, row)] for row in blocks["rows"]])
+    cells = np.repeat(cells, np.diff(across).astype(int), axis=1)
+    assert cells.shape == (folds, 100) and (cells[:, 80:] == 2).all()
+    assert_allclose((cells == 1).sum(axis=1), 80 * held_out, atol=0.99)
+    assert_allclose((cells[:, :80] == 1).sum(axis=0), folds * held_out)
+    middles = (down[1:] + down[:-1]) / 2
+    named = np.array(ticks["texts"], int) - 1
+    assert len(named) and column(ticks["places"]) == pytest.approx(middles[named], abs=2e-4)
+
+
 def test_leave_one_out_on_thousands_of_rows_sends_few_frames_and_any_paused_one():
     steps = column(
         ask("/validation#data=houses-all&method=loo&at=7777")["tracks"][0]["columns"]["step"]
