@@ -14,7 +14,8 @@ class Request(TypedDict):
     settings: dict[str, str]  # as the link has them; those left out take their defaults
     have: dict[str, str]  # for each card, the key of the figure that the browser has drawn
     seen: list[str]  # every `saw` that this browser tab has received
-    hurried: bool  # A slider is being dragged, so a figure that is slow to make may be left out.
+    hurried: bool  # A slider is being dragged, so slow figures and unread digits may be left out.
+    flat: bool  # The browser is too slow to draw surfaces in a drag, so each one counts as slow.
     carry: Any  # the `carry` of the last reply's progress, or None; the page checks it
 
 

@@ -26,12 +26,13 @@ class Blocked(InputError):
 
 @dataclass
 class View:
-    """Collects what a page shows. The first four fields come from the `Request`."""
+    """Collects what a page shows. The first five fields come from the `Request`."""
 
     have: Mapping[str, str] = field(default_factory=dict)
     carry: Any = None  # A page must check this before it uses it.
     seen: Sequence[str] = ()
     hurried: bool = False
+    flat: bool = False
     drawn: bool = True  # False skips the figures, for a caller that wants only the facts.
     reply: Shown = field(default_factory=lambda: Shown(cards={}, panels={}, notices=[]))
     facts: dict[str, Any] = field(default_factory=dict)  # computed values that lessons may quote

@@ -3,28 +3,33 @@
 import json
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from components.framework.markup import Json
 from components.plotting.letters import spell
 from core.notation import PLAIN, last_place
 
 PARTS = 1000  # An axis is cut into at least this many parts, so nothing moves by 1/2000 of it.
+ROUGH_PARTS = 500  # The same during a drag
 SHAPE_PARTS = 8000  # The same for an outline, whose neighbouring points are a few pixels apart.
 MOST_DIGITS = 13  # Dividing by a power of ten leaves this many digits right.
 
 
-def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
+def pack_rounded(
+    values: ArrayLike, width: ArrayLike = np.inf, digits: bool | NDArray[np.bool] = True
+) -> list[Json]:
     """Columns of one length, which keep their written digits and their look on axes this wide.
 
     Each number is a whole count times a power of ten. Both are sent as changes from the number
     before, which are small and so compress well. `exact` lists the rows that are not rounded.
+    A column without `digits` keeps only its look.
     """
     columns = np.array(values, float, order="C", ndmin=2)
     size = np.abs(columns)
     with np.errstate(all="ignore"):
-        written = last_place(size)
-        powers = np.fmin(written, np.floor(np.log10(np.divide(width, PARTS))))
+        seen = np.floor(np.log10(np.divide(width, PARTS)))
+        written = np.where(np.isfinite(seen) & np.logical_not(digits), seen, last_place(size))
+        powers = np.fmin(written, seen)
         scaled, cell = size / 10**powers, np.rint(10 ** (written - powers))
         counts = np.rint(scaled)
         # Rounding to an exact half could change a written digit, so such a count is moved off it.
@@ -42,6 +47,25 @@ def pack_rounded(values: ArrayLike, width: ArrayLike = np.inf) -> list[Json]:
     ]
     for index, row in np.argwhere(~usual & (size != 0)).tolist():
         packed[index]["exact"].append((row, json.dumps(columns[index, row])))
+    return packed
+
+
+def pack_rough(values: ArrayLike, width: ArrayLike, read: list[int]) -> list[Json]:
+    """The same columns at half the size, good for drawing. Only the rows to be `read` have digits.
+
+    A column that has no width is not drawn against an axis, and keeps all its digits.
+    """
+    columns, widths = np.array(values, float), np.array(width) * (PARTS / ROUGH_PARTS)
+    last = widths[:, -1:]
+    drawn = np.isfinite(last) & (last > 0)
+    # In this unit the last row's step is just over a power of ten, so it is no finer than needed.
+    units = np.where(drawn, 0.999 * 10 ** (np.log10(np.where(drawn, last, 1)) % 1), 1)
+    with np.errstate(over="ignore"):
+        packed = pack_rounded(columns / units, widths / units, ~drawn)
+    for index in np.flatnonzero(drawn):
+        rows = {*read, *(row for row, _ in packed[index]["exact"])}
+        exact = [(row, json.dumps(columns[index, row])) for row in sorted(rows)]
+        packed[index] |= {"unit": units[index, 0], "exact": exact}
     return packed
 
 

@@ -44,6 +44,7 @@ def checked(body: object) -> Request:
         seen=[entry for entry in seen if isinstance(entry, str)] if isinstance(seen, list) else [],
         carry=body.get("carry"),
         hurried=body.get("hurried") is True,
+        flat=body.get("flat") is True,
     )
 
 
@@ -65,7 +66,7 @@ def respond(request: object) -> Reply:
         settings = with_lesson_data(asked["settings"])
         resolved = dict(settings.items() - asked["settings"].items())
         page, values = PAGES[asked["page"]], Values(settings)
-        view = View(asked["have"], asked["carry"], asked["seen"], asked["hurried"])
+        view = View(asked["have"], asked["carry"], asked["seen"], asked["hurried"], asked["flat"])
         render_shell(values, view, page)
         page.render(values, view)
         show_goal(page.path, settings, view)

@@ -87,6 +87,22 @@ def test_kept_and_fresh_replies_agree_over_random_sequences(open_page, address):
         assert lab.settle().page.evaluate(SHOWN) == kept and len(sent) > before
 
 
+def test_a_drag_shows_no_digit_that_it_lacks_and_ends_in_the_whole_reply(open_page):
+    lab, held = open_page("/#at=40"), []
+    until_answered_ahead(lab, lambda: hover(lab, slider(lab, "Learning rate")))
+    lab.page.route(f"**/{CALLBACK}", lambda route: held.append(route))
+    with lab.page.expect_request(f"**/{CALLBACK}"):
+        slider(lab, "Learning rate").press("ArrowLeft")
+    assert lab.page.evaluate("lab.player.tracks.every((track) => track.readable)")
+    read = "(frame) => lab.modules['player/columns.js'].readout(lab.player.tracks[1], frame, 2)"
+    assert lab.page.evaluate(read, 39) == ["MSE = …", "θ = …"]
+    early, names = lab.text(".readout"), lab.rest().plot("contour", "plot.named.names")
+    held[0].continue_()
+    assert "…" not in early and lab.settle().text(".readout") == early
+    assert "…" not in str(lab.page.evaluate(read, 39)) and len(held) == 1
+    assert lab.plot("contour", "plot.named.names") == names
+
+
 def test_an_approached_slider_needs_no_request_and_a_late_reply_replaces_nothing(open_page):
     lab, held = open_page("/overfitting#degree=2"), []
     lab.type("Polynomial degree, typed", "3")

@@ -3,7 +3,10 @@
 import numpy as np
 
 from components.framework.values import LINK_VERSION
+from components.plotting.rounding import pack_rough, pack_rounded
+from components.server.callback import to_json
 from core.notation import format_number
+from tests.components.replies import column
 
 FORMAT = """(numbers) => {
     const {formatNumber} = lab.modules["player/notation.js"];
@@ -31,6 +34,17 @@ def test_the_browser_writes_numbers_as_python_does(visit):
     written = visit("/data").page.evaluate(FORMAT, str(numbers))
     pairs = zip(map(format_number, numbers), written, strict=True)
     assert [pair for pair in pairs if pair[0] != pair[1]] == []
+
+
+def test_the_browser_unpacks_columns_to_the_last_bit(visit):
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=(1, 2000)) * 10.0 ** random.integers(-40, 40, 2000)
+    packed = pack_rounded(numbers) + pack_rough(numbers, 7 * np.abs(numbers), [5])
+    unpack = (
+        "(text) => lab.modules['player/columns.js'].unpack(JSON.parse(text)).map((c) => [...c])"
+    )
+    found = visit("/data").page.evaluate(unpack, to_json(packed).decode())
+    np.testing.assert_array_equal(np.array(found, float), [*map(column, packed)])
 
 
 def test_the_browser_writes_pythons_link_version_and_lesson_keys(visit):

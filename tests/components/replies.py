@@ -98,8 +98,11 @@ def spelled(text, sums):
 def column(packed):
     if isinstance(packed, dict) and "powers" in packed:
         parts = zip(spelled(*packed["counts"]), np.cumsum(packed["powers"]), strict=True)
-        texts = {row: f"{count}e{power}" for row, (count, power) in enumerate(parts)}
-        return np.array([float(text) for text in (texts | dict(packed["exact"])).values()])
+        found = np.array([float(f"{count}e{power}") for count, power in parts])
+        found *= packed.get("unit", 1)
+        for row, text in packed["exact"]:
+            found[row] = float(text)
+        return found
     if isinstance(packed, dict) and "part" in packed:
         counts = np.reshape(spelled(*packed["counts"]), (packed["rows"], -1)).cumsum(axis=0).ravel()
         return np.where(counts, packed["low"] + (counts - 1) * packed["part"], np.nan)

@@ -44,12 +44,21 @@ def test_a_new_loss_does_not_send_the_points_again(address, change):
     assert "figure" in cards["contour"] and "figure" not in cards["fit"]
 
 
-@pytest.mark.parametrize(("penalty", "left_out"), [("ridge", False), ("lasso", True)])
-def test_a_drag_leaves_out_a_slow_surface_and_nothing_else(penalty, left_out):
-    whole, hurried = (ask(f"/#penalty={penalty}", hurried=each) for each in (False, True))
+@pytest.mark.parametrize(
+    ("penalty", "flat", "left_out"),
+    [("ridge", False, False), ("ridge", True, True), ("lasso", False, True)],
+)
+def test_a_drag_leaves_out_a_slow_surface_and_no_other_figure_or_text(penalty, flat, left_out):
+    whole, hurried = (ask(f"/#penalty={penalty}", hurried=on, flat=flat) for on in (False, True))
     if left_out:
         del whole["cards"]["surface"]["figure"]
-    assert hurried == whole
+    assert hurried | {"tracks": whole["tracks"]} == whole
+
+
+def test_the_fold_charts_axes_hold_still_as_the_folds_change():
+    cards = [ask(f"/validation#folds={folds}")["cards"] for folds in (2, 7, 150)]
+    assert len({str(each["diagram"]["figure"]["layout"]) for each in cards}) == 1
+    assert len({str(each["mean"]["figure"]["layout"]["xaxis"]) for each in cards}) == 1
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import orjson
 import pytest
 
-from components.plotting.rounding import pack_rounded
+from components.plotting.rounding import pack_rough, pack_rounded
 from components.server.serving import gzipped
 from core.notation import format_number
 from tests.components.replies import ask, column, stop_rounding
@@ -30,8 +30,18 @@ def test_a_rounded_column_keeps_its_digits_and_its_place(width):
     assert not (np.abs(sent[finite] - NUMBERS[finite]) > width / 1000).any()
 
 
-def exact_and_sent(address, monkeypatch):
-    sent = ask(address)
+@pytest.mark.parametrize("width", [np.inf, 1e6, 30, 1, 0.07, 1e-9, 0, np.nan])
+def test_a_rough_column_keeps_its_place_and_the_digits_that_are_read(width):
+    read = [0, 17, len(NUMBERS) - 1]
+    sent = column(*pack_rough([NUMBERS], [np.full(len(NUMBERS), width)], read))
+    assert [*map(format_number, sent[read])] == [*map(format_number, NUMBERS[read])]
+    finite = np.isfinite(NUMBERS)
+    np.testing.assert_array_equal(sent[~finite], NUMBERS[~finite])
+    assert not (np.abs(sent[finite] - NUMBERS[finite]) > width / 1000).any()
+
+
+def exact_and_sent(address, monkeypatch, hurried=False):
+    sent = ask(address, hurried=hurried)
     stop_rounding(monkeypatch)
     pairs = zip(ask(address)["tracks"], sent["tracks"], strict=True)
     return sent, [
@@ -55,16 +65,29 @@ def theta_of(columns):
         "data=mpg&features=standardised&degree=10&zoom=16",
         "data=mpg&degree=2&penalty=lasso&lambda=4&zoom=16",
         "data=tips&loss=mae&zoom=16",
+        "data=houses-all&steps=5000&at=777",
+        "clock=epochs&at=3",
+        "data=curve&size=30&test=60&draw=10&degree=7&features=standardised&steps=600",
     ],
 )
-def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, monkeypatch):
-    reply, pairs = exact_and_sent(f"/#{link}", monkeypatch)
+@pytest.mark.parametrize("hurried", [False, True])
+def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, hurried, monkeypatch):
+    reply, pairs = exact_and_sent(f"/#{link}", monkeypatch, hurried)
     assert not reply["complaints"]
     contour, fit = (reply["cards"][name]["figure"] for name in ("contour", "fit"))
     [path] = [m["columns"] for m in reply["cards"]["contour"]["marks"] if m.get("track") == 0]
-    for exact, sent in pairs:
+    errors = reply["cards"]["curves"]["figure"]["layout"]["yaxis"]["range"]
+    now = float(reply["controls"]["at"]["value"]) if "at=" in link else reply["clock"]["end"]
+    for track, (exact, sent) in zip(reply["tracks"], pairs, strict=True):
+        assert ("readable" in track) == hurried and (sent["step"] == exact["step"]).all()
+        read = track.get("readable", np.arange(len(sent["step"])))
+        assert np.flatnonzero(sent.get("time", sent["step"]) <= now + 1e-9)[-1] in read
         for name in exact:
-            assert [*map(format_number, sent[name])] == [*map(format_number, exact[name])]
+            written = ([*map(format_number, each[name][read])] for each in (sent, exact))
+            assert next(written) == next(written)
+        for name in {"train", "test"} & exact.keys():
+            drawn, true = (np.log10(each[name]).clip(*errors) for each in (sent, exact))
+            assert np.abs(drawn - true).max() <= np.ptp(errors) / 950
         for name, axis in zip(path, ("xaxis", "yaxis"), strict=True):
             width = np.ptp(contour["layout"][axis]["range"])
             assert np.abs(sent[name] - exact[name]).max() <= width / 1000
@@ -73,8 +96,9 @@ def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, monkeypatc
         assert np.abs(moved).max() <= np.ptp(fit["layout"]["yaxis"]["range"]) / 1000
 
 
-def test_a_curved_boundary_is_drawn_where_the_exact_one_would_be(monkeypatch):
-    reply, pairs = exact_and_sent("/#data=moons&degree=5", monkeypatch)
+@pytest.mark.parametrize("hurried", [False, True])
+def test_a_curved_boundary_is_drawn_where_the_exact_one_would_be(hurried, monkeypatch):
+    reply, pairs = exact_and_sent("/#data=moons&degree=5", monkeypatch, hurried)
     model = reply["cards"]["fit"]["figure"]["model"]
     across, up = (column(model[axis]).reshape(model["side"], -1) for axis in ("across", "up"))
     basis = np.kron(across, up) @ column(model["square"]).reshape(across.shape[1] ** 2, -1)

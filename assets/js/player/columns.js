@@ -4,13 +4,18 @@ import { formatNumber } from "./notation.js";
 import { spelled } from "./letters.js";
 
 const TYPES = { f4: Float32Array, f8: Float64Array };
+// These are exact, so one product or quotient is rounded just as the number's text would be.
+const TENS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
-/** The reverse of `pack_rounded` in components/plotting/rounding.py. */
-function unrounded({ counts, powers, exact }) {
-  let power = 0;
-  const column = Float64Array.from(spelled(counts), (count, row) =>
-    Number(`${count}e${(power += powers[row])}`),
-  );
+/** The reverse of `pack_rounded` and `pack_rough` in components/plotting/rounding.py. */
+function unrounded({ counts, powers, exact, unit = 1 }) {
+  const column = Float64Array.from(spelled(counts));
+  for (let row = 0, power = 0; row < column.length; row++) {
+    const ten = TENS[Math.abs((power += powers[row]))];
+    if (!ten) column[row] = Number(`${column[row]}e${power}`);
+    else column[row] = power < 0 ? column[row] / ten : column[row] * ten;
+    column[row] *= unit;
+  }
   for (const [row, text] of exact) column[row] = Number(text);
   return column;
 }
@@ -84,9 +89,13 @@ export function written(number) {
   return Number.isFinite(number) ? formatNumber(number) : "too large to show";
 }
 
+/** Whether a track was sent for a drag, with the digits of only a few frames. */
+export const isRough = (track) => "readable" in track;
+
 /** A track's numbers at one frame, such as ["MSE = 0.93", "θ = (1.02, 1.97)"]. */
 export function readout(track, frame, most) {
   const text = (name) => {
+    if (isRough(track) && !track.readable.includes(frame)) return "…";
     if (name !== "theta") return written(track.columns[name][frame]);
     const numbers = thetaOf(track)
       .slice(0, most)

@@ -4,6 +4,7 @@ import { color, font, look } from "../ui/theme.js";
 
 const CORNERS = { diamond: 4, triangle: 3, pentagon: 5, hexagon: 6, square: 4, star: 10 };
 
+const SAME_SPOT = 0.4; // pixels. A run that has settled has hundreds of points this close.
 const FAINT = 0.3; // What is behind a surface is drawn with this share of its opacity.
 
 /** Whether two boxes, each with a `centre` and `half` its size, overlap. */
@@ -111,6 +112,7 @@ export class PlotCanvas {
   /** Add a polyline to the current path, and return the pixel at which it was last visible. */
   trace(places) {
     let last = null;
+    let drawn = null;
     let joined = false;
     for (let k = 1; k < places.length; k++) {
       const a = places[k - 1];
@@ -118,11 +120,12 @@ export class PlotCanvas {
       const part = clipped(a, b, this.low, this.high);
       if (part) {
         if (!joined || part.enter > 0) {
-          const first = this.pixel(towards(a, b, part.enter));
-          this.context.moveTo(first[0], first[1]);
+          drawn = this.pixel(towards(a, b, part.enter));
+          this.context.moveTo(drawn[0], drawn[1]);
         }
         last = this.pixel(towards(a, b, part.leave));
-        this.context.lineTo(last[0], last[1]);
+        const ends = part.leave < 1 || k === places.length - 1;
+        if (ends || apart(drawn, last) > SAME_SPOT) this.context.lineTo((drawn = last)[0], last[1]);
       }
       joined = part?.leave === 1;
     }

@@ -13,24 +13,39 @@ const DIRECTIONS = Array.from({ length: 12 }, (_, k) =>
   [Math.cos, Math.sin].map((part) => part((k * Math.PI) / 6)),
 );
 
-const cellOf = (x, y) => Math.floor(y / CELL) * 4096 + Math.floor(x / CELL);
-
 function some(items, most) {
   const chosen = [];
   for (let k = 0; k < items.length; k += Math.ceil(items.length / most)) chosen.push(items[k]);
   return chosen;
 }
 
-/** The ink under a name. Counting stops once there is `enough` to rule the place out. */
-function inkUnder({ centre, half }, inkAt, enough) {
-  let count = 0;
-  for (let y = centre[1] - half[1]; y < centre[1] + half[1] + CELL && count < enough; y += CELL)
-    for (let x = centre[0] - half[0]; x < centre[0] + half[0] + CELL; x += CELL)
-      count += inkAt(x, y);
-  return count;
+/** A function that gives the ink in a box. A surface counts a little, as a path does in full. */
+function inkOf({ box, terrain }, lines) {
+  const [columns, rows] = [box.left + box.width, box.top + box.height].map(
+    (size) => Math.ceil(size / CELL) + 2,
+  );
+  const cellOf = (at, count) => Math.max(0, Math.min(count - 2, Math.floor(at / CELL)));
+  // Each entry becomes the sum of the cells that are above it and to its left.
+  const sums = new Float32Array(columns * rows);
+  for (const line of lines)
+    for (const at of line)
+      sums[(cellOf(at[1], rows) + 1) * columns + cellOf(at[0], columns) + 1] = 1;
+  for (let row = 1; row < rows; row++) {
+    for (let column = 1, at = row * columns + 1, sum = 0; column < columns; column++, at++) {
+      sum += sums[at] + (terrain?.covers((column - 0.5) * CELL, (row - 0.5) * CELL) ? 0.06 : 0);
+      sums[at] = sum + sums[at - columns];
+    }
+  }
+  return (x, y, half) => {
+    const left = cellOf(x - half[0], columns);
+    const right = cellOf(x + half[0], columns) + 1;
+    const top = cellOf(y - half[1], rows) * columns;
+    const bottom = (cellOf(y + half[1], rows) + 1) * columns;
+    return sums[bottom + right] - sums[bottom + left] - sums[top + right] + sums[top + left];
+  };
 }
 
-function bestPlace({ box, taken }, half, anchors, others, inkAt) {
+function bestPlace({ box, taken }, half, anchors, others, inkUnder) {
   const within = (value, k, from, size) =>
     Math.max(from + half[k] + 1, Math.min(from + size - half[k] - 1, value));
   const offsets = GAPS.flatMap((gap) =>
@@ -44,15 +59,13 @@ function bestPlace({ box, taken }, half, anchors, others, inkAt) {
     let room = 16;
     for (const other of others) room = Math.min(room, apart(anchor, other));
     for (const offset of offsets) {
-      const cost = 4 * (16 - room) + offset.cost;
+      let cost = 4 * (16 - room) + offset.cost;
       if (cost >= best.cost) continue;
-      const centre = [
-        within(anchor[0] + offset.x, 0, box.left, box.width),
-        within(anchor[1] + offset.y, 1, box.top, box.height),
-      ];
-      const place = { centre, half, anchor, cost };
+      const x = within(anchor[0] + offset.x, 0, box.left, box.width);
+      const y = within(anchor[1] + offset.y, 1, box.top, box.height);
+      if ((cost += 8 * inkUnder(x, y, half)) >= best.cost) continue;
+      const place = { centre: [x, y], half, anchor, cost };
       for (const other of taken) if (overlap(place, other)) place.cost += 1e4;
-      place.cost += 8 * inkUnder(place, inkAt, (best.cost - place.cost) / 8);
       if (place.cost < best.cost) best = place;
     }
   }
@@ -64,9 +77,7 @@ function arrange(canvas, courses) {
   const shadows = canvas.terrain
     ? courses.map(({ places }) => canvas.along(places.map(onFloor)))
     : [];
-  const ink = new Set();
-  for (const line of [...pixels, ...shadows]) for (const at of line) ink.add(cellOf(at[0], at[1]));
-  const inkAt = (x, y) => ink.has(cellOf(x, y)) + (canvas.terrain?.covers(x, y) ? 0.06 : 0);
+  const inkUnder = inkOf(canvas, [...pixels, ...shadows]);
   const size = 10 * look.scale;
   for (const { spots } of courses)
     for (const spot of spots) canvas.taken.push({ centre: canvas.pixel(spot), half: [size, size] });
@@ -82,7 +93,7 @@ function arrange(canvas, courses) {
     const others = [].concat(...samples.filter((_, k) => k !== index));
     const width = canvas.context.measureText(name).width + (style.shape ? 24 : 12) * look.scale;
     const half = [width / 2, size];
-    const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkAt);
+    const place = bestPlace(canvas, half, own.length ? own : [edge], others, inkUnder);
     canvas.taken.push(place);
     return [{ ...place, name, style, spot: spots.length > 0 }];
   });

@@ -55,8 +55,9 @@ export class Plot {
     new ResizeObserver(wake).observe(this.node);
   }
 
-  show({ figure, key, marks = [], pointer, camera }, link) {
+  show({ figure, key, marks = [], pointer, camera }, link, completes) {
     if (camera !== undefined) this.camera.offer(camera, link);
+    if (!completes || key !== this.key) this.named = {};
     this.lacking = !figure; // The last picture stays until the figure comes.
     if (this.lacking) return;
     if (key !== this.key)
@@ -66,19 +67,13 @@ export class Plot {
         solid: !!figure.layout.scene,
         // Often only the marks or the model are new, and Plotly has nothing to do.
         still: this.stillFor(figure),
-        terrain: figure.terrain && new Terrain(unpack(figure.terrain)),
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
         backdropFor: null,
       });
     // A mark that `takes` an entry of the figure's model need not bring those fields itself.
     const whole = (mark) => (mark.takes ? { ...mark, ...this.model[mark.takes] } : mark);
-    Object.assign(this, {
-      marks: unpack(marks).map(whole),
-      named: {},
-      pointer,
-      stale: true,
-    });
+    Object.assign(this, { marks: unpack(marks).map(whole), pointer, stale: true });
     this.moving = this.marks.some(moves);
     this.node.dataset.pointer = pointer?.mode ?? "";
     // The wait for the next frame is long enough to paint in. The microtask lets the player load first.
@@ -129,7 +124,8 @@ export class Plot {
   }
 
   async redraw(wanted, width, height) {
-    const { solid } = this;
+    const { solid, figure } = this;
+    this.terrain = solid ? new Terrain(unpack(figure.terrain)) : null;
     const { data, layout } = this.drawingAt(width, height, (usual) => this.camera.next(usual));
     this.drawn = wanted;
     const first = !this.graph.on;
@@ -180,9 +176,10 @@ export class Plot {
   /** The figure's own marks are painted once, and copied under the others in each frame. */
   paintedBackdrop() {
     if (!this.ownMarks.length) return undefined;
-    if (this.backdropFor !== this.drawn) {
+    const view = `${this.drawn} ${this.projection.signature}`;
+    if (this.backdropFor !== view) {
       resize(this.backdrop, this.canvas);
-      this.backdropFor = this.drawn;
+      this.backdropFor = view;
       this.backdropText = this.paintOn(this.backdrop, this.ownMarks);
     }
     return { under: this.backdrop, taken: this.backdropText };

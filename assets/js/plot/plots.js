@@ -48,21 +48,30 @@ export function drawnFigures(page) {
   );
 }
 
+/** The part of a request that says what may be left out, if it is `hurried`. */
+export function haste(page, hurried) {
+  const flat = Object.values(plots[page] ?? {}).some((plot) => plot.solid && plot.turn.isSlow);
+  return { hurried, flat };
+}
+
 const NO_WEBGL = [
   "p",
   { className: "absent" },
   "The 3D surface needs WebGL, which this browser does not offer. The contour shows the same surface from above.",
 ];
 
-/** Hand a reply's cards to their plots, and return what the cards' frames need. */
-export function showPlots({ page, link }, cards) {
+/**
+ * Hand a reply's cards to their plots, and return what the cards' frames need. A reply that only
+ * `completes` the one on show leaves the names where they are.
+ */
+export function showPlots({ page, link }, cards, completes) {
   document.body.dataset.drawing = "";
   const frames = Object.entries(cards).map(([name, card]) => {
     const { title, caption, room, legend, summary, content, tiles } = card;
     if (content) return [name, { title, content }];
     plots[page] ??= {};
     plots[page][name] ??= followPointer(new Plot(wake));
-    plots[page][name].show(card, link);
+    plots[page][name].show(card, link, completes);
     if ("camera" in card && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
     return [name, { title, caption, room, legend, summary, tiles }];
   });

@@ -14,6 +14,11 @@ export class SurfaceTurn {
     Object.assign(this, { wake, timer: null, figure: null, pause: LONGEST_MS });
   }
 
+  /** Whether it may take so long that no drag leaves time for it. */
+  get isSlow() {
+    return this.pause === LONGEST_MS;
+  }
+
   /** Called in each frame, with whether Plotly is at work on a flat plot. */
   hasCome(plot, flatBusy) {
     if (plot.still === this.figure && !flatBusy) return !this.timer;

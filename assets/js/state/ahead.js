@@ -13,7 +13,7 @@ import {
   LIFE_MS,
 } from "./kept.js";
 import { expectsDrag } from "./pace.js";
-import { drawnFigures } from "../plot/plots.js";
+import { drawnFigures, haste } from "../plot/plots.js";
 import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
 import { state, storage, update } from "./store.js";
@@ -138,7 +138,7 @@ async function fetchAndKeep(requests) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: bodyOf({
-      request: { page, seen, have: keysOf(figures), hurried: expectsDrag() },
+      request: { page, seen, have: keysOf(figures), ...haste(page, expectsDrag()) },
       stops: requests.map(({ settings }) => settings),
     }),
     signal: control.signal,

@@ -10,7 +10,7 @@ import { complete, isPartial, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
 import { isDragging } from "./pace.js";
 import { load } from "../player/player.js";
-import { drawnFigures, showPlots } from "../plot/plots.js";
+import { drawnFigures, haste, showPlots } from "../plot/plots.js";
 import { recordedReply, source } from "./recorded.js";
 import { post, read } from "./request.js";
 import { keepSame, state, subscribe, update } from "./store.js";
@@ -45,7 +45,14 @@ const currentRequest = () => ({
  */
 async function fetchReply({ page, settings, seen }, carry) {
   const figures = drawnFigures(page);
-  const request = { page, settings, have: keysOf(figures), seen, carry, hurried: isDragging() };
+  const request = {
+    page,
+    settings,
+    have: keysOf(figures),
+    seen,
+    carry,
+    ...haste(page, isDragging()),
+  };
   const response = await post("api/view", { request }, () => update({ late: true }));
   const { content: reply, bytes, ...about } = await read(response);
   spend(bytes);
@@ -57,7 +64,7 @@ async function fetchReply({ page, settings, seen }, carry) {
 async function send(carry = null) {
   asked = state.values;
   busy = unanswered = true;
-  document.body.dataset.waiting = "";
+  document.body.dataset.waiting = "reply";
   const [request, before] = [currentRequest(), keptShown];
   let reply;
   try {
@@ -99,10 +106,12 @@ function follow() {
     } else if (!busy) send();
     askSoon();
   }
-  document.body.toggleAttribute("data-waiting", state.values !== asked || unanswered || !!mending);
+  const awaited = state.values !== asked || unanswered;
+  if (awaited || mending) document.body.dataset.waiting = awaited ? "reply" : "rest";
+  else delete document.body.dataset.waiting;
 }
 
-/** Once the drag rests, ask for the figures that its reply lacks. */
+/** Once the drag rests, ask for what its reply lacks. */
 function mend() {
   if (busy || isDragging()) mending = setTimeout(mend, REST_MS);
   else send();
@@ -127,11 +136,12 @@ function show(reply, request) {
   const changes = corrections(reply, request);
   if (Object.keys(changes).length) correct(changes);
   else accepted = { link: request.link, values: request.settings };
-  if (reply.saw) seen.set([...new Set([...seen.get(), reply.saw])].slice(-200));
+  const known = seen.get();
+  if (reply.saw && !known.includes(reply.saw)) seen.set([...known, reply.saw].slice(-200));
   // A blocked page keeps what it showed, so that the control at fault can still be reached.
   const kept = (part, fresh) =>
     keepSame(state[part], reply.blocked ? { ...state[part], ...fresh } : fresh);
-  const cards = showPlots(request, reply.cards);
+  const cards = showPlots(request, reply.cards, !!mending && request.settings === state.answered);
   clearTimeout(mending);
   mending = isPartial(reply) ? setTimeout(mend, REST_MS) : null;
   if (!reply.blocked) load(reply, request);

@@ -1,6 +1,7 @@
 // Replies that the browser keeps, so that settings which it has met before need no request.
 // One is shown only if the server has just confirmed its release, and that its upload is there.
 
+import { isRough } from "../player/columns.js";
 import { declared } from "./link.js";
 import { post, withoutAnswer } from "./request.js";
 
@@ -37,9 +38,9 @@ export function complete(reply, figures) {
     if (card.key && card.key === figures[name]?.key) card.figure ??= figures[name].figure;
 }
 
-/** Whether a completed reply lacks a figure, because it was asked for in a hurry. */
-export const isPartial = ({ cards }) =>
-  Object.values(cards).some((card) => card.key && !card.figure);
+/** Whether a completed reply lacks a figure or some digits, because it was asked for in a hurry. */
+export const isPartial = ({ cards, tracks = [] }) =>
+  Object.values(cards).some((card) => card.key && !card.figure) || tracks.some(isRough);
 
 function drop(key) {
   characters -= entries.get(key)?.size ?? 0;

@@ -5,17 +5,19 @@ import { declared, isFixed, valuesAfter } from "./link.js";
 import { isDragging, noteMove, pace } from "./pace.js";
 import { state } from "./store.js";
 
-const REACH = { still: 11, backwards: 2, least: 8, most: 24 }; // stops
+const REACH = { still: 11, backwards: 2, key: 8, drag: [13, 24] }; // stops
 // In a drag, it reaches past the stops that are crossed at this speed while an answer is awaited.
 const STOPS_A_MS = 0.065;
+const MARGIN = 1.25; // An answer may take this much longer than the last.
 const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
 
 /** How many stops to have on one side of a thumb. */
 function reachOn(side, way, awaitedMs) {
   if (!way) return REACH.still;
   if (side !== way) return REACH.backwards;
-  const crossed = isDragging() ? Math.floor(STOPS_A_MS * awaitedMs) : 0;
-  return Math.max(REACH.least, Math.min(REACH.most, crossed));
+  if (!isDragging()) return REACH.key;
+  const [least, most] = REACH.drag;
+  return Math.max(least, Math.min(most, Math.floor(STOPS_A_MS * awaitedMs)));
 }
 
 /**
@@ -34,7 +36,7 @@ export function approach(name, beside, way = 0) {
       const reach = reachOn(side, way, awaitedMs);
       // Looking past the reach fills a request, and replies compress far better together.
       const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
-      const passed = side === way ? pace() * awaitedMs : 0; // before an answer can come
+      const passed = side === way ? MARGIN * pace() * awaitedMs : 0; // before an answer can come
       for (let far = 1, stop = thumb; far <= furthest; far++) {
         if ((stop = beside(stop, side)) === undefined) break;
         if (far > passed) stops.push(at(stop, far / reach));

@@ -18,18 +18,19 @@ from core.notation import count, format_number
 
 def show_curves(
     values: Values, view: View, surface: SurfaceView, comparison: Comparison, stop: Stop | None
-) -> None:
+) -> Json | None:
+    """Returns the axis on which the runs' errors are drawn, if they are."""
     chart = read_chart(values, surface.setup)
     if chart in CHARTS:
         CHARTS[chart](view, surface.setup, comparison)
-        return
+        return None
     loss_axis, lowest = _loss_axis(surface, comparison)
     floor = [] if lowest is None else [marks.rule("y", lowest, "muted", "lowest", width=1)]
     floor = view.answers(*floor)
     if chart == "rates":
         show_sweep(view, surface.setup, comparison, loss_axis, floor)
-    else:
-        _show_errors(view, surface.setup, comparison, loss_axis, floor, stop)
+        return None
+    return _show_errors(view, surface.setup, comparison, loss_axis, floor, stop)
 
 
 def _loss_axis(surface: SurfaceView, comparison: Comparison) -> tuple[Json, float | None]:
@@ -62,7 +63,7 @@ def _show_errors(
     loss_axis: Json,
     floor: list[Json],
     stop: Stop | None,
-) -> None:
+) -> Json:
     tested = setup.problem.test is not None
     overlay, ends = list(floor), []
     for index, shown in reversed(list(enumerate(comparison.runs))):
@@ -93,3 +94,4 @@ def _show_errors(
         summary=f"{setup.loss_name} over {count(comparison.length, comparison.unit)}."
         + view.answer(f" {'; '.join(ends[::-1])}.", ""),
     )
+    return loss_axis

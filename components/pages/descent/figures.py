@@ -47,7 +47,7 @@ def _ticks(surface: SurfaceView) -> list[list[float]]:
     return [charts.even_ticks(span, TICKS) for span in spans]
 
 
-def surface_labels(surface: SurfaceView) -> Json:
+def _labels(surface: SurfaceView) -> Json:
     """Plotly's own 3D labels are slanted and run off the card, so the canvas draws them."""
     ticks = _ticks(surface)
     titles = [charts.shortened(title, 28) for title in (*surface.titles, surface.setup.loss_name)]
@@ -91,7 +91,7 @@ def surface_figure(surface: SurfaceView) -> Json:
         *_creases_in_space(surface),
     ]
     layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
-    return {"data": traces, "layout": layout, "terrain": terrain}
+    return {"data": traces, "layout": layout, "terrain": terrain, "marks": [_labels(surface)]}
 
 
 def contour_axes(

@@ -126,7 +126,7 @@ def render(values: Values, view: View) -> None:
         show_scores(view, setup, comparison, lead, paused_at)
     elif setup.dataset and setup.sample:
         view.panel("model", *offer_classes(setup.dataset, setup.sample))
-    show_curves(values, view, surface, comparison, stop)
+    errors = show_curves(values, view, surface, comparison, stop)
     view.panel("stopping", *view.answers(*warning(*stop, paused_at) if stop else []))
     show_intro(values, view, setup, penalty, bool(stop and stop[1].overfits))
     show_examples(values, view, declared_in(model, data_source, transport, s))
@@ -139,7 +139,7 @@ def render(values: Values, view: View) -> None:
     if stop:
         view.facts.update(best_step=stop[1].step, best_test=stop[1].lowest, last_test=stop[1].last)
     show_kept(values, view, setup, start, comparison, lead, SETTINGS)
-    widths = read_resolution(values, surface, penalty, stop).widths
+    widths = read_resolution(values, surface, penalty, errors).widths
     tracks = [
         track(view, setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
     ]

@@ -11,7 +11,6 @@ from components.pages.descent.figures import (
     contour_figure,
     curve_figure,
     surface_figure,
-    surface_labels,
 )
 from components.pages.descent.one_line import start_pointer
 from components.pages.descent.penalty import PenaltyView
@@ -87,8 +86,8 @@ def show_paths(
         "Loss surface" if plain else f"Loss surface: {in_sentence(surface.setup.loss_name)}",
         surface.key,
         lambda: remember(("surface figure", surface.key), lambda: surface_figure(surface)),
-        slow=not isinstance(surface.shape, Bowl),
-        marks=[surface_labels(surface), *overlay(True)],
+        slow=view.flat or not isinstance(surface.shape, Bowl),
+        marks=overlay(True),
         summary=summary,
         camera=camera if any(camera[:2]) and camera[:3] != camera[3:] else None,
         **view.captions(_surface_caption(surface, True), _surface_caption(surface, False)),

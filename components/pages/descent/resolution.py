@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from components.framework.markup import Json
 from components.framework.values import Values
 from components.pages.descent import settings as s
-from components.pages.descent.early_stopping import Stop, turning_span
 from components.pages.descent.penalty import PenaltyView
 from components.pages.descent.setup import Setup
 from components.pages.descent.surface_view import SurfaceView
@@ -24,15 +24,15 @@ SAMPLED = 200  # The size of the predictions is judged from this many rows.
 class Resolution:
     surface: SurfaceView
     places: Floats  # the narrowest width of each of the plane's axes
-    errors: float  # the height of the error chart, if that is a close-up
+    errors: Json | None  # the axis of the error chart, if that is shown
 
-    def widths(self, theta: Floats, loss: Floats) -> Widths:
+    def widths(self, columns: dict[str, Floats], theta: Floats) -> Widths:
         """For each column, and perhaps each frame, the change in it that would cross a plot."""
         setup, window = self.surface.setup, self.surface.window
-        # A loss far above the surface is out of sight, so it needs no more than its own digits.
-        height = np.fmax(window.top - window.floor, loss - window.top)
-        widths: Widths = {"train": np.fmin(height, self.errors)}
-        widths["test"] = self.errors
+        widths: Widths = {"train": _height(columns["train"], window.floor, window.top)}
+        if self.errors:
+            widths["train"] = np.fmin(widths["train"], _width(self.errors, columns["train"]))
+            widths["test"] = _width(self.errors, columns.get("test", np.zeros(1)))
         if setup.problem.data:
             rows, reach, span = remember(("reach", setup.problem.key), lambda: _extent(setup))
             # A boundary's place depends on the scores' ratios, however small the scores are.
@@ -41,6 +41,18 @@ class Resolution:
         for name, width in zip(place_columns(self.surface.plane), self.places, strict=False):
             widths[name] = np.fmin(widths.get(name, np.inf), width)
         return widths
+
+
+def _height(loss: Floats, low: float, high: float) -> Floats:
+    """A loss far above an axis is out of sight, so it needs no more than its own digits."""
+    return np.fmax(high - low, loss - high)
+
+
+def _width(axis: Json, loss: Floats) -> Floats:
+    low, high = axis["range"]
+    if axis.get("type") == "log":
+        return np.fmax(loss, 10.0**low) * np.log(10) * (high - low)
+    return _height(loss, low, high)
 
 
 def _extent(setup: Setup) -> tuple[Floats, Floats, float]:
@@ -67,13 +79,9 @@ def _extent(setup: Setup) -> tuple[Floats, Floats, float]:
 
 
 def read_resolution(
-    values: Values, surface: SurfaceView, penalty: PenaltyView | None, stop: Stop | None
+    values: Values, surface: SurfaceView, penalty: PenaltyView | None, errors: Json | None
 ) -> Resolution:
     places = np.ptp(surface.window.ranges, axis=1)
     if penalty and penalty.has_shape:
         places = np.fmin(places, np.ptp(penalty.ranges(int(values.read(s.ZOOM))), axis=1))
-    errors = np.inf
-    if stop and stop[1].overfits:
-        low, high = turning_span(*stop[:2])
-        errors = low * np.log(high / low)  # The axis is logarithmic, so it is finest at its foot.
     return Resolution(surface, places, errors)

@@ -12,7 +12,7 @@ from components.pages.descent.setup import Setup
 from components.pages.descent.shown_run import ShownRun
 from components.plotting import marks
 from components.plotting.charts import shortened
-from components.plotting.rounding import pack_rounded
+from components.plotting.rounding import pack_rough, pack_rounded
 from core.arrays import Floats, Rows
 from core.descent.classification import percent_right, weight_size
 from core.descent.plane import Plane
@@ -54,7 +54,7 @@ def track(
     comparison: Comparison,
     shown: ShownRun,
     paused_at: int | None,
-    widths_of: Callable[[Floats, Floats], Widths],
+    widths_of: Callable[[dict[str, Floats], Floats], Widths],
 ) -> Json:
     problem, run = setup.problem, shown.run
     last = len(run.loss) - 1
@@ -77,9 +77,13 @@ def track(
                 found["test_accuracy"] = percent_right(test, theta)
         if not plane.coefficients:
             found["across"], found["up"] = plane.project(theta).T
-        widths = widths_of(theta, found["train"])
+        widths = widths_of(found, theta)
     spans = [np.full(len(sent), widths.get(name, np.inf)) for name in found]
-    columns = dict(zip(found, pack_rounded(list(found.values()), spans), strict=True))
+    # In a drag, only frames at which the player may rest are read. One parameter is cheap to send.
+    rough, values = view.hurried and problem.dimension > 1, [*found.values()]
+    rests = [0, int(np.searchsorted(sent, last if paused_at is None else shown.step_at(paused_at)))]
+    packed = pack_rough(values, spans, rests) if rough else pack_rounded(values, spans)
+    columns = dict(zip(found, packed, strict=True))
     if comparison.unit == "epoch":
         columns["time"] = pack(shown.times[sent])
     return {
@@ -89,4 +93,5 @@ def track(
         "dimension": problem.dimension,
         "readout": [(setup.loss_name, "train"), ("θ", "theta")],
         "columns": columns,
+        **({"readable": rests} if rough else {}),
     }

@@ -48,7 +48,7 @@ def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
     best = list(VALUES["tips"]["tip_on_total_bill"].values())
     assert_allclose([axis[height.argmin()] for axis in (across, up, height)], best, rtol=1e-5)
     assert_allclose(np.ravel(marks(reply, "surface", shape="star")[0]["at"]), best)
-    assert marks(reply, "surface", kind="axes")[0]["titles"] == [
+    assert reply["cards"]["surface"]["figure"]["marks"][0]["titles"] == [
         "θ₀ (intercept)",
         "θ₁ (total_bill)",
         "MSE",
