@@ -77,7 +77,7 @@ export class Plot {
     this.moving = this.marks.some(moves);
     this.node.dataset.pointer = pointer?.mode ?? "";
     // The wait for the next frame is long enough to paint in. The microtask lets the player load first.
-    queueMicrotask(() => player.playing || this.paint());
+    queueMicrotask(() => player.playing || this.solid || this.paint());
   }
 
   /** A number that changes when the part of the figure that Plotly draws does. */
@@ -87,8 +87,8 @@ export class Plot {
     return (this.still ?? 0) + (this.source !== before);
   }
 
-  /** Bring the picture up to date. Returns whether Plotly is still at work, or has yet to begin. */
-  refresh(mayRedraw) {
+  /** Bring the picture up to date. Returns whether work on it is under way, or has yet to begin. */
+  refresh(mayRedraw, gap) {
     if (!this.node.isConnected || !this.figure) return false;
     const { clientWidth: width, clientHeight: height } = this.node;
     if (width < 40 || height < 40) return false;
@@ -99,6 +99,7 @@ export class Plot {
       if (!mayRedraw) return true;
       this.drawing = this.redraw(wanted, width, height);
     } else if (!this.drawing && (this.stale || (this.moving && this.paintedAt !== moment()))) {
+      if (this.solid && this.turn.skips(gap)) return true;
       this.paint();
     }
     return !!this.drawing;

@@ -1,6 +1,7 @@
 // Every plot of every page, and the one loop that draws them.
 // A plot outlives its page: browsers allow few WebGL contexts, and Plotly never returns one.
 
+import { isDragging } from "../state/pace.js";
 import { player, tick, watchPlayer } from "../player/player.js";
 import { hasWebGL, Plot } from "./plot.js";
 import { followPointer } from "./pointer.js";
@@ -11,6 +12,7 @@ export const plots = {}; // page -> name -> Plot
 const fontsReady = document.fonts.load('1em "Lab Inter"').catch(() => {});
 let ready = false;
 let scheduled = false;
+let lastFrame = 0;
 
 function frame(now) {
   tick(now);
@@ -19,10 +21,11 @@ function frame(now) {
   const flat = all.filter((plot) => !plot.solid).map((plot) => plot.refresh(true));
   const solid = all
     .filter((plot) => plot.solid)
-    .map((plot) => plot.refresh(plot.turn.hasCome(plot, flat.includes(true))));
+    .map((plot) => plot.refresh(plot.turn.hasCome(plot, flat.includes(true)), now - lastFrame));
+  lastFrame = now;
   const drawing = [...flat, ...solid].includes(true);
   document.body.toggleAttribute("data-drawing", drawing);
-  if (player.playing) wake();
+  if (player.playing || isDragging()) wake();
 }
 
 export function wake() {

@@ -8,10 +8,11 @@ const WAITING_MS = 40; // It waits this long for a reply that is on its way.
 const FIRST_MS = 200;
 const FRAME_MS = 17;
 const LONGEST_MS = 150;
+const MOST_SKIPPED = 2; // frames
 
 export class SurfaceTurn {
   constructor(wake) {
-    Object.assign(this, { wake, timer: null, figure: null, pause: LONGEST_MS });
+    Object.assign(this, { wake, timer: null, figure: null, pause: LONGEST_MS, skipped: 0 });
   }
 
   /** Whether it may take so long that no drag leaves time for it. */
@@ -35,6 +36,14 @@ export class SurfaceTurn {
     };
     this.timer = setTimeout(release, Math.max(0, ...waits));
     return false;
+  }
+
+  /** Whether new marks wait for the next frame, because this one came `gap` after the last. */
+  skips(gap) {
+    const late = gap > 1.5 * FRAME_MS && !player.playing;
+    this.skipped = late && this.skipped < MOST_SKIPPED ? this.skipped + 1 : 0;
+    if (this.skipped) this.wake();
+    return this.skipped > 0;
   }
 
   /**

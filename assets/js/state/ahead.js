@@ -12,7 +12,7 @@ import {
   keysOf,
   LIFE_MS,
 } from "./kept.js";
-import { expectsDrag } from "./pace.js";
+import { expectsDrag, isDragging } from "./pace.js";
 import { drawnFigures, haste } from "../plot/plots.js";
 import { source } from "./recorded.js";
 import { bodyOf, read } from "./request.js";
@@ -57,7 +57,9 @@ export function aim(control, likely, delay = 0) {
   if (control !== refused.control) refused = { control, times: 0, until: 0 };
   target = { control, likely, page: state.page, until: Date.now() + LIFE_MS };
   checkTarget();
-  askSoon(delay);
+  // A drag's frames can keep a timer waiting for longer than a round trip.
+  if (isDragging()) queueMicrotask(ask);
+  else askSoon(delay);
 }
 
 function checkTarget() {

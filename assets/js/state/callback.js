@@ -104,7 +104,7 @@ function follow() {
       keptShown++;
       show(reply, request);
     } else if (!busy) send();
-    askSoon();
+    if (!isDragging()) askSoon(); // Each move of a drag asks for itself.
   }
   const awaited = state.values !== asked || unanswered;
   if (awaited || mending) document.body.dataset.waiting = awaited ? "reply" : "rest";

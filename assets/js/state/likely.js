@@ -8,25 +8,25 @@ import { state } from "./store.js";
 const REACH = { still: 11, backwards: 2, key: 8, drag: [13, 24] }; // stops
 // In a drag, it reaches past the stops that are crossed at this speed while an answer is awaited.
 const STOPS_A_MS = 0.065;
-const MARGIN = 1.25; // An answer may take this much longer than the last.
 const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
 
 /** How many stops to have on one side of a thumb. */
 function reachOn(side, way, awaitedMs) {
   if (!way) return REACH.still;
-  if (side !== way) return REACH.backwards;
-  if (!isDragging()) return REACH.key;
+  if (!isDragging()) return side === way ? REACH.key : REACH.backwards;
+  if (side !== way) return 0;
   const [least, most] = REACH.drag;
   return Math.max(least, Math.min(most, Math.floor(STOPS_A_MS * awaitedMs)));
 }
 
 /**
- * Say that a slider is about to move, and which `way` (1, -1, or 0 if that is not known).
+ * Say that a slider is about to move, or has `moved` by some stops, which are negative backwards.
  * `beside(number, way)` gives its next stop, or undefined at an end.
  */
-export function approach(name, beside, way = 0) {
+export function approach(name, beside, moved = 0) {
+  const way = Math.sign(moved);
   const at = (stop, share) => ({ settings: valuesAfter({ [name]: String(stop) }), share });
-  if (way) noteMove();
+  if (way) noteMove(Math.abs(moved));
   aim(name, (awaitedMs) => {
     if (!state.controls[name] || isFixed(name)) return [];
     const thumb = Number(state.values[name] ?? state.controls[name].value);
@@ -36,7 +36,8 @@ export function approach(name, beside, way = 0) {
       const reach = reachOn(side, way, awaitedMs);
       // Looking past the reach fills a request, and replies compress far better together.
       const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
-      const passed = side === way ? MARGIN * pace() * awaitedMs : 0; // before an answer can come
+      // These are left behind before an answer can come.
+      const passed = side === way ? Math.min(pace() * awaitedMs, reach - 1) : 0;
       for (let far = 1, stop = thumb; far <= furthest; far++) {
         if ((stop = beside(stop, side)) === undefined) break;
         if (far > passed) stops.push(at(stop, far / reach));

@@ -46,8 +46,10 @@ function Slider({ setting, value, named }) {
   const chosen = () => Math.max(low, Math.min(high, Number(state.values[name] ?? value) || low));
   const choose = (next) => {
     const way = Math.sign(next - chosen());
+    let moved = 0;
+    for (let at = chosen(); way * (next - at) > 0; at = beside(at, way)) moved += way;
     set({ [name]: String(next) }, gesture.current);
-    if (way) approach(name, beside, way);
+    if (moved) approach(name, beside, moved);
   };
   const slide = (event) => {
     const at = Number(event.target.value);
