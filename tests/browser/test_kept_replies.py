@@ -32,8 +32,16 @@ SEEN = "sessionStorage['descent-lab.seen']"
 @pytest.fixture
 def open_page(visit):
     """A server that other tests have kept busy would answer nothing ahead."""
+    labs = []
+
+    def open_at(address="/"):
+        labs.append(visit(address, url=server.url))
+        return labs[-1]
+
     with Server() as server:
-        yield lambda address="/": visit(address, url=server.url)
+        yield open_at
+        for lab in labs:  # A page that outlived its server would log a failed check.
+            lab.page.close()
 
 
 def requests_to(lab, route):
@@ -52,13 +60,15 @@ def slider(lab, label):
 
 
 def until_answered_ahead(lab, act):
-    for _ in range(20):
-        with lab.page.expect_response(f"**/{AHEAD}") as answer:
-            act()
-            lab.page.wait_for_timeout(1500)
-            lab.page.evaluate("document.activeElement.blur()")
-        if answer.value.json():
+    """After a refusal the page rests, and then some tries make no request."""
+    sent = requests_to(lab, AHEAD)
+    for _ in range(30):
+        act()
+        lab.page.wait_for_timeout(1500)
+        lab.page.evaluate("document.activeElement.blur()")
+        if sent and sent[0].response().json():
             return lab.settle()
+        sent.clear()
     pytest.fail("The server answered nothing ahead.")
 
 

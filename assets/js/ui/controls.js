@@ -10,6 +10,8 @@ import { isUnrecorded, recordedValues, source } from "../state/recorded.js";
 import { stopsOf } from "./stops.js";
 import { h, state, useLayoutEffect, useRef, useState, useStore } from "../state/store.js";
 
+const MOST_MOVED = 50; // stops that are counted in one move
+
 /** A text box that applies its text on Enter, or when it loses the focus. */
 function Typed({ setting, value, named }) {
   const [draft, setDraft] = useState(null);
@@ -47,9 +49,10 @@ function Slider({ setting, value, named }) {
   const choose = (next) => {
     const way = Math.sign(next - chosen());
     let moved = 0;
-    for (let at = chosen(); way * (next - at) > 0; at = beside(at, way)) moved += way;
+    for (let at = chosen(); way * (next - at) > 0 && moved < MOST_MOVED; moved++)
+      at = beside(at, way);
     set({ [name]: String(next) }, gesture.current);
-    if (moved) approach(name, beside, moved);
+    if (moved) approach(name, beside, way * moved);
   };
   const slide = (event) => {
     const at = Number(event.target.value);

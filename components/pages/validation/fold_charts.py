@@ -13,8 +13,8 @@ from core.notation import count
 
 COLUMNS = 240  # of the diagram
 # The folds share an axis of length 1, and marks number it, so Plotly draws nothing as they change.
-_FOLD_AXIS = charts.axis("fold", (0, 1), showgrid=False, tickvals=[0.5], ticktext=["0000"])
-_FOLD_AXIS["tickfont"] = {"color": "rgba(0,0,0,0)"}  # The one label only keeps room for ours.
+# Its one label is blank, and keeps room for four digits.
+_FOLD_AXIS = charts.axis("fold", (0, 1), showgrid=False, tickvals=[0.5], ticktext=["\u2007" * 4])
 
 
 def show_diagram(
