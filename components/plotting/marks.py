@@ -31,8 +31,9 @@ def line(x: ArrayLike, y: ArrayLike, color: str, **style: Any) -> Json:
 
 
 def log_lines(x: Floats, ys: list[Floats], styles: list[Json]) -> list[Json]:
-    """Lines on axes that span powers of ten, where a number's written digits are enough."""
-    across, *ups = pack_rounded([x, *ys])
+    """Lines on axes that span powers of ten, where a five-hundredth of a value cannot be seen."""
+    columns = np.array([x, *ys])
+    across, *ups = pack_rounded(columns, 2 * np.abs(columns), False)
     pairs = zip(ups, styles, strict=True)
     return [line([], [], **style) | {"at": [across, up]} for up, style in pairs]
 

@@ -59,7 +59,8 @@ def pack_rough(values: ArrayLike, width: ArrayLike, read: list[int]) -> list[Jso
     last = widths[:, -1:]
     drawn = np.isfinite(last) & (last > 0)
     # In this unit the last row's step is just over a power of ten, so it is no finer than needed.
-    units = np.where(drawn, 0.999 * 10 ** (np.log10(np.where(drawn, last, 1)) % 1), 1)
+    leading = 10 ** (np.log10(np.where(drawn, last, 1)) % 1)
+    units = np.where(drawn, np.floor(9.99 * leading) / 10, 1)
     with np.errstate(over="ignore"):
         packed = pack_rounded(columns / units, widths / units, ~drawn)
     for index in np.flatnonzero(drawn):

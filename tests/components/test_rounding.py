@@ -81,7 +81,8 @@ def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, hurried, m
     for track, (exact, sent) in zip(reply["tracks"], pairs, strict=True):
         assert ("readable" in track) == hurried and (sent["step"] == exact["step"]).all()
         read = track.get("readable", np.arange(len(sent["step"])))
-        assert np.flatnonzero(sent.get("time", sent["step"]) <= now + 1e-9)[-1] in read
+        if track is reply["tracks"][reply["clock"]["lead"]]:
+            assert np.flatnonzero(sent.get("time", sent["step"]) <= now + 1e-9)[-1] in read
         for name in exact:
             written = ([*map(format_number, each[name][read])] for each in (sent, exact))
             assert next(written) == next(written)

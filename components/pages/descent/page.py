@@ -141,7 +141,8 @@ def render(values: Values, view: View) -> None:
     show_kept(values, view, setup, start, comparison, lead, SETTINGS)
     widths = read_resolution(values, surface, penalty, errors).widths
     tracks = [
-        track(view, setup, plane, comparison, shown, paused_at, widths) for shown in comparison.runs
+        track(view, setup, plane, comparison, shown, paused_at, widths, index == lead)
+        for index, shown in enumerate(comparison.runs)
     ]
     seconds = min(10.0, 0.5 * comparison.length)
     view.play(

@@ -55,6 +55,7 @@ def track(
     shown: ShownRun,
     paused_at: int | None,
     widths_of: Callable[[dict[str, Floats], Floats], Widths],
+    leads: bool,
 ) -> Json:
     problem, run = setup.problem, shown.run
     last = len(run.loss) - 1
@@ -79,9 +80,10 @@ def track(
             found["across"], found["up"] = plane.project(theta).T
         widths = widths_of(found, theta)
     spans = [np.full(len(sent), widths.get(name, np.inf)) for name in found]
-    # In a drag, only frames at which the player may rest are read. One parameter is cheap to send.
+    # In a drag, only the player reads numbers, where it may rest. One parameter is cheap to send.
     rough, values = view.hurried and problem.dimension > 1, [*found.values()]
-    rests = [0, int(np.searchsorted(sent, last if paused_at is None else shown.step_at(paused_at)))]
+    now = int(np.searchsorted(sent, last if paused_at is None else shown.step_at(paused_at)))
+    rests = [0, now] * leads
     packed = pack_rough(values, spans, rests) if rough else pack_rounded(values, spans)
     columns = dict(zip(found, packed, strict=True))
     if comparison.unit == "epoch":
