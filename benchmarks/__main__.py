@@ -1,6 +1,8 @@
 import argparse
 import importlib
 
+from benchmarks.report import yardstick
+
 USUAL = (
     "pages",
     "views",
@@ -24,6 +26,6 @@ arguments = parser.parse_args()
 for part in arguments.parts or USUAL:
     if part not in USUAL + CROWDS:
         parser.error(f"there is no benchmark called {part}")
-    print(f"\n## {part}\n", flush=True)
+    print(f"\n## {part} (the yardstick takes {yardstick():.0f} ms)\n", flush=True)
     length = [arguments.seconds] if arguments.seconds and part in CROWDS else []
     importlib.import_module(f"benchmarks.{part}").main(*length)

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.pages import VIEWPORT, typed_rate_reply
-from benchmarks.report import RUNS, row, spread
+from benchmarks.report import RUNS, row, spread, yardstick
 from benchmarks.slow_link import SlowLink
 from tests import chromium
 from tests.browser.lab import Lab
@@ -161,9 +161,11 @@ def measure(browser, url, link):
         page.emulate_media(reduced_motion="reduce")  # so that only the controls change the pixels
         lab = Lab(page, url)
         found |= keys(lab)
+        loops = []
         for each in DRAGS:
+            loops.append(yardstick())
             found |= drag(lab, link, *each)
-    return found
+    return found | {"the yardstick between drags, ms": statistics.median(loops)}
 
 
 def main():

@@ -17,6 +17,11 @@ def milliseconds(work, repeats=15):
     return statistics.median(times)
 
 
+def yardstick():
+    """Milliseconds for a fixed loop, which tell a slow machine from slow code."""
+    return milliseconds(lambda: sum(k * k for k in range(1_000_000)), repeats=3)
+
+
 def row(name, *cells, width=12):
     texts = (
         f"{cell:,.{2 if abs(cell) < 10 else 0}f}" if isinstance(cell, float) else str(cell)
