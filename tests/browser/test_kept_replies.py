@@ -1,5 +1,6 @@
 """Replies that the browser keeps, or asks for ahead."""
 
+import math
 import random
 
 import pytest
@@ -22,6 +23,10 @@ SET = "(changes) => lab.modules['state/link.js'].set(changes)"
 OPEN = """(values) => {
     history.pushState(null, "", `#${new URLSearchParams(values)}`);
     dispatchEvent(new PopStateEvent("popstate"));
+}"""
+SLIDE = """(input, value) => {
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(input, value);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
 }"""
 WAIT = "() => { const now = Date.now; Date.now = () => now() + 6000; }"
 RETURN = "document.dispatchEvent(new Event('visibilitychange'))"
@@ -111,6 +116,15 @@ def test_a_drag_shows_no_digit_that_it_lacks_and_ends_in_the_whole_reply(open_pa
     assert "…" not in early and lab.settle().text(".readout") == early
     assert "…" not in str(lab.page.evaluate(read, 39)) and len(held) == 1
     assert lab.plot("contour", "plot.named.names") == names
+
+
+def test_a_drags_pace_counts_the_stops_that_its_moves_skip(visit):
+    lab, pace = visit("/#steps=10"), "lab.modules['state/pace.js'].pace()"
+    lab.page.evaluate("() => { window.clock = 1e6; performance.now = () => clock; }")
+    for size in (10, 14, 18, 22):
+        lab.page.evaluate("clock += 50")
+        slider(lab, "Batch size").evaluate(SLIDE, math.log10(size))
+    assert lab.page.evaluate(pace) == pytest.approx(12 / 150)
 
 
 def test_an_approached_slider_needs_no_request_and_a_late_reply_replaces_nothing(open_page):

@@ -78,6 +78,7 @@ def test_a_picture_is_the_same_slide_from_any_screen_and_leaves_the_page_alone(v
         ("/#at=3", "Contour", {"Stochastic", "step 3 of 120"}, 0),
         ("/#data=five", "Data", {"mean area = MSE"}, 0),
         ("/#data=moons&degree=3", "Decision boundary", {"class = 0"}, 1),
+        ("/validation#at=3", "Which rows are held out", {"fold", "8"}, 0),
         ("/overfitting#grid=degree:1;degree:7", "Side by side, with its table", {"Test MSE"}, 0),
     ],
 )
