@@ -1,5 +1,6 @@
 // Runs inside both apps, and measures both the same way.
 
+const GIVE_UP_MS = 30_000;
 const frame = () => new Promise(requestAnimationFrame);
 const frameEnd = async () => {
   await frame();
@@ -35,8 +36,11 @@ window.probe = {
         )
       ).timeStamp;
     const busy = () => ["waiting", "drawing"].some((flag) => flag in document.body.dataset);
-    do await frameEnd();
-    while (this.results() === before || busy());
+    do {
+      await frameEnd();
+      if (performance.now() - began > GIVE_UP_MS)
+        throw new Error(`${ours() ? "Descent Lab" : "The baseline"} never drew the result.`);
+    } while (this.results() === before || busy());
     await frame();
     return performance.now() - began;
   },
