@@ -140,7 +140,7 @@ async function fetchAndKeep(requests) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: bodyOf({
-      request: { page, seen, have: keysOf(figures), ...haste(page, expectsDrag()) },
+      request: { page, seen, have: keysOf(figures), ...haste(page, expectsDrag(target.control)) },
       stops: requests.map(({ settings }) => settings),
     }),
     signal: control.signal,

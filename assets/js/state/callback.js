@@ -143,7 +143,7 @@ function show(reply, request) {
     keepSame(state[part], reply.blocked ? { ...state[part], ...fresh } : fresh);
   const cards = showPlots(request, reply.cards, !!mending && request.settings === state.answered);
   clearTimeout(mending);
-  mending = isPartial(reply) ? setTimeout(mend, REST_MS) : null;
+  mending = isPartial(reply) ? setTimeout(mend) : null;
   if (!reply.blocked) load(reply, request);
   update({
     controls: kept("controls", reply.controls),

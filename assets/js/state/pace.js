@@ -21,5 +21,7 @@ export function pace() {
 export const isDragging = () =>
   lately().length > (document.querySelector(".slide :active") ? 0 : 2);
 
-/** Whether the stops that are asked for now are likely to be passed in a drag. */
-export const expectsDrag = () => isDragging() || !!document.querySelector(".slide :hover");
+/** Whether a control's next stops are likely to be passed in a drag, and not reached by keys. */
+export const expectsDrag = (name) =>
+  isDragging() ||
+  (!lately().length && document.querySelector(".slide :hover")?.id === `control-${name}`);
