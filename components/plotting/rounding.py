@@ -51,7 +51,7 @@ def pack_rounded(
 
 
 def pack_rough(values: ArrayLike, width: ArrayLike, read: list[int]) -> list[Json]:
-    """The same columns at half the size, good for drawing. Only the rows to be `read` have digits.
+    """The same columns in fewer bytes, good for drawing. Only the rows to be `read` have digits.
 
     A column that has no width is not drawn against an axis, and keeps all its digits.
     """

@@ -67,6 +67,7 @@ export class Plot {
         solid: !!figure.layout.scene,
         // Often only the marks or the model are new, and Plotly has nothing to do.
         still: this.stillFor(figure),
+        builtTerrain: null,
         model: unpack(figure.model),
         ownMarks: unpack(figure.marks ?? []),
         backdropFor: null,
@@ -78,6 +79,11 @@ export class Plot {
     this.node.dataset.pointer = pointer?.mode ?? "";
     // The wait for the next frame is long enough to paint in. The microtask lets the player load first.
     queueMicrotask(() => player.playing || this.solid || this.paint());
+  }
+
+  /** It is built when first needed, since a drag passes many surfaces that are never drawn. */
+  get terrain() {
+    return this.solid ? (this.builtTerrain ??= new Terrain(unpack(this.figure.terrain))) : null;
   }
 
   /** A number that changes when the part of the figure that Plotly draws does. */
@@ -125,8 +131,7 @@ export class Plot {
   }
 
   async redraw(wanted, width, height) {
-    const { solid, figure } = this;
-    this.terrain = solid ? new Terrain(unpack(figure.terrain)) : null;
+    const { solid } = this;
     const { data, layout } = this.drawingAt(width, height, (usual) => this.camera.next(usual));
     this.drawn = wanted;
     const first = !this.graph.on;

@@ -30,9 +30,9 @@ class Resolution:
         """For each column, and perhaps each frame, the change in it that would cross a plot."""
         setup, window = self.surface.setup, self.surface.window
         widths: Widths = {"train": _height(columns["train"], window.floor, window.top)}
-        if self.errors:
-            widths["train"] = np.fmin(widths["train"], _width(self.errors, columns["train"]))
-            widths["test"] = _width(self.errors, columns.get("test", np.zeros(1)))
+        for name in ("train", "test"):
+            if self.errors and name in columns:
+                widths[name] = np.fmin(widths.get(name, np.inf), _width(self.errors, columns[name]))
         if setup.problem.data:
             rows, reach, span = remember(("reach", setup.problem.key), lambda: _extent(setup))
             # A boundary's place depends on the scores' ratios, however small the scores are.
