@@ -112,3 +112,46 @@ def test_a_slow_surface_waits_in_a_drag_and_then_catches_up(visit, penalty):
     drawn = lab.plot("surface", "plot.graph.layout.scene.yaxis.range")
     assert drawn == pytest.approx(fresh["yaxis"]["range"])
     assert not lab.plot("surface", "plot.node.classList.contains('behind')")
+
+
+COUNT_DRAWINGS = """() => {
+    const { clear } = WebGLRenderingContext.prototype;
+    window.cleared = [];
+    WebGLRenderingContext.prototype.clear = function (parts) {
+        cleared.push(this.getParameter(this.FRAMEBUFFER_BINDING) ? "hidden" : "shown");
+        clear.call(this, parts);
+    };
+}"""
+FRAMES_STOP = """async () => {
+    const ask = requestAnimationFrame;
+    let asked = 0;
+    window.requestAnimationFrame = (callback) => (asked++, ask(callback));
+    for (let looks = 0; looks < 100; looks++) {
+        asked = 0;
+        for (let frames = 0; frames < 5; frames++) await new Promise(ask);
+        if (!asked) return true;
+    }
+    return false;
+}"""
+
+
+def test_a_new_surface_is_drawn_once_and_then_no_frames_are_asked_for(visit):
+    lab = visit("/#at=3").rest()
+    lab.page.evaluate(COUNT_DRAWINGS)
+    lab.type("Learning rate", "0.01")
+    assert lab.page.evaluate("cleared") == []
+    lab.choose("Data set", "Restaurant tips")
+    assert lab.page.evaluate(FRAMES_STOP)
+    assert lab.page.evaluate("cleared") == ["shown"]
+
+
+def test_the_surface_is_there_after_the_window_was_resized_on_another_page(visit):
+    lab = visit("/#at=3").rest()
+    surface = lab.page.locator("[data-card=surface] .plot")
+    before, size = surface.screenshot(), lab.page.viewport_size
+    lab.click("Cost", "link")
+    for each in ({"width": 900, "height": 700}, size):
+        lab.page.set_viewport_size(each)
+        lab.settle()
+    lab.click("Descent", "link").page.mouse.move(0, 0)
+    assert surface.screenshot() == before

@@ -1,13 +1,30 @@
 // Keeps a 3D plot's camera where the user put it, and in the link.
 
 import { opened, set } from "../state/link.js";
-import { cameraOf } from "./plotly-internals.js";
+import { cameraOf, refreshScene } from "./plotly-internals.js";
+
+const COASTING_MS = 700; // It may go on moving for this long after it was last told to.
 
 const numbersOf = ({ eye, center }) => [eye.x, eye.y, eye.z, center.x, center.y, center.z];
 
 export class Camera {
   constructor(graph) {
     Object.assign(this, { graph, link: -1, chosen: null, applied: null, pending: false });
+    for (const type of ["mousemove", "wheel", "touchstart", "touchmove"])
+      graph.addEventListener(type, () => this.stir(), { capture: true, passive: true });
+    new ResizeObserver(() => this.stir()).observe(graph);
+  }
+
+  /** Keep the scene in step with the camera for a moment. At rest, no frames are asked for. */
+  async stir() {
+    const following = !!this.until;
+    this.until = performance.now() + COASTING_MS;
+    if (following) return;
+    for (let last = false; !last && cameraOf(this.graph) && this.graph.isConnected; ) {
+      last = (await new Promise(requestAnimationFrame)) > this.until;
+      refreshScene(this.graph);
+    }
+    this.until = 0;
   }
 
   /** Take the camera of a link that has just been opened. Later replies only repeat this tab's camera. */

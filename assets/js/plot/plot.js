@@ -6,7 +6,7 @@ import { framed } from "./framing.js";
 import { moves, paintMarks } from "./marks.js";
 import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
-import { afterSceneDraws, projectionOf } from "./plotly-internals.js";
+import { projectionOf, takeOverScene } from "./plotly-internals.js";
 import { SurfaceTurn } from "./surface-turn.js";
 import { Terrain } from "./terrain.js";
 import { color, look, themed } from "../ui/theme.js";
@@ -142,10 +142,11 @@ export class Plot {
         staticPlot: !solid,
       });
       if (first && solid) this.recoverContext();
-      afterSceneDraws(this.graph, () => {
+      await takeOverScene(this.graph, () => {
         if (projectionOf(this.graph)?.signature !== this.projection?.signature) this.paint();
         this.camera.watch();
       });
+      this.camera.stir();
       const [across, down] = [width, height].map((size) => Math.floor(size * devicePixelRatio));
       resize(this.canvas, { width: across, height: down });
     } finally {

@@ -77,16 +77,41 @@ export function cameraOf(graph) {
   return sceneOf(graph)?.glplot ? sceneOf(graph).getCamera() : null;
 }
 
-/** Call `listener` whenever the 3D scene has been drawn, as it is all through a rotation. */
-export function afterSceneDraws(graph, listener) {
-  const glplot = sceneOf(graph)?.glplot;
-  if (!glplot || glplot.followed) return;
-  const original = glplot.onrender;
-  glplot.followed = true;
+/** Plotly draws each trace a second time, to find what is hovered. Nothing in our scenes can be. */
+function stopPicking(glplot) {
+  const { add } = glplot;
+  glplot.add = (object) => add(Object.assign(object, { pickSlots: 0 }));
+  for (const object of [...glplot.objects]) {
+    glplot.remove(object);
+    glplot.add(object);
+  }
+}
+
+/**
+ * Call `listener` whenever a new 3D scene has been drawn, as it is all through a rotation.
+ * Plotly's loop would run in every frame until the tab is closed, so `refreshScene` replaces it.
+ */
+export async function takeOverScene(graph, listener) {
+  const scene = sceneOf(graph);
+  const glplot = scene?.glplot;
+  if (!glplot || glplot.taken) return;
+  const { onrender } = glplot;
+  glplot.taken = true;
   glplot.onrender = () => {
-    original?.();
+    onrender?.();
     listener();
   };
+  stopPicking(glplot);
+  scene.updateFx = () => {}; // At each redraw, this would hold the camera for half a second.
+  glplot.contextLost = true; // Plotly's loop ends when it sees this.
+  await new Promise(requestAnimationFrame);
+  glplot.contextLost = false;
+}
+
+/** Draw a 3D scene if its camera has moved, or if it was emptied while it was out of the page. */
+export function refreshScene(graph) {
+  const glplot = sceneOf(graph)?.glplot;
+  if (glplot && (glplot.camera.tick() || !glplot.canvas.width)) glplot.redraw();
 }
 
 /**
