@@ -322,3 +322,20 @@ def test_nothing_is_asked_ahead_in_a_hidden_tab_or_beside_timings(visit, address
     slider(lab, "Rows n").focus()
     lab.rest()
     assert not sent
+
+
+def test_of_several_moves_before_a_frame_only_the_first_and_the_last_are_shown(open_page):
+    lab = open_page("/overfitting#degree=2")
+    until_answered_ahead(lab, slider(lab, "Polynomial degree").focus)
+    moves = """async () => {
+        const shown = [];
+        await new Promise(requestAnimationFrame);
+        for (const degree of ["3", "4", "1"]) {
+            lab.modules["state/link.js"].set({ degree });
+            await null;
+            shown.push(lab.state.answered.degree);
+        }
+        await new Promise(requestAnimationFrame);
+        return [...shown, lab.state.answered.degree];
+    }"""
+    assert lab.page.evaluate(moves) == ["3", "3", "3", "1"]

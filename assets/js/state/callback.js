@@ -30,6 +30,7 @@ let unanswered = false; // whether the page has yet to show a reply to `asked`
 let keptShown = 0; // counts the kept replies shown, which replies in flight are older than
 let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
+let painted = true; // whether a frame has begun since a kept reply was shown
 let mending = null; // a timer that runs while the reply on show is partial
 
 const currentRequest = () => ({
@@ -92,18 +93,26 @@ function retry(carry) {
   setTimeout(() => send(state.values === failed ? carry : null), delay);
 }
 
+/** A slow page hears of several moves before a frame, and only the last of them would be seen. */
+function showKept(reply, request) {
+  asked = state.values;
+  unanswered = painted = false;
+  keptShown++;
+  requestAnimationFrame(() => {
+    painted = true;
+    if (state.values !== asked) follow();
+  });
+  show(reply, request);
+}
+
 /** Bring the page up to date with the settings: from a kept reply, or else from the server. */
 function follow() {
   if (!state.page) return;
   if (state.values !== asked || unanswered) {
     const request = currentRequest();
     const reply = recall(request);
-    if (reply) {
-      asked = state.values;
-      unanswered = false;
-      keptShown++;
-      show(reply, request);
-    } else if (!busy) send();
+    if (reply && painted) showKept(reply, request);
+    else if (!reply && !busy) send();
     if (!isDragging()) askSoon(); // Each move of a drag asks for itself.
   }
   const awaited = state.values !== asked || unanswered;
