@@ -2,10 +2,12 @@
 // types that no page draws. Run it with `make vendor`.
 //
 // Plotly's bundle declares each module as a function, and ends with a list of those to register.
-// This shortens the list, and drops each declaration that nothing then names. No code is rewritten.
+// This shortens the list, and drops each declaration that nothing then uses. It also puts brackets
+// round the functions that run at the start, which has a browser compile them in the background.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { parse } from "acorn";
+import { analyze } from "eslint-scope";
 
 const TRACES = ["bar", "contour", "mesh3d", "scatter3d"]; // scatter is in Plotly's core
 
@@ -18,8 +20,10 @@ function* descendants(node) {
 }
 
 const find = (node, test) => [...descendants(node)].find(test);
-const program = parse(source, { ecmaVersion: "latest" });
-const scope = find(program, (node) => node.id?.name === "Plotly").init.callee.body;
+const program = parse(source, { ecmaVersion: "latest", ranges: true });
+const factory = program.body[0].expression.arguments.at(-1);
+const bundle = find(factory, (node) => node.id?.name === "Plotly").init.callee;
+const scope = bundle.body;
 const parts = scope.body.flatMap((statement) => statement.declarations ?? statement);
 const declared = new Map(parts.filter((part) => part.id).map((part) => [part.id.name, part]));
 const calledBy = (call) => declared.get(call.callee.name);
@@ -36,20 +40,32 @@ const list = find(entry, (node) => node.type === "ArrayExpression");
 list.elements = list.elements.filter((call) => TRACES.includes(traceOf(calledBy(call))));
 if (list.elements.length !== TRACES.length) throw new Error("Plotly's bundle has changed form.");
 
+// The names are short, so most of those inside a module are its own variables.
+const { variables } = analyze(program, { ecmaVersion: 2026 }).acquire(bundle);
+const uses = new Set(variables.flatMap((each) => each.references.map((use) => use.identifier)));
 // A set's loop also visits what is added during it.
 const kept = new Set(parts.filter((part) => !part.id));
 for (const part of kept) {
-  for (const { name } of descendants(part)) if (declared.has(name)) kept.add(declared.get(name));
+  for (const node of descendants(part))
+    if (uses.has(node)) kept.add(declared.get(node.name) ?? part);
 }
 
-const written = (part) =>
-  (part.type === "VariableDeclarator" ? `var ${text(part)};` : text(part)).replace(
-    text(list),
-    () => `[${list.elements.map(text)}]`,
-  );
+/** A node's text, with a `replacement` for that of a node inside it. */
+const replaced = (node, inner, replacement) =>
+  source.slice(node.start, inner.start) + replacement + source.slice(inner.end, node.end);
+
+function written(part) {
+  if (part.type !== "VariableDeclarator") return text(part);
+  const [module] = part.init?.arguments ?? [];
+  if (module?.type !== "ArrowFunctionExpression") return `var ${text(part)};`;
+  const shortened = text(module).replace(text(list), () => `[${list.elements.map(text)}]`);
+  return `var ${replaced(part, module, `(${shortened})`)};`;
+}
+
 const body = parts.filter((part) => kept.has(part)).map(written);
+const trimmed = replaced(factory, scope, `{${body.join("\n")}}`);
 writeFileSync(
   new URL("assets/vendor/plotly.min.js", import.meta.url),
   `/* Trimmed by trim-plotly.js to these trace types: scatter, ${TRACES.join(", ")}. */\n` +
-    `${source.slice(0, scope.start)}{${body.join("\n")}}${source.slice(scope.end)}\n`,
+    `${source.slice(0, factory.start)}(${trimmed})${source.slice(factory.end)}\n`,
 );

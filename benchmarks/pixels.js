@@ -1,6 +1,13 @@
 // Runs inside the page, and judges it by the pixels of the plots' canvases.
 
 {
+  // Plotly makes a blank Error as it loads. Only under a debugger, such as Playwright, does that
+  // have its whole source parsed again, which takes several times as long as loading it.
+  window.Error = new Proxy(Error, {
+    construct: (kind, parts, heir) =>
+      parts.length ? Reflect.construct(kind, parts, heir) : Object.create(heir.prototype),
+  });
+
   const GIVE_UP_MS = 5000;
   const frameEnd = async () => {
     await new Promise(requestAnimationFrame);

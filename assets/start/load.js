@@ -66,8 +66,9 @@
     const libraries = tags.filter((tag) => tag.matches("script:not([type=module])"));
     const own = tags.filter((tag) => !libraries.includes(tag));
     await Promise.all([
+      downloadAll(forDash), // These go first, because they are never in the cache.
       downloadAll(libraries.map(address)).then(() => Promise.all(libraries.map(insert))),
-      downloadAll([...forDash, ...own.map(address)]),
+      downloadAll(own.map(address)),
     ]);
     // The modules read their sizes and colours from the styles, so those must be in force first.
     await Promise.all(own.filter((tag) => !tag.matches("script")).map(insert));
