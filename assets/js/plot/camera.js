@@ -20,7 +20,7 @@ export class Camera {
     const following = !!this.until;
     this.until = performance.now() + COASTING_MS;
     if (following) return;
-    for (let last = false; !last && cameraOf(this.graph) && this.graph.isConnected; ) {
+    for (let last = false; !last && cameraOf(this.graph) && this.graph.isConnected;) {
       last = (await new Promise(requestAnimationFrame)) > this.until;
       refreshScene(this.graph);
     }
