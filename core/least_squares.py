@@ -109,7 +109,8 @@ class SquaredError:
         kept = singular > DEPENDENT * singular[0]
         inverse_root = (right[kept] / lengths).T / singular[kept]
         null = np.where(np.abs(right[~kept]) < 1e-10, 0.0, right[~kept]) / lengths
-        return inverse_root @ (target @ left[:, kept]), np.linalg.qr(null.T)[0].T, inverse_root
+        flat = np.linalg.qr(null.T)[0].T if len(null) else null
+        return inverse_root @ (target @ left[:, kept]), flat, inverse_root
 
     @property
     def flat_directions(self) -> Floats:

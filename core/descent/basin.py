@@ -34,25 +34,38 @@ class Basin:
         return self.section.loss(self.rays.centre + radii[:, None] * self.rim)
 
     @cached_property
+    def _ways(self) -> Floats:
+        return self.rays.ways(193 if self.section.objective.size <= FEW_ROWS else 97)
+
+    def _traced(self, rings: Floats) -> Floats:
+        """(rings, ways): the multiple of each way that ends on each ring, of `RINGS` to the rim."""
+        objective = self.section.objective
+        creased = objective.criterion.has_corner or objective.criterion.penalty == "lasso"
+        passes = (6 if creased else 2) if objective.size <= FEW_ROWS else 1
+        return self.rays.reach(self._ways, self.level(rings / RINGS), passes)
+
+    @cached_property
+    def _to_contours(self) -> Floats:
+        return self._traced(np.arange(1.0, RINGS + 1))
+
+    def contours(self) -> Floats:
+        """(RINGS, points, 2), from the innermost."""
+        return self.rays.centre + self._to_contours[..., None] * self._ways
+
+    @cached_property
     def _reach(self) -> tuple[Floats, Floats, Floats]:
-        """The ways, and for each ring and way the multiple of it and the loss there."""
-        few = self.section.objective.size <= FEW_ROWS
-        ways = self.rays.ways(193 if few else 97)
-        levels = self.level(np.linspace(0, 1, 2 * RINGS + 1))
-        criterion = self.section.objective.criterion
-        creased = criterion.has_corner or criterion.penalty == "lasso"
-        reach = self.rays.reach(ways, levels, (6 if creased else 2) if few else 1)
-        reach[0] = 0.0  # Where the floor is flat, the innermost ring would leave a hole.
+        """The ways, and for each ring and way the multiple of it and the loss there.
+
+        Only a mesh has rings between the contours, so a drag that shows no surface saves them.
+        """
+        ways, between = self._ways, self._traced(np.arange(0.5, RINGS))
+        reach = np.sort(np.vstack([np.zeros(len(ways)), between, self._to_contours]), axis=0)
         return ways, reach, self.section.loss(self.rays.centre + reach[..., None] * ways)
 
     def mesh(self) -> Mesh:
         ways, reach, loss = self._reach
         shade = np.broadcast_to(np.linspace(0, 1, len(loss))[:, None], loss.shape)
         return Mesh(self.rays.centre + reach[..., None] * ways, loss, shade)
-
-    def contours(self) -> Floats:
-        """(RINGS, points, 2), from the innermost."""
-        return self.mesh().places[2::2]
 
     @cached_property
     def _even(self) -> Floats:

@@ -35,7 +35,7 @@ const allowance = { bytes: MOST_SAVED, at: 0 };
 let target = null;
 let awaitedMs = 0; // for the latest answer
 let underWay = 0;
-let refused = {};
+let record = {}; // how the server has treated the target's control
 let timer;
 
 /** Count bytes against the allowance, and return what is left of it. */
@@ -54,7 +54,7 @@ export function spend(bytes) {
 export function aim(control, likely, delay = 0) {
   if (source) return;
   // A control that is too heavy, or a server that was busy, says little about the next control.
-  if (control !== refused.control) refused = { control, times: 0, until: 0 };
+  if (control !== record.control) record = { control, times: 0, until: 0, most: STOPS_A_REQUEST };
   target = { control, likely, page: state.page, until: Date.now() + LIFE_MS };
   checkTarget();
   // A drag's frames can keep a timer waiting for longer than a round trip.
@@ -98,25 +98,28 @@ function wanted() {
     .filter(({ request }) => isRepeatable(request))
     .filter(({ request }) => !isKept(request) && !claimed.has(keyOf(request)));
   missing.sort((a, b) => a.share - b.share);
-  return missing[0]?.share <= 1 ? missing.slice(0, STOPS_A_REQUEST).map((m) => m.request) : [];
+  return missing[0]?.share <= 1 ? missing.slice(0, record.most).map((m) => m.request) : [];
 }
 
 async function ask() {
   const { page, values, blocked, progress, offline, late } = state;
-  if (target?.page !== page || performance.now() < refused.until) return;
+  if (target?.page !== page || performance.now() < record.until) return;
   if (document.hidden || blocked || progress || offline || late || underWay >= AT_ONCE) return;
   if (!isRepeatable({ page, settings: values })) return;
   const left = spend(0);
   if (left <= 0) return askSoon(1 - (1000 * left) / BYTES_A_SECOND);
-  const [requests, own] = [wanted(), refused];
+  const [requests, own] = [wanted(), record];
   if (!requests.length) return;
   const keys = requests.map(keyOf);
   keys.forEach((key) => claimed.add(key));
   underWay++;
   askSoon();
-  const gained = await fetchAndKeep(requests).catch(() => false);
+  const gained = await fetchAndKeep(requests).catch(() => 0);
   underWay--;
   keys.forEach((key) => claimed.delete(key));
+  // Stops that are asked for and not answered would be missing from the request after theirs too.
+  if (gained && gained < requests.length) own.most = gained;
+  else if (gained === own.most) own.most = Math.min(STOPS_A_REQUEST, gained + 1);
   // Nothing comes back if the server is busy or the work is heavy.
   if (gained) own.times = 0;
   else own.until = performance.now() + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** own.times++);
@@ -130,7 +133,7 @@ const replyIn = (parts, k) =>
     ? parts[k]
     : Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, replyIn(part, k)]));
 
-/** Returns whether any reply was kept. A lost request is not repeated, since nobody waits for it. */
+/** Returns how many replies were kept. A lost request is not repeated, since nobody waits for it. */
 async function fetchAndKeep(requests) {
   const [{ page, seen }] = requests;
   const figures = drawnFigures(page);
@@ -155,5 +158,5 @@ async function fetchAndKeep(requests) {
     for (const [name, card] of Object.entries(reply.cards)) if (card.figure) figures[name] = card;
     return keep(requests[k], reply, { size: size / replies.length, madeBy });
   });
-  return kept.includes(true);
+  return kept.filter(Boolean).length;
 }

@@ -16,7 +16,7 @@ from components.plotting import charts, marks
 from components.plotting.coefficient_bars import polynomial_or_bars
 from components.plotting.equations import coefficients_instead, equation_text
 from components.plotting.scatter import Scatter, scatter_of
-from core.arrays import Rows
+from core.arrays import Floats, Rows
 from core.cache import remember
 from core.data.splits import Sample, thin
 from core.descent.problem import Problem
@@ -34,6 +34,10 @@ def batch_dots(sample: Sample, batch: tuple[Rows, str] | None) -> list[Json]:
     rows = batch[0][:MOST_HIGHLIGHTED]
     style = {"size": 7, "hollow": True} if sample.classes else {"size": 5, "halo": True}
     return [marks.dots(sample.x[rows], sample.y[rows], color=batch[1], paused=True, **style)]
+
+
+def _grid(scatter: Scatter, problem: Problem) -> Floats:
+    return scatter.grid(2) if problem.dimension <= 2 else scatter.grid()
 
 
 def show_fit(
@@ -58,7 +62,7 @@ def show_fit(
     optimum = problem.data.optimum(problem.start)
 
     def figure() -> Json:
-        grid = scatter.grid(2 if problem.dimension <= 2 else 161)
+        grid = _grid(scatter, problem)
         model = {"x": pack(grid), "basis": pack(columns.at(grid))}
         if residuals:
             some = thin(*scatter.train, MOST_RESIDUALS)
@@ -141,7 +145,7 @@ def _best_fits(setup: Setup, scatter: Scatter) -> tuple[list[Json], list[Json]]:
         return [best], [marks.key("best fit", "best", dash=True)]
     rival = remember(("rival", problem.key), lambda: data.under(other).optimum(problem.start))
     fits = ((rival, other, "rival"), (data.optimum(problem.start), own, "best"))
-    grid = scatter.grid()
+    grid = _grid(scatter, problem)
     return [
         scatter.curve(grid, columns.at(grid) @ theta, color, name=f"best for {each.title}", **style)
         for theta, each, color in fits
