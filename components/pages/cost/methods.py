@@ -55,7 +55,7 @@ def show_methods(values: Values, view: View) -> None:
     slider, here = SLIDERS[field], {method: float(job.operations(method)) for method in METHODS}
     curves, now = counts(job, field, places), getattr(job, field)
     styles = [{"color": COLORS[m], "width": 3, "name": NAMES[m]} for m in METHODS]
-    overlay = marks.log_lines(places, [curves[m] for m in METHODS], styles)
+    overlay = marks.log_lines(places[::2], [curves[m][::2] for m in METHODS], styles)
     overlay += [marks.dots(now, here[m], color=COLORS[m], size=5.5, halo=True) for m in METHODS]
     symbol, sentences = slider.label[-1], []
     crossed = crossings(job, field, (slider.low, slider.high))
