@@ -2,6 +2,9 @@
 
 Python gives each thread an equal share, so five long requests would slow every other one
 sixfold or more. A loop that can run for long therefore calls `give_way` on each pass.
+
+Quick requests go one after another. numpy hands the interpreter to another thread at most calls,
+so two that compute at once can take twice the CPU time.
 """
 
 import threading
@@ -14,6 +17,7 @@ from typing import cast
 from .errors import InputError
 
 LONG_FROM = 0.04  # seconds of computing, after which a request counts as long
+ALONE_FOR = 0.08  # seconds for which a quick request keeps the next one waiting
 SLICE = 0.002  # seconds that a long request computes for before it looks for others
 LEAST_SHARE = 0.04  # Long requests get this share of the time, so that they make progress.
 LONGEST_PAUSE = 1.0  # seconds
@@ -38,6 +42,9 @@ class _Request:
     long: bool = False
     cpu_limit: float | None = None  # set for work in spare time
 
+    def alone_for(self) -> float:
+        return self.began + ALONE_FOR - perf_counter()
+
 
 class _Current(threading.local):
     request: _Request | None = None
@@ -50,11 +57,16 @@ _changed = threading.Condition()
 
 @contextmanager
 def as_request() -> Iterator[None]:
-    """Count what this thread does as one request."""
+    """Count what this thread does as one request, which begins after the quick ones before it."""
     now = perf_counter()
     request = _current.request = _Request(now, thread_time(), now + LONG_FROM)
     with _changed:
+        before = [other for other in _running if not other.long]
         _running.append(request)
+        for other in before:
+            while other in _running and not other.long and (left := other.alone_for()) > 0:
+                _changed.wait(left)
+        request.began = perf_counter()
     try:
         yield
     finally:

@@ -140,7 +140,7 @@ class Front:
             if self._ahead.locked() or self._load.share() > tuning.BUSY_SHARE:
                 return NOTHING_AHEAD
             async with self._ahead:
-                return await self._compute(environ, body, tuning.AHEAD_WEIGHT)
+                return await self._compute(environ, body, ahead=True)
         # A page that hears nothing asks again, which must not double the work of a long request.
         key = body, *(environ.get(name) for name in DECIDING)
         if key not in self._under_way:
@@ -148,8 +148,8 @@ class Front:
             task.add_done_callback(lambda _: self._under_way.pop(key))
         return await self._under_way[key]
 
-    async def _compute(self, environ: Environ, body: bytes, weight: float = 1.0) -> HttpReply:
-        """Requests wait here for a turn, since threads that compute at once slow each other."""
+    async def _compute(self, environ: Environ, body: bytes, ahead: bool = False) -> HttpReply:
+        """Requests wait here for a turn, so that each goes to the first process with room."""
         began = time.monotonic()
         # The lowest free turn is taken, so one user alone always finds their cached results.
         turn = await self._turns.get()
@@ -158,7 +158,8 @@ class Front:
             if len(workers) < self._workers:
                 workers.append(self._threads)
             reply = asyncio.wrap_future(workers[turn % len(workers)].submit(environ, body))
-            await asyncio.wait([reply], timeout=tuning.TURN_SECONDS)
+            if not ahead:  # That pauses for any other request, so it need not hold one back.
+                await asyncio.wait([reply], timeout=tuning.TURN_SECONDS)
         finally:
             self._turns.put_nowait(turn)
         try:
@@ -166,6 +167,7 @@ class Front:
         except ChildProcessError:
             return LOST
         finally:
+            weight = tuning.AHEAD_WEIGHT if ahead else 1
             self._load.add(weight * (time.monotonic() - began))
 
     async def _get(self, environ: Environ) -> HttpReply:

@@ -12,8 +12,9 @@ PROCESSES = min(max(_CORES, 2), 4)
 CLASS_FROM = 18
 # Each process has far more threads than core.priority.MOST_LONG, so that some are always free.
 THREADS = 32
-# A process begins this many requests at once. One that outlasts its turn goes on beside the next.
-TURNS, TURN_SECONDS = 2, 0.025
+# A process is handed this many requests at once, so that the next is there when one ends. Those
+# that take longer than this no longer count.
+TURNS, TURN_SECONDS = 2, 0.15
 # Reading an upload takes a whole core, so each process reads one at a time.
 UPLOADS_AT_ONCE = 1
 AHEAD_SECONDS = 0.1  # of computing for a request ahead, after which no further stop is begun

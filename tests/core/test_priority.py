@@ -1,7 +1,10 @@
 """Which request goes first. One that has paused must hold nothing that another needs."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from threading import Event
+
+import pytest
 
 from core import priority
 from core.descent import objective
@@ -45,3 +48,26 @@ def test_work_in_spare_time_is_done_in_the_order_that_it_came(monkeypatch):
             threads.submit(work, name)
             assert begun[name].wait(20)
     assert done == ["first"] * 5 + ["second"] * 5
+
+
+@pytest.mark.parametrize("then", ["ends", "becomes long", "outlasts its time"])
+def test_a_request_begins_when_the_quick_one_before_it_makes_way(monkeypatch, then):
+    monkeypatch.setattr(priority, "ALONE_FOR", 20)
+
+    def second():
+        with priority.as_request():
+            pass
+
+    with ThreadPoolExecutor() as pool, ExitStack() as first:
+        first.enter_context(priority.as_request())
+        waiting = pool.submit(second)
+        with pytest.raises(TimeoutError):
+            waiting.result(0.2)
+        if then == "ends":
+            first.close()
+        elif then == "becomes long":
+            first.enter_context(priority.in_spare_time(20))
+        else:
+            monkeypatch.setattr(priority, "ALONE_FOR", 0.01)
+            waiting = pool.submit(second)
+        waiting.result(10)
