@@ -21,7 +21,7 @@ from benchmarks.report import row
 from components.server.tuning import make_room_for_connections
 from tests.servers import CALLBACK, SERVERS, Server, callback_body, with_open_files
 
-STUDENTS, OPEN_FILES = 200, 256
+OPEN_FILES = 256
 
 
 def as_text(settings):
@@ -123,10 +123,10 @@ def report(title, times, *more):
     row(title, len(times), len(times) - len(good), *figures, *more)
 
 
-async def arrive(server, seconds):
-    phones = [Phone(server.port) for _ in range(STUDENTS)]
-    visits = (timed(first_visit(phone), k * seconds / STUDENTS) for k, phone in enumerate(phones))
-    report(f"{STUDENTS} first visits in {seconds} s", await asyncio.gather(*visits))
+async def arrive(server, seconds, students):
+    phones = [Phone(server.port) for _ in range(students)]
+    visits = (timed(first_visit(phone), k * seconds / students) for k, phone in enumerate(phones))
+    report(f"{students} first visits in {seconds} s", await asyncio.gather(*visits))
     return phones
 
 
@@ -179,15 +179,23 @@ def serving(name, hard=False):
         yield on
 
 
-async def room(server, seconds, scenarios):
-    phones = await arrive(server, seconds)
+async def room(server, seconds, students, scenarios):
+    phones = await arrive(server, seconds, students)
     for title, others in scenarios.items():
         await lesson(server, title, phones, seconds, others=others)
+        if title in ALONE:  # The first round also pays for processes that are still starting.
+            for again, rest in (
+                ("again, asking nothing ahead", np.inf),
+                ("again, asking ahead", 0),
+            ):
+                for phone in phones:
+                    phone.rest_until = rest
+                await lesson(server, again, phones, seconds)
     for phone in phones:
         phone.close()
 
 
-ALONE = {f"{STUDENTS} students, a change a second": (0, None)}
+ALONE = {"a change a second each": (0, None)}
 BESIDE = {
     "beside 100 phones downloading at 100 kB/s": (100, slow_download),
     "beside five repeating the heaviest view": (5, heaviest_view),
@@ -196,9 +204,10 @@ BESIDE = {
 }
 
 
-def main(seconds=6):
+def main(seconds=6, students=200):
     for name in SERVERS:
         for hard, scenarios in ((False, ALONE | BESIDE), (True, ALONE)):
-            heading(f"{name}, {'hard' if hard else 'soft'} limit of {OPEN_FILES} files")
+            limit = f"{'hard' if hard else 'soft'} limit of {OPEN_FILES} files"
+            heading(f"{name}, {students} students, {limit}")
             with serving(name, hard) as server:
-                asyncio.run(room(server, seconds, scenarios))
+                asyncio.run(room(server, seconds, students, scenarios))

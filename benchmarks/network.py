@@ -120,8 +120,8 @@ def mouse_of(page):
     return move
 
 
-def drag(lab, link, address, name, card, way):
-    """Take the thumb, and cross 45 stops in a second, or as many as are left."""
+def drag(lab, link, address, name, card, way, seconds=1):
+    """Take the thumb, and cross 45 stops in this time, or as many as are left."""
     page = show(lab, address)
     slider = page.locator(f"#control-{name}")
     box = slider.bounding_box()
@@ -135,9 +135,9 @@ def drag(lab, link, address, name, card, way):
     page.evaluate("(card) => { window.counting = pixels.repaints(card); }", card)
     began = time.perf_counter()
     for done, x in enumerate(places):
-        time.sleep(max(0, began + done / len(places) - time.perf_counter()))
+        time.sleep(max(0, began + seconds * done / len(places) - time.perf_counter()))
         move(x, y)
-    time.sleep(1 / STOPS_A_SECOND)  # The last stop has as long as the others.
+    time.sleep(seconds / STOPS_A_SECOND)  # The last stop has as long as the others.
     repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
     lab.settle().page.wait_for_timeout(MOMENT_MS)
@@ -165,6 +165,8 @@ def measure(browser, url, link):
         for each in DRAGS:
             loops.append(yardstick())
             found |= drag(lab, link, *each)
+            title, repaints = next(iter(drag(lab, link, *each, seconds=2).items()))
+            found[f"{title} in 2 s"] = repaints
     return found | {"the yardstick between drags, ms": statistics.median(loops)}
 
 

@@ -68,7 +68,7 @@ class Lab:
         return self.settle()
 
     def rest(self):
-        """Plotly's 3D camera ignores input for 500 ms after a redraw."""
+        """Plotly's 3D camera ignores input for 500 ms after it is first drawn, and glides."""
         self.page.wait_for_timeout(900)
         return self
 
