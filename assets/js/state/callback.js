@@ -100,7 +100,7 @@ function showKept(reply, request) {
   keptShown++;
   requestAnimationFrame(() => {
     painted = true;
-    if (state.values !== asked) follow();
+    follow();
   });
   show(reply, request);
 }
