@@ -155,3 +155,17 @@ def test_the_surface_is_there_after_the_window_was_resized_on_another_page(visit
         lab.settle()
     lab.click("Descent", "link").page.mouse.move(0, 0)
     assert surface.screenshot() == before
+
+
+def test_a_surface_whose_context_is_lost_is_drawn_again(visit):
+    lab = visit("/#at=3").rest()
+    surface = lab.page.locator("[data-card=surface] .plot")
+    before = surface.screenshot()
+    lose = """new Promise((done) => {
+        const canvas = plot.graph.querySelector(".gl-container canvas");
+        canvas.addEventListener("webglcontextlost", () => done());
+        canvas.getContext("webgl").getExtension("WEBGL_lose_context").loseContext();
+    })"""
+    lab.plot("surface", lose)
+    lab.settle().rest()
+    assert surface.screenshot() == before

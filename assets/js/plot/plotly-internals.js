@@ -103,6 +103,7 @@ export async function takeOverScene(graph, listener) {
   };
   stopPicking(glplot);
   scene.updateFx = () => {}; // At each redraw, this would hold the camera for half a second.
+  glplot.oncontextloss = null; // Plotly would wait for a lost context, although we make a new one.
   glplot.contextLost = true; // Plotly's loop ends when it sees this.
   await new Promise(requestAnimationFrame);
   glplot.contextLost = false;
