@@ -53,31 +53,31 @@ class Basin:
         return self.rays.centre + self._to_contours[..., None] * self._ways
 
     @cached_property
-    def _reach(self) -> tuple[Floats, Floats, Floats]:
-        """The ways, and for each ring and way the multiple of it and the loss there.
+    def _reach(self) -> tuple[Floats, Floats]:
+        """For each ring and way, the multiple of the way and the loss there.
 
         Only a mesh has rings between the contours, so a drag that shows no surface saves them.
         """
         ways, between = self._ways, self._traced(np.arange(0.5, RINGS))
         reach = np.sort(np.vstack([np.zeros(len(ways)), between, self._to_contours]), axis=0)
-        return ways, reach, self.section.loss(self.rays.centre + reach[..., None] * ways)
+        return reach, self.section.loss(self.rays.centre + reach[..., None] * ways)
 
     def mesh(self) -> Mesh:
-        ways, reach, loss = self._reach
+        reach, loss = self._reach
         shade = np.broadcast_to(np.linspace(0, 1, len(loss))[:, None], loss.shape)
-        return Mesh(self.rays.centre + reach[..., None] * ways, loss, shade)
+        return Mesh(self.rays.centre + reach[..., None] * self._ways, loss, shade)
 
     @cached_property
     def _even(self) -> Floats:
         """(ways, 33): the loss at even shares of each way to the rim."""
-        (_, reach, loss), shares = self._reach, np.linspace(0, 1, 33)
+        (reach, loss), shares = self._reach, np.linspace(0, 1, 33)
         return np.array(
             [np.interp(shares * r[-1], r, h) for r, h in zip(reach.T, loss.T, strict=True)]
         )
 
     def height(self, places: Floats) -> Floats:
         """The loss, read off the mesh, which is quick enough for many lines of sight."""
-        ways, reach, _ = self._reach
+        ways, (reach, _) = self._ways, self._reach
         across, up = np.moveaxis(
             (places - self.rays.centre) @ np.linalg.inv(self.rays.ellipse).T, -1, 0
         )
