@@ -1,6 +1,7 @@
 # orjson and clevercsv have no wheels for Python 3.15, so the version in .python-version goes first.
 PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
+D3 := array format scale contour
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 14) and "Descent Lab needs Python 3.14 or later.")
 
 .PHONY: run test lint format bench vendor
@@ -30,6 +31,8 @@ bench: .venv/ready-to-test
 
 vendor: .venv/ready node_modules/.package-lock.json
 	node trim-plotly.js "$$($(BIN)/python -c 'import plotly; print(plotly.__path__[0])')/package_data/plotly.min.js"
+	cat $(foreach part,$(D3),node_modules/d3-$(part)/dist/d3-$(part).min.js) > assets/vendor/d3.min.js
+	cp node_modules/d3-array/LICENSE assets/vendor/d3-licence.txt
 
 .venv/ready: requirements.txt
 	@$(PYTHON) -c '$(NEW_ENOUGH)'

@@ -9,7 +9,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { parse } from "acorn";
 import { analyze } from "eslint-scope";
 
-const TRACES = ["bar", "contour", "mesh3d", "scatter3d"]; // scatter is in Plotly's core
+const TRACES = ["mesh3d", "scatter3d"]; // scatter is in Plotly's core
 
 const source = readFileSync(process.argv[2], "utf8");
 const text = ({ start, end }) => source.slice(start, end);

@@ -41,4 +41,4 @@ followLocks();
 followPage();
 followSettings();
 followUploads();
-window.plotlyLoaded.then(startDrawing);
+startDrawing();

@@ -10,8 +10,10 @@ const GIF = { pixels: 1280, mostFrames: 60, longestSeconds: 6, firstMs: 700, las
 /** A function that paints the slide at a time, on one canvas this many pixels wide. */
 async function painterOf(slide, pixels) {
   const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(slide.figure)}`;
-  await image.decode();
+  if (slide.figure) {
+    image.src = `data:image/svg+xml,${encodeURIComponent(slide.figure)}`;
+    await image.decode();
+  }
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { width: pixels, height: (pixels * 9) / 16 });
   const context = canvas.getContext("2d", { willReadFrequently: true });

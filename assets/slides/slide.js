@@ -1,13 +1,10 @@
 // A plot laid out as a 16:9 slide, with its title, key and caption. It is drawn apart from the plot
 // on the page, at a size that does not depend on the screen.
 
-import { unpack } from "../js/player/columns.js";
 import { player } from "../js/player/player.js";
 import { PlotCanvas } from "../js/plot/canvas.js";
 import { paintMarks } from "../js/plot/marks.js";
-import { drawApart } from "../js/plot/plotly-internals.js";
 import { plots } from "../js/plot/plots.js";
-import { Terrain } from "../js/plot/terrain.js";
 import { state } from "../js/state/store.js";
 import { paintSwatch } from "../js/ui/swatch.js";
 import { color, font, forSlides } from "../js/ui/theme.js";
@@ -105,7 +102,7 @@ function write(context, { text, font, x, y, swatch, ink = "ink", align = "left" 
 }
 
 /**
- * A card as it is now. `figure` is the SVG of what Plotly draws, and `paint` draws the whole slide
+ * A card as it is now. `figure` is the SVG of a surface, and `paint` draws the whole slide
  * at a time, calling `paintFigure` where that SVG belongs. An `animated` slide leaves out the marks
  * that explain the step at which the player is paused.
  */
@@ -129,12 +126,7 @@ export async function slideOf({ name, title, withTable, animated }) {
   };
   const layouts = forSlides(() => WIDTHS.map((width) => arrange(content, width)));
   const { width, height, box, pieces } = layouts.find((each) => each.fits) ?? layouts.at(-1);
-  // A surface remembers what it hides from one camera, so the slide has its own.
-  const terrain = plot.solid ? new Terrain(unpack(plot.figure.terrain)) : null;
-  const drawing = forSlides(() =>
-    plot.drawingAt(box.width, box.height, (usual) => plot.camera.chosenOr(usual)),
-  );
-  const { figure, projection } = await drawApart(drawing, PIXELS / width);
+  const { figure, projection, terrain } = await plot.apart(box, PIXELS / width);
   const scene = { tracks, model, placing: false, named: {} };
 
   const paint = (context, paintFigure, now = time) =>
@@ -144,7 +136,7 @@ export async function slideOf({ name, title, withTable, animated }) {
       context.fillRect(0, 0, width, height);
       context.save();
       context.translate(box.left, box.top);
-      paintFigure(box);
+      if (figure) paintFigure(box);
       paintMarks(new PlotCanvas(context, projection, terrain), marks, { ...scene, time: now });
       context.restore();
       for (const piece of pieces) write(context, piece);
@@ -152,5 +144,5 @@ export async function slideOf({ name, title, withTable, animated }) {
         write(context, { ...counter(clock, now), x: width - MARGIN, y: 27, align: "right" });
       context.restore();
     });
-  return { title, width, height, clock, time, figure: legal(figure), paint };
+  return { title, width, height, clock, time, figure: figure && legal(figure), paint };
 }

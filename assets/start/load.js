@@ -3,8 +3,8 @@
 // A tag cannot tell a slow download from a lost one, and a browser never asks twice for a module.
 // So each file is fetched first, as often as it takes, and its tag then finds it in the cache.
 //
-// Plotly is two thirds of the bytes, and only drawing needs it. So the page starts without it, and
-// gets its first reply while Plotly is still on its way.
+// Plotly is over half of the bytes, and only a surface needs it. So it is downloaded last, and the
+// page starts without it.
 
 {
   const PARALLEL = 5; // of a browser's six connections, one is left for second attempts
@@ -70,6 +70,7 @@
       downloadAll(libraries.map(address)).then(() => Promise.all(libraries.map(insert))),
       downloadAll(own.map(address)),
     ]);
+    const late = download(address(plotly));
     // The modules read their sizes and colours from the styles, so those must be in force first.
     await Promise.all(own.filter((tag) => !tag.matches("script")).map(insert));
     await Promise.all(own.filter((tag) => tag.matches("script")).map(insert));
@@ -79,13 +80,12 @@
     window.fetch = async (url, options) => kept.get(url)?.clone() ?? fetch(url, options);
     new window.DashRenderer();
     document.getElementById("welcome").remove();
-  };
-
-  // Running Plotly holds up everything else, so it waits until the page is ready to ask for a reply.
-  window.plotlyLoaded = Promise.all([downloadInTurn(address(plotly)), start()]).then(async () => {
+    await late;
     await insert(plotly);
     if (!window.Plotly) throw new Error("Plotly did not run.");
-  });
+  };
+
+  window.plotlyLoaded = start();
 
   const slow = setTimeout(() => status.children.length || say(SLOW), 4000);
   window.plotlyLoaded

@@ -144,6 +144,6 @@ def fingerprint(key: Hashable) -> str:
 
 
 def pack(values: ArrayLike, dtype: str = "f8") -> Json:
-    """A long column in plotly's binary form, which is half the size of its digits."""
+    """A long column in binary, which is half the size of its digits."""
     data = np.ascontiguousarray(values, "<" + dtype).tobytes()
     return {"dtype": dtype, "bdata": base64.b64encode(data).decode()}

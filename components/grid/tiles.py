@@ -49,14 +49,6 @@ def _spans(tiles: Sequence[Tile]) -> tuple[charts.Span, charts.Span]:
     return (min(across), max(across)), (min(up), max(up))
 
 
-def _axis(name: str, span: charts.Span, dates: tuple[str, ...]) -> Json:
-    dated = charts.column_axis(name, span, dates)
-    ticks = dated.get("tickvals") or charts.even_ticks(span, 6)
-    texts = [text.replace("<br>", " ") for text in dated.get("ticktext", [])]
-    texts = texts or charts.tick_labels(ticks)
-    return {"title": charts.shortened(name, 28), "span": span, "ticks": ticks, "texts": texts}
-
-
 def _points_key(tile: Tile) -> Hashable:
     """Points drawn by hand all have one key, so the points themselves are part of this one."""
     scatter = tile.scatter
@@ -84,10 +76,10 @@ def show_tiles(view: View, tiles: Sequence[Tile], titles: Sequence[str], table: 
             for tile, title, note in zip(tiles, titles, notes, strict=True)
         ]
         spans = zip(first.names, _spans(tiles), strict=True)
-        axes = [_axis(name, span, first.dates) for name, span in spans]
+        axes = [charts.column_axis(name, span, first.dates) for name, span in spans]
         points = [scatter.small_dots() for scatter in scatters.values()]
-        blank = {"visible": False, "range": [0, 1]}
-        frame = charts.figure(blank, blank, margin=dict.fromkeys("lrtb", 2))
+        blank = charts.axis("", (0, 1), hidden=True)
+        frame = charts.figure(blank, blank)
         return frame | {"marks": [marks.tiles(each, points, axes)], "model": {"table": table}}
 
     legend = [entry for tile in tiles for entry in tile.scatter.shown_in(view).legend()]

@@ -1,6 +1,5 @@
-"""The frame that every Plotly figure shares. Figures are plain dicts: validating them is slow."""
+"""The axes of flat plots. assets/js/plot/frame.js draws them."""
 
-import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,16 +11,6 @@ from core.data.datasets import date_of, years_of
 from core.notation import format_number, superscript
 
 Span = tuple[float, float]
-
-
-def paint(color: str) -> str:
-    """A theme colour inside a figure. The browser fills it in, so a new theme needs no request."""
-    return f"var(--{color})"
-
-
-def plain(text: str) -> str:
-    """Users' text for an axis title, where Plotly would read HTML and TeX."""
-    return html.escape(shortened(text, 28), quote=False).replace("$", "&#36;")
 
 
 def shortened(text: str, longest: int) -> str:
@@ -44,21 +33,14 @@ def round_up(value: float) -> float:
 
 
 def axis(title: str, span: Span, log: bool = False, **more: Any) -> Json:
-    spec: Json = {
-        "title": {"text": plain(title), "standoff": 6},
-        "range": list(span),
-        "automargin": True,
-        "zeroline": False,
-        "showline": True,
-        "gridcolor": paint("grid"),
-        "linecolor": paint("line"),
-        # Everyday sizes are labelled like 2M and 500k. Other sizes use powers of ten.
-        "exponentformat": "B" if 1e-2 < max(abs(span[0]), abs(span[1])) < 1e12 else "power",
-    }
+    """Takes `grid=False`, `hidden=True`, and `ticks`, perhaps with their `texts`.
+
+    Without `ticks`, a linear axis gets as many as suit its length on the screen.
+    """
+    spec: Json = {"title": shortened(title, 28), "span": list(span)}
     if log:
         ticks = _log_ticks(span)
-        labels = tick_labels(ticks)
-        spec.update(type="log", range=np.log10(span).tolist(), tickvals=ticks, ticktext=labels)
+        spec.update(log=True, ticks=ticks, texts=tick_labels(ticks))
     return spec | more
 
 
@@ -73,10 +55,8 @@ def column_axis(name: str, span: Span, dates: tuple[str, ...]) -> Json:
         if len(moments) >= 3:
             break
     moments = moments[:: len(moments) // 4 + 1]
-    texts = [f"{moment}{':00' * (unit == 'h')}".replace("T", "<br>") for moment in moments]
-    return axis(
-        name, span, tickvals=years_of(moments.astype("datetime64[s]")).tolist(), ticktext=texts
-    )
+    texts = [f"{moment}{':00' * (unit == 'h')}".replace("T", "\n") for moment in moments]
+    return axis(name, span, ticks=years_of(moments.astype("datetime64[s]")).tolist(), texts=texts)
 
 
 def even_ticks(span: Span, most: int) -> list[float]:
@@ -112,8 +92,6 @@ def _short(value: float) -> str:
     return format_number(value, 7).removeprefix("1×")
 
 
-def figure(x: Json, y: Json, *traces: Json, **layout: Any) -> Json:
-    # Usual labels fit in these margins. If one does not, Plotly draws the whole figure twice.
-    margin = {"l": 52, "r": 14, "t": 6, "b": 42}
-    frame = {"xaxis": x, "yaxis": y, "margin": margin}
-    return {"data": list(traces), "layout": frame | layout}
+def figure(x: Json, y: Json, **more: Any) -> Json:
+    """Takes `floor`, the colour behind the plot, and `equal=True` for one scale on both axes."""
+    return {"frame": {"x": x, "y": y, **more}}

@@ -95,17 +95,17 @@ def read_metric(values: Values, log: bool = False, metric: str = "mse") -> Error
 
 def above(axis: Json, errors: ArrayLike) -> NDArray[np.bool_]:
     """Which of the errors are too large for this axis."""
-    top = 10 ** axis["range"][1] if axis.get("type") == "log" else axis["range"][1]
-    return np.asarray(errors) > float(top)
+    return np.asarray(errors) > float(axis["span"][1])
 
 
 def beyond(axis: Json, errors: ArrayLike) -> str:
     """The caption for errors that are marked at an edge of this axis, if there are any."""
-    under = axis.get("type") == "log" and (np.asarray(errors) < 10 ** axis["range"][0]).any()
+    under = "log" in axis and (np.asarray(errors) < axis["span"][0]).any()
     sides = (("▲", "above", above(axis, errors).any()), ("▼", "below", under))
     return "".join(f"{sign} marks an error {side} the chart. " for sign, side, on in sides if on)
 
 
 def degree_axis(lowest: int, highest: int) -> Json:
     step = 1 if highest - lowest <= 14 else 2
-    return charts.axis("polynomial degree", (lowest - 0.5, highest + 0.5), dtick=step, tick0=0)
+    ticks = [degree for degree in range(lowest, highest + 1) if degree % step == 0]
+    return charts.axis("polynomial degree", (lowest - 0.5, highest + 0.5), ticks=ticks)

@@ -1,4 +1,4 @@
-"""Marks are drawn on a canvas above a plot, so that they can change without a Plotly redraw.
+"""Marks are the lines, dots and other shapes that are painted on a plot's canvas.
 
 Colours name the custom properties in assets/css/theme.css. Every mark also takes `alpha`.
 A NaN breaks a line. A line, trail, dots or segments may have a `name`, which is written beside it
@@ -54,6 +54,15 @@ def rings(outlines: Floats, ranges: ArrayLike, color: str, **style: Any) -> Json
     return {"kind": "rings", "at": [*at], "points": outlines.shape[1], "color": color, **style}
 
 
+def relief(shade: Floats, color: str, fills: list[str]) -> Json:
+    """The contours of a square grid that covers the plot, row by row from the bottom.
+
+    They divide the shades from 0 to 1 equally. `fills` has a colour for each band, and one more.
+    """
+    grid = pack_grid(shade, 1)
+    return {"kind": "relief", "shade": grid, "side": len(shade), "color": color, "fills": fills}
+
+
 def segments(
     x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, color: str, **style: Any
 ) -> Json:
@@ -83,9 +92,9 @@ def levels(x: ArrayLike, y: ArrayLike, texts: list[str]) -> Json:
     return {"kind": "levels", "at": _columns(x, y), "texts": texts}
 
 
-def ticks(axis: str, places: ArrayLike, texts: list[str]) -> Json:
-    """Labels for the "x" or "y" axis, where Plotly would write them."""
-    return {"kind": "ticks", "axis": axis, "places": _columns(places)[0], "texts": texts}
+def bars(heights: ArrayLike, color: str) -> Json:
+    """A bar at each of 0, 1, 2, …"""
+    return {"kind": "bars", "heights": _columns(heights)[0], "color": color}
 
 
 def blocks(x: ArrayLike, y: ArrayLike, cells: Rows, colors: tuple[str, ...], gaps: bool) -> Json:

@@ -86,6 +86,7 @@ def index_page(app: Dash) -> str:
     files = [
         f'<script async src="{url("vendor/plotly.min.js")}"></script>',
         "{%scripts%}",
+        f'<script src="{url("vendor/d3.min.js")}"></script>',
         f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
         f'<link rel="stylesheet" href="{url(STYLES)}">',
         f'<script type="module" src="{url("js/" + ENTRY)}"></script>',

@@ -58,6 +58,7 @@ def _credits() -> str:
         "Dash": distribution("dash").read_text("licenses/LICENSE") or "",
         "React and prop-types": REACT,
         "plotly.js": _asset("vendor/plotly-licence.txt"),
+        "D3": _asset("vendor/d3-licence.txt"),
         "fflate": _asset("vendor/fflate-licence.txt"),
         "modern-gif": _asset("vendor/modern-gif-licence.txt"),
         "The font Inter": _asset("fonts/inter-licence.txt"),
@@ -82,6 +83,7 @@ def standalone(source: str, connects: str = "'none'") -> str:
     scripts = [
         *(files("dash").joinpath(name).read_text("utf-8") for name in DASH_SCRIPTS),
         _asset("vendor/plotly.min.js"),
+        _asset("vendor/d3.min.js"),
         _asset("start/fetch.js"),
         _asset(source),
         served_modules(whole=True)[ENTRY],

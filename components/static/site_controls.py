@@ -101,9 +101,9 @@ def dragged_ranges(reply: Reply) -> list[list[float]]:
     """The axes of the plot on which a place is a whole start. Empty if there is no such plot."""
     start, place = (reply["controls"].get(each.name, {}).get("length") for each in (START, DRAGGED))
     for card in reply["cards"].values() if start == place == 2 else ():
-        layout = card.get("figure", {}).get("layout", {})
-        if (card.get("pointer") or {}).get("setting") == DRAGGED.name and "xaxis" in layout:
-            return [layout[axis]["range"] for axis in ("xaxis", "yaxis")]
+        frame = card.get("figure", {}).get("frame")
+        if (card.get("pointer") or {}).get("setting") == DRAGGED.name and frame:
+            return [frame[axis]["span"] for axis in "xy"]
     return []
 
 

@@ -27,6 +27,26 @@ PIXELS_OF_COLOUR = """async ([png, color, tolerance]) => {
     return found;
 }"""
 
+# Paints a figure again, and notes each text with the box that its letters fill.
+LABELS = """(() => {
+    const [context, found] = [plot.backdrop.getContext("2d"), []];
+    context.fillText = (text, x, y, room) => {
+        const ink = context.measureText(text);
+        const narrowed = Math.min(1, (room ?? Infinity) / ink.width);
+        const corners = [
+            [x - ink.actualBoundingBoxLeft * narrowed, y - ink.actualBoundingBoxAscent],
+            [x + ink.actualBoundingBoxRight * narrowed, y + ink.actualBoundingBoxDescent],
+        ].map(([x, y]) => context.getTransform().transformPoint({x, y}));
+        const ends = (k) => corners.map((at) => at[k] / devicePixelRatio).sort((a, b) => a - b);
+        found.push({text, x: ends("x"), y: ends("y"), align: context.textAlign});
+        CanvasRenderingContext2D.prototype.fillText.call(context, text, x, y, room);
+    };
+    plot.paintOn(plot.backdrop, plot.ownMarks.filter(({kind}) => /frame|tiles/.test(kind)));
+    delete context.fillText;
+    plot.backdropFor = null;
+    return found;
+})()"""
+
 
 class Lab:
     def __init__(self, page, url):
@@ -103,6 +123,10 @@ class Lab:
     def ink(self, name):
         """The overlay's pixels, for telling whether it has changed."""
         return self.plot(name, "plot.canvas.toDataURL()")
+
+    def labels(self, name):
+        """The texts on a flat plot's axes, each with the `x` and `y` between which it lies."""
+        return self.plot(name, LABELS)
 
     def pixels(self, png, color, tolerance):
         """Where a picture has this colour."""

@@ -8,7 +8,16 @@ from tests.browser.lab import Lab
 from tests.browser.network import Network
 from tests.servers import CALLBACK
 
-FILES = ["react-dom", "plotly.min", "main.js", "all.css", "woff2", "-layout", "-dependencies"]
+FILES = [
+    "react-dom",
+    "plotly.min",
+    "d3.min",
+    "main.js",
+    "all.css",
+    "woff2",
+    "-layout",
+    "-dependencies",
+]
 
 
 @pytest.fixture
@@ -69,17 +78,20 @@ def test_there_are_words_to_read_before_any_file_arrives(lab, network):
     expect(lab.page.get_by_text("See how a model is fitted")).to_be_visible()
 
 
-def test_the_controls_and_findings_work_before_plotly_arrives(lab, network):
+def test_all_but_the_surface_works_before_plotly_arrives(lab, network):
     network.spoil("plotly.min", *["fail"] * 100)
     begin(lab)
     expect(lab.page.locator(".app")).to_contain_text("Degree 2 underfits", timeout=20_000)
+    before = lab.settle().ink("fit")
     raise_degree(lab)
-    expect(lab.page.locator(".cards")).to_contain_text("Degree 3")
-    lab.page.locator("[data-card=fit] .plot").click()
+    assert lab.settle().ink("fit") != before and "Degree 3" in lab.text(".cards")
+    lab.page.get_by_role("link", name="Descent", exact=True).click()
+    lab.page.wait_for_function("lab.plots['/']?.contour.projection")
+    lab.page.locator("[data-card=surface] .plot").click()
     expect(lab.page.locator("#loading")).to_contain_text("Trying again")
     network.spoil("plotly.min")
-    assert lab.settle().page.locator(".js-plotly-plot").count() == 2
-    assert lab.page.locator("#loading, #welcome").count() == 0
+    assert lab.settle().plot("surface", "!!plot.projection")
+    expect(lab.page.locator("#loading, #welcome")).to_have_count(0)
 
 
 def test_a_slow_download_is_left_to_finish(lab, network):

@@ -1,10 +1,10 @@
-"""The overlay rests on private parts of plotly.js, so it is compared with a real marker."""
+"""A surface's overlay rests on private parts of plotly.js, so it is compared with a real marker."""
 
 import numpy as np
 import pytest
 
 POINT = (4.0, 0.5, 30.0)
-ADD_MARKER = """Plotly.addTraces(plot.graph, {type: argument.length === 3 ? 'scatter3d' : 'scatter',
+ADD_MARKER = """Plotly.addTraces(plot.graph, {type: 'scatter3d',
     mode: 'markers', x: [argument[0]], y: [argument[1]], z: [argument[2]],
     marker: {color: '#00ff00', size: 6}}).then(() => null)"""
 
@@ -25,7 +25,6 @@ def assert_aligned(lab, name, point):
 def test_the_overlay_stays_on_a_real_marker(visit, ratio):
     lab = visit(device_scale_factor=ratio)
     assert_aligned(lab, "surface", POINT)
-    assert_aligned(lab, "contour", POINT[:2])
     x, y = before = lab.pixel("surface", *POINT)
     lab.drag((x, y), (x - 40, y + 25)).page.wait_for_url("**camera=*")
     assert_aligned(lab, "surface", POINT)
@@ -38,7 +37,6 @@ def test_the_overlay_stays_on_a_real_marker(visit, ratio):
     assert len({before, turned, lab.pixel("surface", *POINT)}) == 3
     lab.page.set_viewport_size({"width": 1100, "height": 900})
     assert_aligned(lab.settle(), "surface", POINT)
-    assert_aligned(lab.visit("/#equal=1"), "contour", POINT[:2])
 
 
 def test_changing_page_fifty_times_leaves_the_surface_alive(visit):

@@ -22,13 +22,10 @@ def test_odd_column_names_stay_text_on_every_page(visit):
         ("Features", "plot"),
     ):
         lab.click(page, "link")
-        assert lab.page.locator(f"[data-card={card}] .xtitle").text_content() == ODD[0]
+        assert ODD[0] in [label["text"] for label in lab.labels(card)]
     lab.click("Descent", "link")
     for name in ODD[1:3]:
-        assert (
-            lab.choose("x column", name).page.locator("[data-card=fit] .xtitle").text_content()
-            == name
-        )
+        assert name in [label["text"] for label in lab.choose("x column", name).labels("fit")]
 
 
 def test_a_refused_file_keeps_the_current_data_and_the_same_file_can_be_chosen_twice(visit):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -38,9 +39,9 @@ def test_locking_every_control_changes_nothing_that_the_class_sees(visit, addres
 
 def test_presenter_mode_the_theme_and_the_keys(visit):
     lab = visit(color_scheme="dark")
-    size, theme = "plot.graph.layout.font.size", "document.documentElement.dataset.theme"
-    usual = lab.plot("fit", size)
-    assert lab.press("p").plot("fit", size) > 1.25 * usual
+    theme = "document.documentElement.dataset.theme"
+    usual = np.ptp(lab.labels("curves")[-1]["y"])
+    assert np.ptp(lab.press("p").labels("curves")[-1]["y"]) > 1.25 * usual
     assert lab.press("2").page.locator(".card").count() == 1
     assert lab.press("Escape").page.locator(".card").count() == 4
     assert lab.page.evaluate(theme) == "dark" and lab.press("t").page.evaluate(theme) == "light"

@@ -24,8 +24,8 @@ WATCH = """() => { window.faults = [];
     addEventListener("error", (event) => faults.push(event.message));
     addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
     addEventListener("securitypolicyviolation", (event) => faults.push(event.blockedURI)); }"""
-UNPAINTED = """() => [...document.querySelectorAll(".plot")]
-    .filter((node) => !node.querySelector(".main-svg")).length"""
+UNPAINTED = """() => Object.values(lab.plots[lab.state.page] ?? {})
+    .filter((plot) => plot.node.isConnected && !plot.projection).length"""
 FLOOD = """() => { for (let k = 0; k <= 150; k++)
     document.querySelectorAll("nav a")[k % 2 ? 1 : 3].click(); }"""
 # Files are noted, and not saved.

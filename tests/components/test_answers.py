@@ -61,7 +61,8 @@ VIEWS = {
 def strings(value):
     """Every text that can be read, heard or hovered over, and no blank legend entry."""
     if isinstance(value, dict) and not {"blank", "bdata", "powers", "part"} & set(value):
-        value = [item for name, item in value.items() if name not in ("room", "key", "layout")]
+        unread = ("room", "key", "layout", "frame")
+        value = [item for name, item in value.items() if name not in unread]
     if isinstance(value, list):
         return [text for item in value for text in strings(item)]
     return [value] if isinstance(value, str) else []
@@ -97,7 +98,7 @@ def is_answer(mark):
         or {"test", "test_accuracy"} & set(mark.get("columns", ()))
         or (mark.get("crowd") and mark["hollow"])
         or "best" in mark
-        or mark.get("type") == "bar"
+        or mark.get("kind") == "bars"
     )
 
 
@@ -138,7 +139,7 @@ def test_the_axes_legends_and_facts_stay(address):
     def frames(reply):
         return {
             name: (
-                card.get("figure", {}).get("layout"),
+                [card.get("figure", {}).get(part) for part in ("layout", "frame")],
                 [k["label"] for k in card.get("legend", ())],
             )
             for name, card in reply["cards"].items()

@@ -55,16 +55,10 @@ def test_a_drag_leaves_out_a_slow_surface_and_no_other_figure_or_text(penalty, f
     assert hurried | {"tracks": whole["tracks"]} == whole
 
 
-def test_the_fold_charts_axes_hold_still_as_the_folds_change():
-    cards = [ask(f"/validation#folds={folds}")["cards"] for folds in (2, 7, 150)]
-    assert len({str(each["diagram"]["figure"]["layout"]) for each in cards}) == 1
-    assert len({str(each["mean"]["figure"]["layout"]["xaxis"]) for each in cards}) == 1
-
-
 @pytest.mark.parametrize(
     "link", ["/#penalty=ridge&lambda=", "/#penalty=lasso&lambda=", "/#loss=huber&delta="]
 )
 def test_the_contours_axes_hold_still_between_most_stops(link):
     figures = [ask(f"{link}{0.1 * 0.9**k:.3g}")["cards"]["contour"]["figure"] for k in range(12)]
-    assert len({str(each["layout"]) for each in figures}) < 12 / 2
+    assert len({str(each["frame"]) for each in figures}) < 12 / 2
     assert len({str(each["marks"]) for each in figures}) == 12

@@ -76,7 +76,7 @@ def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, hurried, m
     assert not reply["complaints"]
     contour, fit = (reply["cards"][name]["figure"] for name in ("contour", "fit"))
     [path] = [m["columns"] for m in reply["cards"]["contour"]["marks"] if m.get("track") == 0]
-    errors = reply["cards"]["curves"]["figure"]["layout"]["yaxis"]["range"]
+    errors = np.log10(reply["cards"]["curves"]["figure"]["frame"]["y"]["span"])
     now = float(reply["controls"]["at"]["value"]) if "at=" in link else reply["clock"]["end"]
     for track, (exact, sent) in zip(reply["tracks"], pairs, strict=True):
         assert ("readable" in track) == hurried and (sent["step"] == exact["step"]).all()
@@ -89,12 +89,12 @@ def test_paths_and_fits_are_drawn_where_the_exact_ones_would_be(link, hurried, m
         for name in {"train", "test"} & exact.keys():
             drawn, true = (np.log10(each[name]).clip(*errors) for each in (sent, exact))
             assert np.abs(drawn - true).max() <= np.ptp(errors) / 950
-        for name, axis in zip(path, ("xaxis", "yaxis"), strict=True):
-            width = np.ptp(contour["layout"][axis]["range"])
+        for name, axis in zip(path, "xy", strict=True):
+            width = np.ptp(contour["frame"][axis]["span"])
             assert np.abs(sent[name] - exact[name]).max() <= width / 1000
         error = theta_of(sent) - theta_of(exact)
         moved = column(fit["model"]["basis"]).reshape(-1, len(error)) @ error
-        assert np.abs(moved).max() <= np.ptp(fit["layout"]["yaxis"]["range"]) / 1000
+        assert np.abs(moved).max() <= np.ptp(fit["frame"]["y"]["span"]) / 1000
 
 
 @pytest.mark.parametrize("hurried", [False, True])
@@ -119,7 +119,7 @@ def test_fitted_curves_are_drawn_where_the_exact_ones_would_be(link, monkeypatch
     stop_rounding(monkeypatch)
     exact = ask(f"/overfitting#{link}")["cards"]["fit"]
     assert sent["marks"] != exact["marks"]
-    spans = [sent["figure"]["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
+    spans = [sent["figure"]["frame"][axis]["span"] for axis in "xy"]
     for pair in zip(sent["marks"], exact["marks"], strict=True):
         columns = (map(column, mark.get("at") or (mark["x"], mark["ys"])) for mark in pair)
         for span, rounded, true in zip(spans, *columns, strict=True):

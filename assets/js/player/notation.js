@@ -13,8 +13,9 @@ function rounded(size, digits) {
   return tie && /[02468]$/.test(kept) ? `${kept}e${exponent}` : size.toExponential(digits - 1);
 }
 
-function scientific(size) {
-  const [mantissa, exponent] = rounded(size, DIGITS).split("e");
+/** Text such as "1.50e-7" as "1.5×10⁻⁷". */
+export function asPower(text) {
+  const [mantissa, exponent] = text.split("e");
   const raised = String(Number(exponent)).replace(/./g, (sign) => SUPERSCRIPTS[sign] ?? "⁻");
   return `${Number(mantissa)}×10${raised}`;
 }
@@ -25,7 +26,7 @@ export function formatNumber(number) {
   if (size === 0) return "0";
   const text =
     size < 1e-4 || size >= 1e9
-      ? scientific(size)
+      ? asPower(rounded(size, DIGITS))
       : grouped.format(Number(rounded(size, Math.max(DIGITS, String(Math.floor(size)).length))));
   return number < 0 ? `−${text}` : text;
 }

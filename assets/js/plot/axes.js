@@ -1,4 +1,4 @@
-// Labels that Plotly does not write: on contours, on a flat axis, and on a 3D box.
+// Labels on contours, and on a 3D box.
 
 import { overlap, setStyle } from "./canvas.js";
 import { color, font, look } from "../ui/theme.js";
@@ -31,23 +31,6 @@ export function paintLevels(canvas, { at, texts }) {
   canvas.places(at).forEach((place, k) => {
     if (place.every((share) => share > 0.05 && share < 0.95))
       write(canvas, texts[k], canvas.pixel(place), [0, 0], 0);
-  });
-  context.restore();
-}
-
-export function paintTicks(canvas, { axis, places, texts }) {
-  const { context, unit } = canvas;
-  const across = axis === "x";
-  context.save();
-  Object.assign(context, { textAlign: across ? "center" : "right", textBaseline: "middle" });
-  Object.assign(context, { font: font(12.5, 400), fillStyle: color("muted"), globalAlpha: 1 });
-  let before = -Infinity;
-  texts.forEach((text, k) => {
-    const [x, y] = canvas.pixel(across ? [unit[0](places[k]), 0] : [0, unit[1](places[k])]);
-    const [at, size] = across ? [x, context.measureText(text).width + 6] : [y, 13 * look.scale];
-    if (Math.abs(at - before) < size) return;
-    before = at;
-    context.fillText(text, across ? x : x - 2, across ? y + 10 * look.scale : y);
   });
   context.restore();
 }

@@ -109,6 +109,14 @@ export class PlotCanvas {
     return place.every((share) => share >= this.low && share <= this.high);
   }
 
+  /** Keep what is drawn inside the plot, until the context is restored. */
+  clip() {
+    const { context, box } = this;
+    context.beginPath();
+    context.rect(box.left, box.top, box.width, box.height);
+    context.clip();
+  }
+
   /** Add a polyline to the current path, and return the pixel at which it was last visible. */
   trace(places) {
     let last = null;

@@ -1,6 +1,7 @@
 // A model of two classes over two features: its shaded probabilities, and its decision boundary.
 
 import { outline, finishSymbols, setStyle } from "./canvas.js";
+import { contoursOf } from "./contours.js";
 import { combine, frameAt, thetaAt, through, written } from "../player/columns.js";
 import { color, font, look } from "../ui/theme.js";
 
@@ -54,48 +55,9 @@ export function paintShading({ context, box }, mark, scene) {
   context.drawImage(sheet, 0.5, 0.5, side - 1, side - 1, box.left, box.top, box.width, box.height);
 }
 
-/** The lines on which the scores are zero, by marching squares, as places in the unit box. */
-function zeroLines(scores, side) {
-  // An edge of the grid is twice its first point's index, plus 1 if it runs upwards.
-  const endsOf = (edge) => [edge >> 1, (edge >> 1) + (edge & 1 ? side : 1)];
-  const crossed = (edge) => endsOf(edge).filter((k) => scores[k] > 0).length === 1;
-  const joins = new Map();
-  for (let k = 0; k < side * (side - 1); k++) {
-    const above = scores[k] > 0;
-    const even =
-      above === scores[k + 1] > 0 &&
-      above === scores[k + side] > 0 &&
-      above === scores[k + side + 1] > 0;
-    if (even || k % side === side - 1) continue;
-    const edges = [2 * k, 2 * k + 3, 2 * (k + side), 2 * k + 1].filter(crossed);
-    edges.forEach((edge, n) => joins.set(edge, [...(joins.get(edge) ?? []), edges[n ^ 1]]));
-  }
-  const placeOf = (edge) => {
-    const [from, to] = endsOf(edge);
-    const place = [from % side, Math.floor(from / side)];
-    place[edge & 1] += scores[from] / (scores[from] - scores[to]);
-    return place.map((steps) => steps / (side - 1));
-  };
-  // Pieces are joined, so that dashes run on. Open lines go first, each from one of its ends.
-  const starts = [...joins.keys()].sort((a, b) => joins.get(a).length - joins.get(b).length);
-  const lines = [];
-  for (let edge of starts) {
-    const line = [];
-    while (joins.has(edge)) {
-      const next = joins.get(edge);
-      joins.delete(edge);
-      line.push(edge);
-      edge = next.find((each) => joins.has(each));
-      if (edge === undefined && line.length > 2 && next.includes(line[0])) line.push(line[0]);
-    }
-    if (line.length) lines.push(line.map(placeOf));
-  }
-  return lines;
-}
-
 export function paintBoundary(canvas, mark, scene) {
   const grid = gridOf(mark, scene);
-  grid.lines ??= zeroLines(grid.scores, scene.model.side);
+  grid.lines ??= contoursOf(grid.scores, scene.model.side, 0);
   canvas.stroke(grid.lines, { color: scene.tracks[mark.track].color, ...mark });
 }
 

@@ -1,7 +1,9 @@
 // A painter for each kind of mark in components/plotting/marks.py.
 
-import { paintAxes, paintLevels, paintTicks } from "./axes.js";
+import { paintAxes, paintLevels } from "./axes.js";
 import { paintBoundary, paintFigures, paintShading } from "./classes.js";
+import { paintRelief } from "./contours.js";
+import { paintFrame } from "./frame.js";
 import { paintNames } from "./names.js";
 import { paintTiles } from "./tiles.js";
 import { paintSquares } from "./squares.js";
@@ -26,9 +28,10 @@ function dropToFloor(canvas, places, style) {
 }
 
 const PAINTERS = {
+  frame: paintFrame,
   axes: paintAxes,
   levels: paintLevels,
-  ticks: paintTicks,
+  relief: paintRelief,
   shading: paintShading,
   boundary: paintBoundary,
   figures: paintFigures,
@@ -49,12 +52,10 @@ const PAINTERS = {
   },
 
   rings(canvas, mark) {
-    const { context, box } = canvas;
+    const { context } = canvas;
     const places = canvas.places(mark.at);
     context.save();
-    context.beginPath();
-    context.rect(box.left, box.top, box.width, box.height);
-    context.clip();
+    canvas.clip();
     for (let ring = 0; ring * mark.points < places.length; ring++) {
       context.beginPath();
       for (const place of places.slice(ring * mark.points, (ring + 1) * mark.points))
@@ -110,6 +111,16 @@ const PAINTERS = {
       });
       setStyle(context, { color });
       context.fill();
+    });
+  },
+
+  bars(canvas, mark) {
+    const { context, pixel, unit } = canvas;
+    setStyle(context, mark);
+    mark.heights.forEach((height, at) => {
+      const [left, top] = pixel([unit[0](at - 0.4), unit[1](height)]);
+      const [right, bottom] = pixel([unit[0](at + 0.4), 0]);
+      if (height) context.fillRect(left, top, right - left, bottom - top);
     });
   },
 

@@ -1,37 +1,17 @@
-// One plot: Plotly draws its axes or its 3D scene, and a canvas above it draws the marks.
+// One plot: a canvas with a figure that stands still, and marks above it. surface.js extends it.
 
-import { Camera } from "./camera.js";
 import { unpack } from "../player/columns.js";
-import { framed } from "./framing.js";
+import { layOut } from "./frame.js";
 import { moves, paintMarks } from "./marks.js";
 import { PlotCanvas } from "./canvas.js";
 import { player } from "../player/player.js";
-import { projectionOf, takeOverScene } from "./plotly-internals.js";
-import { SurfaceTurn } from "./surface-turn.js";
-import { Terrain } from "./terrain.js";
-import { color, look, themed } from "../ui/theme.js";
+import { forSlides, look } from "../ui/theme.js";
 
-const CONFIG = {
-  displayModeBar: false,
-  showSendToCloud: false,
-  showTips: false,
-  doubleClick: false,
-  plotGlPixelRatio: 1.5,
-};
-
-let webgl = null;
-
-export function hasWebGL() {
-  if (webgl === null) {
-    const context = document.createElement("canvas").getContext("webgl");
-    webgl = !!context;
-    context?.getExtension("WEBGL_lose_context")?.loseContext();
-  }
-  return webgl;
-}
+const SMALLEST = 40; // pixels
 
 /** Setting a canvas's size allocates it again, even if the size is the same. */
-function resize(canvas, { width, height }) {
+function resize(canvas, size) {
+  const [width, height] = size.map((side) => Math.floor(side * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }
 
@@ -43,35 +23,19 @@ export class Plot {
 
   constructor(wake) {
     this.node = Object.assign(document.createElement("div"), { className: "plot" });
-    this.graph = this.node.appendChild(document.createElement("div"));
     this.canvas = this.node.appendChild(
       Object.assign(document.createElement("canvas"), { className: "overlay" }),
     );
-    this.backdrop = document.createElement("canvas"); // the figure's own marks, which stand still
-    this.wake = wake;
-    this.camera = new Camera(this.graph);
-    this.turn = new SurfaceTurn(wake);
-    this.drawn = null; // what Plotly last drew: the figure, size and theme
+    this.backdrop = document.createElement("canvas"); // the figure
+    Object.assign(this, { wake, size: [0, 0], drawn: null });
     new ResizeObserver(wake).observe(this.node);
   }
 
-  show({ figure, key, marks = [], pointer, camera }, link, completes) {
-    if (camera !== undefined) this.camera.offer(camera, link);
+  show({ figure, key, marks = [], pointer }, link, completes) {
     if (!completes || key !== this.key) this.named = {};
     this.lacking = !figure; // The last picture stays until the figure comes.
     if (this.lacking) return;
-    if (key !== this.key)
-      Object.assign(this, {
-        figure,
-        key,
-        solid: !!figure.layout.scene,
-        // Often only the marks or the model are new, and Plotly has nothing to do.
-        still: this.stillFor(figure),
-        builtTerrain: null,
-        model: unpack(figure.model),
-        ownMarks: unpack(figure.marks ?? []),
-        backdropFor: null,
-      });
+    if (key !== this.key) this.setFigure(figure, key);
     // A mark that `takes` an entry of the figure's model need not bring those fields itself.
     const whole = (mark) => (mark.takes ? { ...mark, ...this.model[mark.takes] } : mark);
     Object.assign(this, { marks: unpack(marks).map(whole), pointer, stale: true });
@@ -81,91 +45,52 @@ export class Plot {
     queueMicrotask(() => player.playing || this.solid || this.paint());
   }
 
-  /** It is built when first needed, since a drag passes many surfaces that are never drawn. */
-  get terrain() {
-    return this.solid ? (this.builtTerrain ??= new Terrain(unpack(this.figure.terrain))) : null;
+  setFigure(figure, key) {
+    const axes = figure.frame ? [{ kind: "frame", ...figure.frame }] : [];
+    const ownMarks = [...axes, ...unpack(figure.marks ?? [])];
+    const model = unpack(figure.model);
+    Object.assign(this, { figure, key, still: key, ownMarks, model, backdropFor: null });
   }
 
-  /** A number that changes when the part of the figure that Plotly draws does. */
-  stillFor({ data, layout, terrain }) {
-    const before = this.source;
-    this.source = JSON.stringify([data, layout, terrain]);
-    return (this.still ?? 0) + (this.source !== before);
+  /** All that the projection depends on, but for a camera. `drawn` is the one that it was made for. */
+  get view() {
+    return `${this.still} ${this.size} ${devicePixelRatio} ${look.version}`;
+  }
+
+  get isSeen() {
+    return this.node.isConnected && !!this.figure && Math.min(...this.size) >= SMALLEST;
+  }
+
+  get hasChanged() {
+    return this.stale || (this.moving && this.paintedAt !== moment());
+  }
+
+  measure() {
+    if (this.node.isConnected) this.size = [this.node.clientWidth, this.node.clientHeight];
   }
 
   /** Bring the picture up to date. Returns whether work on it is under way, or has yet to begin. */
-  refresh(mayRedraw, gap) {
-    if (!this.node.isConnected || !this.figure) return false;
-    const { clientWidth: width, clientHeight: height } = this.node;
-    if (width < 40 || height < 40) return false;
-    const wanted = `${this.still} ${width} ${height} ${devicePixelRatio} ${look.version}`;
-    this.node.classList.toggle("behind", this.lacking || (!mayRedraw && wanted !== this.drawn));
-    if (this.lacking) return false;
-    if (!this.drawing && (wanted !== this.drawn || this.camera.pending)) {
-      if (!mayRedraw) return true;
-      this.drawing = this.redraw(wanted, width, height);
-    } else if (!this.drawing && (this.stale || (this.moving && this.paintedAt !== moment()))) {
-      if (this.solid && this.turn.skips(gap)) return true;
-      this.paint();
-    }
-    return !!this.drawing;
+  refresh() {
+    this.node.classList.toggle("behind", this.lacking);
+    if (this.hasChanged || this.drawn !== this.view) this.paint();
+    return false;
   }
 
-  /** What Plotly is to draw at a size. `choose` turns the usual camera into the one to use. */
-  drawingAt(width, height, choose) {
-    const type = {
-      family: color("font"),
-      size: 12.5 * look.scale,
-      color: color("muted"),
-    };
-    const clear = "rgba(0,0,0,0)";
-    const layout = { paper_bgcolor: clear, plot_bgcolor: clear, ...themed(this.figure.layout) };
-    Object.assign(layout, { width, height, font: type, showlegend: false, separators: "." });
-    let data = themed(this.figure.data);
-    if (this.solid) {
-      const usual = framed(layout.scene, this.terrain.outline(), width, height);
-      layout.scene.camera = choose(usual);
-      data = this.terrain.traces(data, layout.scene);
-    }
-    return { data, layout };
+  /** The projection for what is to be painted now, or null if painting has to wait. */
+  project() {
+    const same = this.drawn === this.view;
+    this.drawn = this.view;
+    return same ? this.projection : layOut(this.figure.frame, ...this.size);
   }
 
-  async redraw(wanted, width, height) {
-    const { solid } = this;
-    const { data, layout } = this.drawingAt(width, height, (usual) => this.camera.next(usual));
-    this.drawn = wanted;
-    const first = !this.graph.on;
-    if (solid && !first) this.turn.time();
-    try {
-      await window.Plotly.react(this.graph, data, layout, {
-        ...CONFIG,
-        staticPlot: !solid,
-      });
-      if (first && solid) this.recoverContext();
-      await takeOverScene(this.graph, () => {
-        if (projectionOf(this.graph)?.signature !== this.projection?.signature) this.paint();
-        this.camera.watch();
-      });
-      this.camera.stir();
-      const [across, down] = [width, height].map((size) => Math.floor(size * devicePixelRatio));
-      resize(this.canvas, { width: across, height: down });
-    } finally {
-      this.drawing = null;
-    }
-    this.paint();
-    this.wake();
-  }
-
-  recoverContext() {
-    this.graph.on("plotly_webglcontextlost", () => {
-      window.Plotly.purge(this.graph);
-      this.drawn = null;
-      this.wake();
-    });
+  /** The same plot in a slide's `box`. A surface also gives the SVG of its `figure`. */
+  async apart({ width, height }) {
+    return { projection: forSlides(() => layOut(this.figure.frame, width, height)) };
   }
 
   /** Clear a canvas and paint marks on it. Returns the boxes that their text has `taken`. */
   paintOn(canvas, marks, { under = null, taken = [] } = {}) {
+    resize(canvas, this.size);
     const context = canvas.getContext("2d");
     context.resetTransform();
     context.globalAlpha = 1;
@@ -180,12 +105,10 @@ export class Plot {
     return painted.taken;
   }
 
-  /** The figure's own marks are painted once, and copied under the others in each frame. */
+  /** The figure is painted once, and copied under the marks in each frame. */
   paintedBackdrop() {
-    if (!this.ownMarks.length) return undefined;
     const view = `${this.drawn} ${this.projection.signature}`;
     if (this.backdropFor !== view) {
-      resize(this.backdrop, this.canvas);
       this.backdropFor = view;
       this.backdropText = this.paintOn(this.backdrop, this.ownMarks);
     }
@@ -193,11 +116,9 @@ export class Plot {
   }
 
   paint() {
-    const current = !this.drawing && !this.lacking && this.drawn?.startsWith(`${this.still} `);
-    if (!current || !this.node.isConnected) return;
-    this.projection = projectionOf(this.graph);
-    if (this.projection) this.paintOn(this.canvas, this.marks, this.paintedBackdrop());
-    this.stale = false;
-    this.paintedAt = moment();
+    const projection = this.isSeen && !this.lacking && this.project();
+    if (!projection) return;
+    Object.assign(this, { projection, stale: false, paintedAt: moment() });
+    this.paintOn(this.canvas, this.marks, this.paintedBackdrop());
   }
 }

@@ -1,33 +1,6 @@
 // The only file that reads private parts of plotly.js. Browser tests hold it to within 2 px.
-//
-// A projection takes data to the unit box (`unit`), and the unit box to pixels (`pixel`).
-// Its `signature` changes whenever it does.
 
-function toUnit(axis) {
-  const [low, high] = axis.range;
-  const linear =
-    axis.type === "log" ? (value) => Math.log10(Math.max(value, 1e-300)) : (value) => value;
-  return (value) => (value === null ? NaN : (linear(value) - low) / (high - low));
-}
-
-function flat({ xaxis: x, yaxis: y }) {
-  const box = { left: x._offset, top: y._offset, width: x._length, height: y._length };
-  const value = ({ range: [low, high], type }, share) => {
-    const linear = low + Math.max(0, Math.min(1, share)) * (high - low);
-    return type === "log" ? 10 ** linear : linear;
-  };
-  return {
-    box,
-    signature: String([Object.values(box), x.range, y.range]),
-    ranges: [x.range, y.range],
-    unit: [toUnit(x), toUnit(y)],
-    pixel: ([u, v]) => [box.left + u * box.width, box.top + (1 - v) * box.height],
-    data: (px, py) => [
-      value(x, (px - box.left) / box.width),
-      value(y, 1 - (py - box.top) / box.height),
-    ],
-  };
-}
+import { toUnit } from "./frame.js";
 
 function times(matrix, vector) {
   return [0, 1, 2, 3].map((row) =>
@@ -35,6 +8,7 @@ function times(matrix, vector) {
   );
 }
 
+/** A projection as in frame.js, which also has `depth`. */
 function solid(layout) {
   const { glplot, dataScale } = layout.scene._scene;
   const { model, view, projection } = glplot.cameraParams;
@@ -56,7 +30,7 @@ function solid(layout) {
   return {
     box: { left, top, width, height },
     signature: String([width, height, ...[origin, a, b, c].flat().map((item) => item.toFixed(4))]),
-    unit: axes.map(toUnit),
+    unit: axes.map(({ range }) => toUnit({ span: range })),
     depth: ([u, v, w]) => origin[3] + u * a[3] + v * b[3] + w * c[3],
     pixel([u, v, w]) {
       const at = (k) => origin[k] + u * a[k] + v * b[k] + w * c[k];
@@ -69,8 +43,7 @@ function solid(layout) {
 const sceneOf = (graph) => graph._fullLayout?.scene?._scene;
 
 export function projectionOf(graph) {
-  if (graph._fullLayout?.scene) return sceneOf(graph)?.glplot ? solid(graph._fullLayout) : null;
-  return graph._fullLayout?.xaxis?._length ? flat(graph._fullLayout) : null;
+  return sceneOf(graph)?.glplot ? solid(graph._fullLayout) : null;
 }
 
 export function cameraOf(graph) {
@@ -116,17 +89,17 @@ export function refreshScene(graph) {
 }
 
 /**
- * Draw a figure out of sight, and return its projection and its SVG, `scale` times as large.
+ * Draw a scene out of sight, and return its projection and its SVG, `scale` times as large.
  * Static plots share one WebGL context, so this uses up none of the few that a browser allows.
  */
 export async function drawApart({ data, layout }, scale) {
   const graph = document.body.appendChild(document.createElement("div"));
   graph.style.cssText = "position: fixed; top: 0; right: 200vw";
   // A turntable camera drifts for half a second, so no two pictures would be alike.
-  if (layout.scene) layout.scene.dragmode = "orbit";
+  layout.scene.dragmode = "orbit";
   try {
     await window.Plotly.newPlot(graph, data, layout, { staticPlot: true, plotGlPixelRatio: scale });
-    sceneOf(graph)?.toImage(); // Only this gives a static scene its size, and so its projection.
+    sceneOf(graph).toImage(); // Only this gives a static scene its size, and so its projection.
     const projection = projectionOf(graph);
     // Lines are to grow with the picture.
     const markup = window.Plotly.Snapshot.toSVG(graph, "svg", scale);

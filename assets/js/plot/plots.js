@@ -3,8 +3,9 @@
 
 import { isDragging } from "../state/pace.js";
 import { player, tick, watchPlayer } from "../player/player.js";
-import { hasWebGL, Plot } from "./plot.js";
+import { Plot } from "./plot.js";
 import { followPointer } from "./pointer.js";
+import { hasWebGL, Surface } from "./surface.js";
 import { subscribe } from "../state/store.js";
 
 export const plots = {}; // page -> name -> Plot
@@ -18,12 +19,10 @@ function frame(now) {
   tick(now);
   scheduled = false;
   const all = Object.values(plots).flatMap(Object.values);
-  const flat = all.filter((plot) => !plot.solid).map((plot) => plot.refresh(true));
-  const solid = all
-    .filter((plot) => plot.solid)
-    .map((plot) => plot.refresh(plot.turn.hasCome(plot, flat.includes(true)), now - lastFrame));
+  for (const plot of all) plot.measure();
+  const seen = all.filter((plot) => plot.isSeen);
+  const drawing = seen.map((plot) => plot.refresh(now - lastFrame)).includes(true);
   lastFrame = now;
-  const drawing = [...flat, ...solid].includes(true);
   document.body.toggleAttribute("data-drawing", drawing);
   if (player.playing || isDragging()) wake();
 }
@@ -37,7 +36,8 @@ export function wake() {
 export function startDrawing() {
   watchPlayer(wake);
   subscribe(wake);
-  // Plotly measures its labels, so the font has to be there first.
+  window.plotlyLoaded.then(wake, () => {});
+  // Labels are measured, so the font has to be there first.
   fontsReady.then(() => {
     ready = true;
     wake();
@@ -53,7 +53,7 @@ export function drawnFigures(page) {
 
 /** The part of a request that says what may be left out, if it is `hurried`. */
 export function haste(page, hurried) {
-  const flat = Object.values(plots[page] ?? {}).some((plot) => plot.solid && plot.turn.isSlow);
+  const flat = Object.values(plots[page] ?? {}).some((plot) => plot.turn?.isSlow);
   return { hurried, flat };
 }
 
@@ -73,7 +73,7 @@ export function showPlots({ page, link }, cards, completes) {
     const { title, caption, room, legend, summary, content, tiles } = card;
     if (content) return [name, { title, content }];
     plots[page] ??= {};
-    plots[page][name] ??= followPointer(new Plot(wake));
+    plots[page][name] ??= followPointer(new ("camera" in card ? Surface : Plot)(wake));
     plots[page][name].show(card, link, completes);
     if ("camera" in card && !hasWebGL()) return [name, { title, content: NO_WEBGL }];
     return [name, { title, caption, room, legend, summary, tiles }];

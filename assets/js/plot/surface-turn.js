@@ -20,9 +20,9 @@ export class SurfaceTurn {
     return this.pause === LONGEST_MS;
   }
 
-  /** Called in each frame, with whether Plotly is at work on a flat plot. */
-  hasCome(plot, flatBusy) {
-    if (plot.still === this.figure && !flatBusy) return !this.timer;
+  /** Called in each frame. */
+  hasCome(plot) {
+    if (plot.still === this.figure) return !this.timer;
     this.figure = plot.still;
     const waits = [
       "waiting" in document.body.dataset && WAITING_MS,

@@ -87,7 +87,7 @@ def show_methods(values: Values, view: View) -> None:
         (10 ** np.floor(every.min() - 0.2), 10 ** np.ceil(every.max() + 0.2)),
         log=True,
     )
-    up["ticktext"] = [f"10{superscript(round(np.log10(tick)))}" for tick in up["tickvals"]]
+    up["texts"] = [f"10{superscript(round(np.log10(tick)))}" for tick in up["ticks"]]
     across = charts.axis(slider.label, (slider.low, slider.high), log=True)
     view.chart(
         "counts",

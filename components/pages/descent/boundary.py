@@ -45,9 +45,9 @@ def show_classes(
 
     def figure() -> Json:
         found = scatter.figure()
-        found["layout"]["margin"]["t"] = marks.HEADROOM
-        for axis in ("xaxis", "yaxis"):
-            found["layout"][axis]["showgrid"] = not setup.products
+        found["frame"]["top"] = marks.HEADROOM
+        for axis in "xy":
+            found["frame"][axis]["grid"] = not setup.products
         return found | {"model": _model(setup, scatter) | {"link": marks.LINK}}
 
     if setup.products:

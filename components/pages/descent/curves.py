@@ -81,7 +81,7 @@ def _show_errors(
         if stop and stop[1].overfits:
             loss_axis = charts.axis("", turning_span(*stop[:2]), log=True)
         # The test error has no penalty in it, so the axis names only the loss.
-        loss_axis = loss_axis | {"title": loss_axis["title"] | {"text": setup.criterion.title}}
+        loss_axis = loss_axis | {"title": setup.criterion.title}
         view.shows_test_error(setup.split)
     untested = "Training error" if setup.dataset else "Loss"
     clock = charts.axis(f"{comparison.unit}s", (0, comparison.length * 1.01))

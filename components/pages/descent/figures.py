@@ -1,12 +1,13 @@
 """The loss as Plotly figures: a surface, its contours, or with one parameter a curve."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
 from components.pages.descent.surface_view import SurfaceView
 from components.plotting import charts, marks
-from components.plotting.charts import paint
 from components.plotting.rounding import pack_grid
 from core.arrays import Floats
 from core.descent.basin import Basin
@@ -23,18 +24,23 @@ FEW_CREASES = 30  # More would blur the surface, so they are drawn only on the c
 BAND = 255 // RINGS  # Plotly's colour map has 256 entries. Whole ones make its lines equally thick.
 
 # Each palette runs from the lowest loss to the rim.
-SHADES = [paint(f"shade{band}") for band in range(RINGS + 1)]
-TONES = [paint(f"tone{band}") for band in range(RINGS + 1)]
+SHADES = [f"shade{band}" for band in range(RINGS + 1)]
+TONES = [f"tone{band}" for band in range(RINGS + 1)]
 LIGHTING = {"ambient": 0.75, "diffuse": 0.33, "specular": 0.14, "roughness": 0.45, "fresnel": 0.1}
 UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}
+
+
+def _paint(color: str) -> str:
+    """A theme colour for Plotly. The browser fills it in, so a new theme needs no request."""
+    return f"var(--{color})"
 
 
 def _mesh_trace(colors: list[str], line: str, **style: Json) -> Json:
     """A colour for each band between contours, with a thin line where two meet."""
     entries = [each for color in colors[:RINGS] for each in (color, color, line)]
     places = [BAND * band + offset for band in range(RINGS) for offset in (0, BAND - 2, BAND - 1)]
-    stops = [(place / 255, color) for place, color in zip(places, entries, strict=True)]
-    stops.append((1, line))
+    stops = [(place / 255, _paint(color)) for place, color in zip(places, entries, strict=True)]
+    stops.append((1, _paint(line)))
     # A mesh3d draws our triangles. A surface trace would refine them twentyfold, at twice the time.
     trace = {"type": "mesh3d", "colorscale": stops, "cmin": 0, "cmax": 1}
     return trace | {"showscale": False, "hoverinfo": "skip", **style}
@@ -76,7 +82,7 @@ def surface_figure(surface: SurfaceView) -> Json:
         f"{name}axis": {"title": {"text": ""}, "range": list(span), "tickvals": [], **bare}
         for name, span in zip("xyz", surface.box, strict=True)
     }
-    scene["zaxis"] |= {"showbackground": True, "backgroundcolor": paint("floor")}
+    scene["zaxis"] |= {"showbackground": True, "backgroundcolor": _paint("floor")}
     scene |= {
         "aspectmode": "manual",
         "aspectratio": _xyz(surface.sides),
@@ -86,54 +92,34 @@ def surface_figure(surface: SurfaceView) -> Json:
     }
     light = {"x": -6e4, "y": 1e5, "z": 0}
     traces = [
-        _mesh_trace(SHADES, paint("ridge"), lighting=LIGHTING, lightposition=light),
-        _mesh_trace(TONES, paint("ring"), lighting=UNLIT),
+        _mesh_trace(SHADES, "ridge", lighting=LIGHTING, lightposition=light),
+        _mesh_trace(TONES, "ring", lighting=UNLIT),
         *_creases_in_space(surface),
     ]
     layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
     return {"data": traces, "layout": layout, "terrain": terrain, "marks": [_labels(surface)]}
 
 
-def contour_axes(
-    titles: list[str], ranges: tuple[charts.Span, ...], equal: bool
-) -> tuple[Json, Json]:
-    x, y = (
-        charts.axis(title, span, showgrid=False) for title, span in zip(titles, ranges, strict=True)
-    )
-    if equal:
-        y |= {"scaleanchor": "x", "constrain": "domain"}
-        x |= {"constrain": "domain"}
-    return x, y
+def contour_frame(titles: list[str], ranges: Sequence[charts.Span], equal: bool) -> Json:
+    x, y = (charts.axis(*each, grid=False) for each in zip(titles, ranges, strict=True))
+    return charts.figure(x, y, floor="floor", equal=equal)
 
 
 def contour_figure(surface: SurfaceView, equal: bool) -> Json:
-    x, y = contour_axes(surface.titles, surface.window.ranges, equal)
-    if not isinstance(surface.shape, Relief):
-        drawn = [filled_contours(surface.shape.contours(), surface.window.ranges)]
-        if isinstance(surface.shape, Basin) and len(ends := creases(surface.shape)):
-            x0, y0, x1, y1 = ends.reshape(-1, 4).T
-            faint = _crease_opacity(ends)
-            drawn.append(marks.segments(x0, y0, x1, y1, "crease", width=1, alpha=faint))
-        figure = charts.figure(x, y, plot_bgcolor=paint("floor"))
-        return figure | {"marks": drawn + _levels(surface, surface.shape)}
-    mesh = surface.shape.mesh(81 if surface.setup.problem.data is None else 41)
-    trace = {
-        "type": "contour",
-        "x": mesh.places[0, :, 0].copy(),
-        "y": mesh.places[:, 0, 1].copy(),
-        "z": mesh.shade.round(4),
-        "colorscale": [(band / RINGS, tone) for band, tone in enumerate(TONES)],
-        "contours": {"start": 1 / RINGS, "end": 1, "size": 1 / RINGS},
-        "line": {"color": paint("ring"), "width": 1},
-        "connectgaps": False,
-        "showscale": False,
-    }
-    return charts.figure(x, y, trace)
+    figure = contour_frame(surface.titles, surface.window.ranges, equal)
+    if isinstance(surface.shape, Relief):
+        mesh = surface.shape.mesh(81 if surface.setup.problem.data is None else 41)
+        return figure | {"marks": [marks.relief(mesh.shade, "ring", TONES)]}
+    drawn = [filled_contours(surface.shape.contours(), surface.window.ranges)]
+    if isinstance(surface.shape, Basin) and len(ends := creases(surface.shape)):
+        x0, y0, x1, y1 = ends.reshape(-1, 4).T
+        faint = _crease_opacity(ends)
+        drawn.append(marks.segments(x0, y0, x1, y1, "crease", width=1, alpha=faint))
+    return figure | {"marks": drawn + _levels(surface, surface.shape)}
 
 
 def filled_contours(rings: Floats, ranges: ArrayLike) -> Json:
-    fills = [f"tone{band}" for band in reversed(range(RINGS))]
-    return marks.rings(rings[::-1], ranges, "ring", width=1, fills=fills)
+    return marks.rings(rings[::-1], ranges, "ring", width=1, fills=TONES[:RINGS][::-1])
 
 
 def _joined(lines: Floats) -> Floats:
@@ -157,7 +143,7 @@ def _creases_in_space(surface: SurfaceView) -> list[Json]:
     heights = shape.section.loss(places) + 0.022 * (shape.window.top - shape.window.floor)
     x, y, z = _joined(np.dstack([places, np.minimum(heights, shape.window.top)])).T.copy()
     trace = {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "hoverinfo": "skip"}
-    line = {"color": paint("crease"), "width": 2}
+    line = {"color": _paint("crease"), "width": 2}
     return [trace | {"line": line, "opacity": _crease_opacity(ends)}]
 
 
@@ -182,9 +168,7 @@ def curve_figure(surface: SurfaceView) -> Json:
     loss = objective.loss(theta[:, None])
     top = loss.max() if surface.setup.problem.data else window.top
     across, up = window.ranges[0], charts.padded([window.floor, top])
-    figure = charts.figure(
-        charts.axis(surface.titles[0], across), charts.axis(surface.setup.loss_name, up)
-    )
-    figure["layout"]["margin"]["t"] = marks.HEADROOM
+    axes = charts.axis(surface.titles[0], across), charts.axis(surface.setup.loss_name, up)
+    figure = charts.figure(*axes, top=marks.HEADROOM)
     at = [*map(pack_grid, (theta, loss), np.ptp([across, up], axis=1), strict=True)]
     return figure | {"marks": [marks.line([], [], f"shade{RINGS - 2}", width=3) | {"at": at}]}

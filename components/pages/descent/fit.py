@@ -70,7 +70,7 @@ def show_fit(
             model["points"] = {"x": pack(x), "y": pack(y), "basis": pack(columns.at(x))}
         found = scatter.figure()
         if single:
-            found["layout"]["margin"]["t"] = marks.HEADROOM
+            found["frame"]["top"] = marks.HEADROOM
         return found | {"model": model}
 
     def written() -> str:

@@ -9,10 +9,9 @@ from components.framework.markup import Json
 from components.framework.values import Values
 from components.framework.view import View
 from components.pages.descent import settings as s
-from components.pages.descent.figures import contour_axes, filled_contours
+from components.pages.descent.figures import contour_frame, filled_contours
 from components.pages.descent.surface_view import SurfaceView, in_sentence
 from components.plotting import charts, marks
-from components.plotting.charts import paint
 from core.arrays import Floats
 from core.cache import remember
 from core.descent.constraint import (
@@ -69,7 +68,6 @@ class PenaltyView:
     def figure(self, view: View, ranges: Floats, equal: bool) -> Json:
         plane = self.surface.plane
         contours = loss_contours(self.data, plane, ranges)
-        x, y = contour_axes(self.surface.titles, tuple(map(tuple, ranges.tolist())), equal)
         (left, right), (bottom, top) = ranges
         edge = ball(self.penalty, plane.origin)[None]
         drawn = [
@@ -79,7 +77,7 @@ class PenaltyView:
             view.answer(marks.rings(contours.touching[None], ranges, "crease", width=2)),
             marks.rings(edge, ranges, "penalty", width=2.5),
         ]
-        return charts.figure(x, y, plot_bgcolor=paint("floor")) | {"marks": drawn}
+        return contour_frame(self.surface.titles, ranges.tolist(), equal) | {"marks": drawn}
 
     @property
     def explanation(self) -> str:

@@ -49,9 +49,9 @@ def _height(loss: Floats, low: float, high: float) -> Floats:
 
 
 def _width(axis: Json, loss: Floats) -> Floats:
-    low, high = axis["range"]
-    if axis.get("type") == "log":
-        return np.fmax(loss, 10.0**low) * np.log(10) * (high - low)
+    low, high = axis["span"]
+    if "log" in axis:
+        return np.fmax(loss, low) * (np.log(high) - np.log(low))
     return _height(loss, low, high)
 
 

@@ -188,13 +188,13 @@ def _show_charts(
     heights = np.arcsinh(path.coefficients / unit)
     reach = 3 * np.ceil(max(float(np.nanmax(np.abs(heights))), 4) / 3) + 0.3
     ticks = unit * 10.0 ** np.arange(1, reach / np.log(10), 1 + reach // 7)
-    ticks = np.concatenate([-ticks, [0], ticks])
+    ticks = np.concatenate([-ticks[::-1], [0], ticks])
     labels = charts.tick_labels(ticks.tolist())
     up = charts.axis(
         "coefficient β",
         (-reach, reach),
-        tickvals=np.arcsinh(ticks / unit).tolist(),
-        ticktext=labels,
+        ticks=np.arcsinh(ticks / unit).tolist(),
+        texts=labels,
     )
     sizes = np.abs(path.coefficients[:, ~np.isnan(path.train)]).max(axis=0)
     named = min(len(heights), 5)

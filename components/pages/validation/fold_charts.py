@@ -1,20 +1,16 @@
 """The two charts of the folds: which rows each holds out, and the error of each."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from components.framework.markup import Json
 from components.framework.view import View, pack
 from components.pages.validation.experiment import ValidationExperiment
 from components.plotting import charts, marks
-from core.arrays import Floats, Rows, spaced
+from core.arrays import Rows, spaced
 from core.cache import remember
 from core.notation import count
 
 COLUMNS = 240  # of the diagram
-# The folds share an axis of length 1, and marks number it, so Plotly draws nothing as they change.
-# Its one label is blank, and keeps room for four digits.
-_FOLD_AXIS = charts.axis("fold", (0, 1), showgrid=False, tickvals=[0.5], ticktext=["\u2007" * 4])
 
 
 def show_diagram(
@@ -44,14 +40,13 @@ def show_diagram(
             row[column[held_out[time - 1]]] = 1
         cells[:, -1] = 2  # This column took the rows that are not drawn, and is for the test rows.
         cells, edges = cells[:, : len(ranks) + bool(tests)], np.append(ranks, [rows, rows + tests])
-        heights = shares(np.append(regular - 0.5, total + 0.5), total)
+        heights = np.append(regular - 0.5, total + 0.5)
         blocks = marks.blocks(edges, heights, cells, ("line", "validation", "test"), total <= 25)
-        across = charts.axis("rows", (0, rows + tests), showgrid=False)
-        down = _FOLD_AXIS | {"range": [1, 0], "visible": total > 1}
-        drawn = [blocks, _fold_ticks("y", total) if total > 1 else None]
-        return charts.figure(across, down, minreducedheight=16) | {"marks": drawn}
+        across = charts.axis("rows", (0, rows + tests), grid=False)
+        down = _fold_axis(total) | {"span": [total + 0.5, 0.5], "hidden": total == 1}
+        return charts.figure(across, down) | {"marks": [blocks]}
 
-    edges, twice = shares(np.concatenate([times - 0.5, times + 0.5]), total), np.tile(times, 2)
+    edges, twice = np.concatenate([times - 0.5, times + 0.5]), np.tile(times, 2)
     # Within a round the first folds are the largest, by one row at most.
     sizes = " or ".join(f"{size:,}" for size in sorted({len(held_out[0]), len(held_out[-1])}))
     view.plot(
@@ -77,33 +72,26 @@ def show_diagram(
     )
 
 
-def shares(folds: ArrayLike, total: int) -> Floats:
-    """Where folds stand on their axis. A short binary fraction compresses well."""
-    return np.rint((np.asarray(folds) - 0.5) / total * 2**13) / 2**13
-
-
-def _fold_ticks(axis: str, total: int) -> Json:
+def _fold_axis(total: int) -> Json:
     step = int(charts.round_up(max(total / 6, 1)))
-    folds = range(step, total + 1, step)
-    texts = [f"{fold / 1000:g}k" if total >= 1e4 else str(fold) for fold in folds]
-    return marks.ticks(axis, shares(folds, total), texts)
+    ticks = list(range(step, total + 1, step))
+    return charts.axis("fold", (0.5, total + 0.5), grid=False, ticks=ticks)
 
 
 def show_running_mean(view: View, experiment: ValidationExperiment, times: Rows) -> None:
     errors, metric = experiment.result.fold_mse[:, experiment.candidate], experiment.metric
     mean = experiment.result.mse[experiment.candidate]
     usual = max(float(mean), float(np.quantile(errors, 0.9)))
-    axes = _FOLD_AXIS, metric.axis(np.append(errors, mean), usual)
-    axes[1]["title"]["text"] = metric.name  # The card is too low for the full title.
-    at = shares(times, len(errors)), metric(errors[times - 1])
+    axes = _fold_axis(len(errors)), metric.axis(np.append(errors, mean), usual)
+    axes[1]["title"] = metric.name  # The card is too low for the full title.
+    at = times, metric(errors[times - 1])
     view.chart(
         "mean",
         "Error of each fold",
         axes,
         marks=[
-            _fold_ticks("x", len(errors)),
             marks.dots(*at, color="validation", size=3.6, when=pack(times, "f4"), stays=True),
-            marks.trail(0, "place", "mean", stepwise=True),
+            marks.trail(0, "step", "mean", stepwise=True),
         ],
         legend=[
             marks.key("one fold", "validation", "circle"),

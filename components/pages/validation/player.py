@@ -10,7 +10,7 @@ from components.framework.values import Values
 from components.framework.view import View, pack
 from components.inputs import data_source
 from components.pages.validation.experiment import ValidationExperiment, model_name
-from components.pages.validation.fold_charts import shares, show_diagram, show_running_mean
+from components.pages.validation.fold_charts import show_diagram, show_running_mean
 from components.plotting import marks, transport
 from components.plotting.rounding import pack_rounded
 from components.plotting.scatter import Scatter
@@ -154,7 +154,6 @@ def _play_folds(
     steps = np.append(0, times)
     columns |= {
         "step": pack(steps),
-        "place": pack(shares(steps, total)),
         "error": pack(np.append(np.nan, metric(errors[times - 1]))),
         "mean": pack(np.append(np.nan, metric(means[times - 1]))),
     }

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from components.framework.markup import Json, el
+from components.framework.markup import el
 from components.framework.view import View
 from components.pages.validation.experiment import ValidationExperiment
 from components.pages.validation.settings import METHODS
-from components.plotting import charts
-from components.plotting.charts import paint
+from components.plotting import charts, marks
 from components.plotting.error_axes import degree_axis
 from core.arrays import Rows
 from core.cache import remember
@@ -78,16 +77,14 @@ def show_stability(view: View, experiment: ValidationExperiment) -> None:
             sentence = f"always picks degree {tally.argmax()}: shuffling cannot change its folds."
         lines.append(el("p", el("strong", name), f" {sentence}"))
         view.facts |= {f"{method}_kinds": np.count_nonzero(tally), f"{method}_most": tally.max()}
-
-        def figure(tally: np.ndarray = tally) -> Json:
-            bars = {"type": "bar", "y": tally, "marker": {"color": paint("validation")}}
-            up = charts.axis("times picked", (0, RESHUFFLES))
-            return charts.figure(
-                degree_axis(first, highest) | {"showgrid": False}, up, *view.answer([bars], [])
-            )
-
-        summary = view.answer(f"It {sentence}", "Its picks are hidden.")
-        view.plot(method, name, (first, *tally.tolist()), figure, summary=summary)
+        across = degree_axis(first, highest) | {"grid": False}
+        view.chart(
+            method,
+            name,
+            (across, charts.axis("times picked", (0, RESHUFFLES))),
+            marks=[view.answer(marks.bars(tally, "validation"))],
+            summary=view.answer(f"It {sentence}", "Its picks are hidden."),
+        )
     view.facts["reshuffles"] = len(done)
     note = (
         f"The same rows were shuffled and split {count(len(done), 'time')}. A method that always "

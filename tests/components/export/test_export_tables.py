@@ -279,7 +279,7 @@ def check_folds(reply, found):
 def check_stability(reply, found):
     for method in METHODS:
         card, picks = reply["cards"][method], found[f"{method}_picks"]
-        bars = column(card["figure"]["data"][0]["y"])
+        bars = column(card["marks"][0]["heights"])
         assert picks.tolist() == bars[found.degree].tolist() and picks.sum() == bars.sum()
         assert f"degree {found.degree[picks.idxmax()]}" in card["summary"]
         assert f"shuffled and split {picks.sum()} times" in said(reply)

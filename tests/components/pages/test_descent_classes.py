@@ -55,7 +55,7 @@ def test_the_shaded_grid_and_the_scores_are_scikit_learns(name, degree, features
     model, terms = figure["model"], degree + 1
     across, up = (column(model[axis]).reshape(-1, terms) for axis in ("across", "up"))
     scores = across @ (column(model["square"]).reshape(terms, terms, -1) @ best_of(reply)) @ up.T
-    axes = (np.linspace(*figure["layout"][f"{k}axis"]["range"], model["side"]) for k in "xy")
+    axes = (np.linspace(*figure["frame"][k]["span"], model["side"]) for k in "xy")
     grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
     assert_allclose(scores.ravel(), fit.decision_function(grid), rtol=1e-6, atol=1e-6)
 
@@ -76,7 +76,7 @@ def test_the_s_curve_is_scikit_learns_probability():
     curve = np.interp(scores, np.linspace(-1, 1, len(values)) * table["reach"], values)
     wanted = reference(X, y).predict_proba(column(model["x"])[:, None])[:, 1]
     assert_allclose(curve, wanted, atol=3e-4)
-    assert card["figure"]["layout"]["yaxis"]["title"]["text"] == "P(malignant)"
+    assert card["figure"]["frame"]["y"]["title"] == "P(malignant)"
 
 
 @pytest.mark.usefixtures("every_digit")
@@ -126,7 +126,7 @@ def test_an_upload_is_classified_by_any_column_of_two_values(labels, names):
     reply = ask(f"/#{upload(labels)}&x=hours&y=result&loss=log&split=none&features=raw")
     card = reply["cards"]["fit"]
     assert [key["label"] for key in card["legend"][:2]] == names
-    assert "<" not in card["figure"]["layout"]["yaxis"]["title"]["text"]
+    assert "<" not in card["figure"]["frame"]["y"]["title"]
     fit = reference(np.c_[HOURS], PASSED)
     assert_allclose(np.abs(best_of(reply)[0]), -fit.decision_function([[0]]), 1e-6)
 

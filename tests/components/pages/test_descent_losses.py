@@ -123,7 +123,7 @@ def test_only_an_estimated_surface_says_so():
 )
 def test_awkward_problems_still_get_a_picture(settings):
     reply = ask(f"/#steps=20&{settings}")
-    layout = reply["cards"]["contour"]["figure"]["layout"]
+    frame = reply["cards"]["contour"]["figure"]["frame"]
     assert not reply["complaints"]
-    for axis in ("xaxis", "yaxis"):
-        assert -np.inf < layout[axis]["range"][0] < layout[axis]["range"][1] < np.inf
+    for axis in "xy":
+        assert -np.inf < frame[axis]["span"][0] < frame[axis]["span"][1] < np.inf

@@ -173,11 +173,8 @@ def test_a_pinned_run_stays_as_it_was_when_the_settings_change():
 def test_a_dependent_model_shows_its_flat_valley():
     address = '/#data=tips&intercept=1&terms=[["x","total_bill"],["onehot","day"]]'
     reply = ask(address)
-    assert (
-        reply["cards"]["contour"]["figure"]["layout"]["yaxis"]["title"]["text"]
-        == "along the flat valley"
-    )
-    low, high = reply["cards"]["contour"]["figure"]["layout"]["yaxis"]["range"]
+    assert reply["cards"]["contour"]["figure"]["frame"]["y"]["title"] == "along the flat valley"
+    low, high = reply["cards"]["contour"]["figure"]["frame"]["y"]["span"]
     here, there = (ask(f"{address}&from=0,{along}") for along in (low, high))
     first_losses = [column(each["tracks"][0]["columns"]["train"])[0] for each in (here, there)]
     assert first_losses[0] == pytest.approx(first_losses[1])

@@ -41,7 +41,7 @@ def test_a_step_too_short_to_see_states_its_magnification(time):
 )
 def test_the_contour_has_equal_axes_or_says_why_steps_look_slanted(link, equal):
     card = ask(f"/#{link}")["cards"]["contour"]
-    assert ("scaleanchor" in card["figure"]["layout"]["yaxis"]) == equal
+    assert card["figure"]["frame"]["equal"] == equal
     assert ("slanted" in card["caption"]) != equal
 
 

@@ -24,8 +24,8 @@ POWERS = 'data=mpg&terms=[["powers","weight",3]]'
 def test_drawn_data_has_one_plot_to_draw_on(address):
     cards = ask(f"{address}data=drawn")["cards"].values()
     [card] = [card for card in cards if (card.get("pointer") or {}).get("mode") == "points"]
-    layout = card["figure"]["layout"]
-    assert layout["xaxis"]["range"] == layout["yaxis"]["range"] == [0, 10]
+    frame = card["figure"]["frame"]
+    assert frame["x"]["span"] == frame["y"]["span"] == [0, 10]
 
 
 def test_a_view_without_the_points_links_to_a_plot_of_them():

@@ -14,7 +14,7 @@ VIEWS += [f"/validation#data=wave&view={view}" for view in ("folds", "stability"
 
 
 def span(reply, card, axis):
-    return reply["cards"][card]["figure"]["layout"][f"{axis}axis"]["range"]
+    return reply["cards"][card]["figure"]["frame"][axis]["span"]
 
 
 def heights(reply, role):

@@ -165,12 +165,12 @@ def test_some_points_can_be_drawn_alone_on_the_same_axes(change, points, curves)
     figure = reply["cards"]["fit"]["figure"]
     assert [len(column(dots["at"][0])) for dots in figure["marks"]] == [points]
     assert len(marks(reply, "fit", color="model")) == curves
-    assert figure["layout"] == whole["cards"]["fit"]["figure"]["layout"]
+    assert figure["frame"] == whole["cards"]["fit"]["figure"]["frame"]
 
 
 def test_a_fit_of_logs_is_straight_on_log_axes():
     reply = ask(f"/features#{LOGS}")
-    layout = reply["cards"]["plot"]["figure"]["layout"]
-    assert layout["xaxis"]["type"] == layout["yaxis"]["type"] == "log"
+    frame = reply["cards"]["plot"]["figure"]["frame"]
+    assert frame["x"]["log"] and frame["y"]["log"]
     x, y = np.log([*map(column, marks(reply, "plot", color="model")[0]["at"])])
     assert y == pytest.approx(np.polyval(np.polyfit(*np.log(columns("mpg")), 1), x))

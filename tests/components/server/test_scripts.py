@@ -23,7 +23,7 @@ def test_the_trimmed_plotly_is_the_pinned_version():
 def test_the_trimmed_plotly_has_exactly_the_trace_types_that_pages_draw():
     code = "".join(path.read_text("utf-8") for path in ASSETS.parent.glob("components/**/*.py"))
     drawn = set(re.findall(r'(?:"type": |type=)"(\w+)"', code)) & trace_types(WHOLE)
-    assert "contour" in drawn and drawn | {"scatter"} == trace_types(TRIMMED)  # Plotly's core
+    assert "mesh3d" in drawn and drawn | {"scatter"} == trace_types(TRIMMED)  # Plotly's core
 
 
 def test_a_visit_names_none_of_the_unused_scripts():

@@ -111,7 +111,7 @@ def test_dates_serve_as_x_and_are_labelled_as_dates(client):
     key = upload(client, text.encode()).json["key"]
     reply = ask(f"/overfitting#data=upload&degree=1&file={key}")
     assert "when is a date, and counts in years" in said(reply)
-    assert reply["cards"]["fit"]["figure"]["layout"]["xaxis"]["ticktext"][0].startswith("2024-03-0")
+    assert reply["cards"]["fit"]["figure"]["frame"]["x"]["texts"][0].startswith("2024-03-0")
 
 
 def test_correcting_a_type_leaves_the_readers_other_decisions_on_show(client):
