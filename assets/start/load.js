@@ -61,19 +61,14 @@
     });
 
   const start = async () => {
-    const downloadAll = (urls) => Promise.all([...new Set(urls)].map(downloadInTurn));
-    // React and Dash run while our own files are still arriving.
-    const libraries = tags.filter((tag) => tag.matches("script:not([type=module])"));
-    const own = tags.filter((tag) => !libraries.includes(tag));
-    await Promise.all([
-      downloadAll(forDash), // These go first, because they are never in the cache.
-      downloadAll(libraries.map(address)).then(() => Promise.all(libraries.map(insert))),
-      downloadAll(own.map(address)),
-    ]);
-    const late = download(address(plotly));
-    // The modules read their sizes and colours from the styles, so those must be in force first.
-    await Promise.all(own.filter((tag) => !tag.matches("script")).map(insert));
-    await Promise.all(own.filter((tag) => tag.matches("script")).map(insert));
+    const main = tags.find((tag) => tag.matches("[type=module]"));
+    const downloads = [...forDash, ...tags.map(address)].map(downloadInTurn);
+    const late = Promise.all(downloads).then(() => download(address(plotly)));
+    // The modules go last: they use the libraries, and read their sizes and colours from the styles.
+    const apply = (tag, k) => downloads[forDash.length + k].then(() => tag !== main && insert(tag));
+    await Promise.all([...downloads, ...tags.map(apply)]);
+    window.dashLayout = await kept.get(forDash[0]).clone().json();
+    await insert(main);
     if (!window.lab) throw new Error("The modules did not run.");
     // Dash asks for its layout once, and gives up if that fails, so it is handed the one from here.
     const { fetch } = window;

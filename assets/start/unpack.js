@@ -22,6 +22,7 @@
     add("style", styles);
     document.documentElement.classList.add("recorded");
     window.plotlyLoaded = Promise.resolve();
+    window.dashLayout = JSON.parse(layout);
     for (const script of scripts) add("script", script);
     if (!window.lab || !window.recordings) throw new Error("A script did not run.");
     const forDash = { "/_dash-layout": layout, "/_dash-dependencies": "[]" };

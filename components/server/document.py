@@ -1,6 +1,6 @@
 """The first document: it names every other file of a visit, and holds the code to load them."""
 
-import re
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -36,17 +36,28 @@ LOADING_STYLE = (
     " background: Canvas; color: CanvasText; border-top: 1px solid }"
     "#loading button { margin-left: 1em; padding: 0.5em 1em; font: inherit; border: 1px solid }"
 )
-# Dash always names these: its tables, its core components, and polyfills for pre-2018 browsers.
-UNUSED_SCRIPTS = re.compile(
-    r'<script src="[^"]*/dash/(dash_table/|dcc/|deps/polyfill)[^>]*></script>'
+LIBRARIES = "dash-renderer.js"  # React, Dash and D3, joined. Dash insists on finding this name.
+# Dash would also name its tables, its core components, and polyfills for pre-2018 browsers.
+DASH_SCRIPTS = (
+    "deps/react@18.3.1.min.js",
+    "deps/react-dom@18.3.1.min.js",
+    "dash-renderer/build/react-shim.min.js",
+    "deps/prop-types@15.8.1.min.js",
+    "dash-renderer/build/dash_renderer.min.js",
+    "html/dash_html_components.min.js",
 )
 
 
 class LeanDash(Dash):
-    """Dash, less the scripts that no page uses."""
+    """Dash, without its own script tags."""
 
     def interpolate_index(self, *args: Any, **parts: Any) -> str:
-        return UNUSED_SCRIPTS.sub("", super().interpolate_index(*args, **parts))
+        return super().interpolate_index(*args, **parts | {"scripts": ""})
+
+
+def joined_libraries() -> str:
+    paths = [*map(files("dash").joinpath, DASH_SCRIPTS), ASSETS / "vendor/d3.min.js"]
+    return "\n;".join(path.read_text("utf-8") for path in paths)
 
 
 def style_sheets(assets: Path = ASSETS) -> list[Path]:
@@ -64,8 +75,8 @@ def joined_styles() -> str:
 
 
 def add_joined_files(app: Dash) -> None:
-    """Serve the style sheets as one file and the modules as another, to save round trips."""
-    styles, modules = joined_styles(), served_modules()
+    """Serve the style sheets, the libraries and the modules as one file each, to save round trips."""
+    styles, modules = joined_styles(), served_modules() | {LIBRARIES: joined_libraries()}
 
     @app.server.get(app.get_asset_url("js/<path:filename>"))
     def module(filename: str) -> Response:
@@ -83,19 +94,18 @@ def index_page(app: Dash) -> str:
     their files.
     """
     url = app.get_asset_url
-    files = [
+    tags = [
         f'<script async src="{url("vendor/plotly.min.js")}"></script>',
-        "{%scripts%}",
-        f'<script src="{url("vendor/d3.min.js")}"></script>',
-        f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
+        f'<script src="{url("js/" + LIBRARIES)}"></script>',
         f'<link rel="stylesheet" href="{url(STYLES)}">',
         f'<script type="module" src="{url("js/" + ENTRY)}"></script>',
+        f'<link rel="preload" as="font" crossorigin href="{url("fonts/inter.woff2")}">',
     ]
     return (
         '<!DOCTYPE html><html lang="en"><head>{%metas%}<title>{%title%}</title>'
         f'<link rel="icon" href="{url("icon.svg")}"><style>{LOADING_STYLE}</style></head>'
         f"<body><noscript>Descent Lab needs JavaScript to draw.</noscript>{WELCOME}"
         '<div id="loading" role="status"></div>{%app_entry%}{%config%}'
-        f'<template id="files">{"".join(files)}</template>'
-        "{%renderer%}</body></html>"
+        f'<template id="files">{"".join(tags)}</template>'
+        "{%scripts%}{%renderer%}</body></html>"
     )

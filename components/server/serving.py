@@ -4,6 +4,7 @@ import mimetypes
 import posixpath
 import re
 from hashlib import blake2b
+from importlib.metadata import version
 from pathlib import Path
 
 from dash import Dash
@@ -25,9 +26,10 @@ mimetypes.add_type("text/css", ".css")
 
 
 def assets_path() -> str:
-    """An address that changes with the files, so that browsers may keep them for good."""
+    """An address that changes with the files and with Dash, so that browsers may keep them."""
     files = sorted(path for path in ASSETS.rglob("*") if path.is_file())
-    return "assets/" + blake2b(b"".join(map(Path.read_bytes, files)), digest_size=6).hexdigest()
+    content = b"".join([version("dash").encode(), *map(Path.read_bytes, files)])
+    return "assets/" + blake2b(content, digest_size=6).hexdigest()
 
 
 def _is_static() -> bool:

@@ -5,24 +5,15 @@ import html
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution
-from importlib.resources import files
 
 from plotly.io.json import to_json_plotly
 
 from components.pages import shell
-from components.server.document import LOADING_STYLE, joined_styles
+from components.server.document import LOADING_STYLE, joined_libraries, joined_styles
 from components.server.modules import ENTRY, served_modules
 from components.server.serving import ASSETS
 from components.static.recording import packed
 
-DASH_SCRIPTS = (
-    "deps/react@18.3.1.min.js",
-    "deps/react-dom@18.3.1.min.js",
-    "dash-renderer/build/react-shim.min.js",
-    "deps/prop-types@15.8.1.min.js",
-    "dash-renderer/build/dash_renderer.min.js",
-    "html/dash_html_components.min.js",
-)
 DASH_CONFIG = (
     '{"requests_pathname_prefix": "/", "update_title": null, "children_props": {},'
     ' "csrf_token_name": "none", "csrf_header_name": "none"}'
@@ -81,9 +72,8 @@ def standalone(source: str, connects: str = "'none'") -> str:
     start = _asset("vendor/fflate.min.js") + "\n;"
     start += _asset("start/polyfills.js") + _asset("start/unpack.js")
     scripts = [
-        *(files("dash").joinpath(name).read_text("utf-8") for name in DASH_SCRIPTS),
+        joined_libraries(),
         _asset("vendor/plotly.min.js"),
-        _asset("vendor/d3.min.js"),
         _asset("start/fetch.js"),
         _asset(source),
         served_modules(whole=True)[ENTRY],

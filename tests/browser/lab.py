@@ -3,7 +3,7 @@
 import base64
 from urllib.parse import parse_qsl, urlsplit
 
-SETTLED = """() => window.lab && Object.keys(lab.state.controls).length > 0
+SETTLED = """() => document.querySelector('.app') && Object.keys(lab.state.controls).length > 0
     && !('waiting' in document.body.dataset) && !('drawing' in document.body.dataset)"""
 TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

@@ -9,9 +9,8 @@ from tests.browser.network import Network
 from tests.servers import CALLBACK
 
 FILES = [
-    "react-dom",
     "plotly.min",
-    "d3.min",
+    "dash-renderer",
     "main.js",
     "all.css",
     "woff2",
@@ -54,7 +53,7 @@ def test_a_good_network_carries_each_file_once_and_a_second_visit_none(lab, netw
     begin(lab)
     assert is_whole(lab)
     files = [path for path in network.requests if not path.endswith((CALLBACK, ".svg"))]
-    assert len(files) == len(set(files)) > 10
+    assert len(files) == len(set(files)) > 6
     lab.page.reload()
     assert is_whole(lab) and network.count("plotly.min") == network.count("main.js") == 1
 

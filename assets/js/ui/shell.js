@@ -7,7 +7,7 @@ import { followAddress, set } from "../state/link.js";
 import { PageLink } from "./panel.js";
 import { source } from "../state/recorded.js";
 import { togglePlotOnly } from "./room.js";
-import { h, state, update, useLayoutEffect, useStore } from "../state/store.js";
+import { h, state, update, useStore } from "../state/store.js";
 import { switchTheme, togglePresenting } from "./theme.js";
 
 export function Navigation() {
@@ -51,20 +51,23 @@ export function Tools() {
   );
 }
 
+/** Open the page that the address names. Its reply is then fetched while Dash is still starting. */
+export function openFirstPage(layout) {
+  const { pages, constants } = layout.props.children.find(({ type }) => type === "Pages").props;
+  const { requests_pathname_prefix: root } = JSON.parse(
+    document.getElementById("_dash-config").textContent,
+  );
+  update({ root, constants, pages: Object.fromEntries(pages.map((page) => [page.path, page])) });
+  followAddress();
+}
+
 const filledPanels = ({ panels }) => Object.keys(panels).filter((name) => panels[name]?.length);
 
 /** The page's element lists what it holds for the style sheets, as Safari 15.0 has no :has(). */
-export function Pages({ pages, constants, children }) {
+export function Pages({ pages, children }) {
   const cards = useStore((s) => shownCards(s).join(" "));
   const panels = useStore((s) => filledPanels(s).join(" "));
   const current = useStore((s) => s.page);
-  useLayoutEffect(() => {
-    const { requests_pathname_prefix: root } = JSON.parse(
-      document.getElementById("_dash-config").textContent,
-    );
-    update({ root, constants, pages: Object.fromEntries(pages.map((page) => [page.path, page])) });
-    followAddress();
-  }, []);
   const index = pages.findIndex((page) => page.path === current);
   return h(
     "main",

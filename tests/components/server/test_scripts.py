@@ -26,9 +26,8 @@ def test_the_trimmed_plotly_has_exactly_the_trace_types_that_pages_draw():
     assert "mesh3d" in drawn and drawn | {"scatter"} == trace_types(TRIMMED)  # Plotly's core
 
 
-def test_a_visit_names_none_of_the_unused_scripts():
-    scripts = " ".join(
-        re.findall(r'<script[^>]* src="([^"]+)"', server.test_client().get("/").text)
-    )
-    assert "dash_renderer" in scripts and "vendor/plotly.min.js" in scripts
-    assert not re.search("dash_table|dash_core_components|polyfill|package_data", scripts)
+def test_a_visit_names_three_scripts_and_all_of_dash_is_in_one():
+    client = server.test_client()
+    scripts = re.findall(r'<script[^>]* src="([^"]+)"', client.get("/").text)
+    assert [Path(each).name for each in scripts] == ["plotly.min.js", "dash-renderer.js", "main.js"]
+    assert "window.DashRenderer" in client.get(scripts[1]).text
