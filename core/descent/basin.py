@@ -14,6 +14,7 @@ from .surface import MARGIN, RINGS, Mesh, Relief, Window, doubling, spans, stead
 
 WIDEST = 2.5  # The window reaches at most this many times as far as the start, in any direction.
 FEW_ROWS = 150  # Up to here single rows bend the contours visibly, so more rays are traced.
+FEW_SMOOTH_ROWS = 40  # The same for a loss without corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +35,18 @@ class Basin:
         return self.section.loss(self.rays.centre + radii[:, None] * self.rim)
 
     @cached_property
+    def _is_creased(self) -> bool:
+        criterion = self.section.objective.criterion
+        return criterion.has_corner or criterion.penalty == "lasso"
+
+    @cached_property
     def _ways(self) -> Floats:
-        return self.rays.ways(193 if self.section.objective.size <= FEW_ROWS else 97)
+        few = FEW_ROWS if self._is_creased else FEW_SMOOTH_ROWS
+        return self.rays.ways(193 if self.section.objective.size <= few else 97)
 
     def _traced(self, rings: Floats) -> Floats:
         """(rings, ways): the multiple of each way that ends on each ring, of `RINGS` to the rim."""
-        objective = self.section.objective
-        creased = objective.criterion.has_corner or objective.criterion.penalty == "lasso"
-        passes = (6 if creased else 2) if objective.size <= FEW_ROWS else 1
+        passes = (6 if self._is_creased else 2) if self.section.objective.size <= FEW_ROWS else 1
         return self.rays.reach(self._ways, self.level(rings / RINGS), passes)
 
     @cached_property
@@ -109,7 +114,7 @@ def basin(section: Section, default: Floats, scale: float) -> Basin:
     top = max(top, floor + 1e-9 * (abs(floor) or 1.0))
     widest = WIDEST * np.linalg.norm(ellipse, axis=1)
     rays = Rays(section.loss, centre, ellipse, np.array(spans(centre, 1.2 * widest))).fitted_to(top)
-    outline = np.vstack([rays.contours(rays.ways(49), np.array([top]))[0], centre + rim])
+    outline = np.vstack([rays.contours(rays.ways(49), np.array([top]), 2)[0], centre + rim])
     outline = outline.clip(centre - widest, centre + widest)
     middle, half = (outline.max(axis=0) + outline.min(axis=0)) / 2, np.ptp(outline, axis=0) / 2
     half = np.maximum(1.05 * half, 1e-6 * widest)

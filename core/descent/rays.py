@@ -5,6 +5,7 @@ A convex function only rises along such a ray, so each ray meets each contour on
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from ..arrays import Floats
 
 # A ray is first sampled at these shares of its length.
 PROBES = np.append(4.0 ** np.arange(-6, -1), np.linspace(0, 1, 8)[1:])
+EVEN = 6.25  # A spread's trace²/determinant if its contour is twice as long as it is wide
 
 
+@cache
 def circle(points: int) -> Floats:
-    """(points, 2): the unit circle, ending where it began."""
+    """(points, 2): the unit circle, ending where it began. Callers must not change it."""
     angles = np.linspace(0, 2 * np.pi, points)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -27,8 +30,9 @@ def _ranks(wanted: Floats, known: Floats) -> Floats:
     """
     tops, starts = np.maximum(known[-1], 1e-300), 2.0 * np.arange(known.shape[1])
     places = starts[:, None] + np.minimum(wanted, tops[:, None]) / tops[:, None]
-    rows = np.tile(np.arange(len(known)), len(starts))
-    return np.interp(places, (starts + known / tops).T.ravel(), rows).T
+    rows = np.arange(float(known.size))
+    found = np.interp(places, (starts + known / tops).T.ravel(), rows)
+    return found.T - rows[:: len(known)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class Rays:
 
         # Two more levels enclose the last, which would otherwise be approached from one side only.
         wanted = np.append(rise(levels), rise(levels[-1]) * np.array([0.97, 1.03]))
-        found = np.outer(PROBES, longest)
+        found, each = np.outer(PROBES, longest), np.arange(len(ways))
         lengths = rises = np.zeros((1, len(ways)))
         for left in range(passes, -1, -1):
             new = rise(self.loss(self.centre + found[..., None] * ways))
@@ -61,7 +65,7 @@ class Rays:
             rises = np.sort(np.vstack([rises, new]), axis=0)
             between = _ranks(wanted, rises)
             below = np.minimum(between.astype(int), len(rises) - 2)
-            low, high = (np.take_along_axis(lengths, below + k, axis=0) for k in (0, 1))
+            low, high = lengths[below, each], lengths[below + 1, each]
             # Interpolation alone creeps up on a sharp bend, so extra passes first halve the gap.
             found = low + (high - low) * (0.5 if left > 6 else between - below)
         return found[:-2]
@@ -74,9 +78,11 @@ class Rays:
         """Rays that are spread evenly round this contour, however thin it is."""
         rays = self
         for _ in range(2):
-            outline = rays.contours(rays.ways(33)[1:], np.array([level]), 2)[0] - self.centre
+            outline = rays.contours(rays.ways(33)[1:], np.array([level]), 1)[0] - self.centre
             moments = np.linalg.solve(rays.ellipse, outline.T)
             spread = moments @ moments.T / 16
             spread += (1e-6 * np.trace(spread) or 1.0) * np.eye(2)
             rays = replace(rays, ellipse=rays.ellipse @ np.linalg.cholesky(spread))
+            if np.trace(spread) ** 2 < EVEN * np.linalg.det(spread):
+                break
         return rays

@@ -26,6 +26,7 @@ EXAMPLES = {
     "Two classes": "data=moons&degree=3",
     "Separable classes": "data=iris-apart&x2=none",
 }
+_CHANGES = {name: dict(parse_qsl(link)) for name, link in EXAMPLES.items()}
 # This opening line is shown while the answers are hidden, since the usual ones give them away.
 ASKING = ("Gradient descent walks downhill on the loss.", "Predict where it goes, then press Play.")
 
@@ -36,10 +37,7 @@ def show_examples(values: Values, view: View, settings: Iterable[Setting[Any]]) 
     # Points that the user drew are kept, since no example shows them.
     cleared = {each.name: None for each in given if not (each.shared and isinstance(each, Text))}
     cleared[data_source.OUTLIERS.name] = None
-    buttons = (
-        button(name, cleared | dict(parse_qsl(changes)), "quiet")
-        for name, changes in EXAMPLES.items()
-    )
+    buttons = (button(name, cleared | changes, "quiet") for name, changes in _CHANGES.items())
     view.panel("examples", el("div.actions", *buttons))
 
 
