@@ -38,6 +38,8 @@ let underWay = 0;
 let record = {}; // how the server has treated the target's control
 let timer;
 
+export const isOnItsWay = (request) => claimed.has(keyOf(request));
+
 /** Count bytes against the allowance, and return what is left of it. */
 export function spend(bytes) {
   const now = performance.now();
@@ -96,7 +98,7 @@ function wanted() {
     .likely(awaitedMs)
     .map(({ share, ...own }) => ({ share, request: { ...common, ...own } }))
     .filter(({ request }) => isRepeatable(request))
-    .filter(({ request }) => !isKept(request) && !claimed.has(keyOf(request)));
+    .filter(({ request }) => !isKept(request) && !isOnItsWay(request));
   missing.sort((a, b) => a.share - b.share);
   return missing[0]?.share <= 1 ? missing.slice(0, record.most).map((m) => m.request) : [];
 }

@@ -5,7 +5,7 @@
 // The request goes to the callback's `api_endpoint`, and not through Dash's renderer, which is
 // slower (see benchmarks/bypasses.py) and would not let a lost request be sent again.
 
-import { askSoon, seen, spend, watchKept } from "./ahead.js";
+import { askSoon, isOnItsWay, seen, spend, watchKept } from "./ahead.js";
 import { complete, isPartial, keep, keysOf, recall } from "./kept.js";
 import { correct, declared, opened } from "./link.js";
 import { isDragging } from "./pace.js";
@@ -31,6 +31,7 @@ let keptShown = 0; // counts the kept replies shown, which replies in flight are
 let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
 let painted = true; // whether a frame has begun since a kept reply was shown
+let following;
 let mending = null; // a timer that runs while the reply on show is partial
 
 const currentRequest = () => ({
@@ -112,12 +113,19 @@ function follow() {
     const request = currentRequest();
     const reply = recall(request);
     if (reply && painted) showKept(reply, request);
+    // In a drag, a second request for a stop would only hold up the stops after it.
+    else if (!reply && isDragging() && isOnItsWay(request)) followSoon();
     else if (!reply && !busy) send();
     if (!isDragging()) askSoon(); // Each move of a drag asks for itself.
   }
   const awaited = state.values !== asked || unanswered;
   if (awaited || mending) document.body.dataset.waiting = awaited ? "reply" : "rest";
   else delete document.body.dataset.waiting;
+}
+
+function followSoon() {
+  clearTimeout(following);
+  following = setTimeout(follow, REST_MS);
 }
 
 /** Once the drag rests, ask for what its reply lacks. */
