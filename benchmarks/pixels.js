@@ -23,9 +23,8 @@
   };
   const inCard = (card, part) => document.querySelector(`[data-card=${card}] ${part}`);
 
-  /** A checksum of a card's canvas, which is 0 if it is blank or missing. */
-  const ink = (card) => {
-    const canvas = inCard(card, "canvas.overlay");
+  /** A checksum of a canvas, which is 0 if it is blank or missing. */
+  const checksum = (canvas) => {
     if (!canvas?.width) return 0;
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const pixels = new Int32Array(data.buffer);
@@ -33,6 +32,7 @@
     for (let at = 0; at < pixels.length; at++) sum = (Math.imul(sum, 31) + pixels[at]) | 0;
     return sum;
   };
+  const ink = (card) => checksum(inCard(card, "canvas.overlay"));
 
   window.pixels = {
     /** Milliseconds from the next key until each card, and each selector's text, has changed. */
@@ -57,12 +57,21 @@
       return all.map((each) => each.waited);
     },
 
-    /** The frames whose pixels are new, until the one after `held` is cleared. */
+    /**
+     * The frames whose pixels are new, until the one after `held` is cleared. Reading pixels would
+     * slow the page, so each frame is copied, and read afterwards.
+     */
     async repaints(card) {
-      let [count, picture] = [0, ink(card)];
-      for (this.held = true; this.held; count += picture !== (picture = ink(card)))
-        await lastInFrame();
-      return count;
+      const copy = () => createImageBitmap(inCard(card, "canvas.overlay"));
+      const frames = [copy()];
+      for (this.held = true; this.held; frames.push(copy())) await lastInFrame();
+      const sums = (await Promise.all(frames)).map((frame) => {
+        const canvas = new OffscreenCanvas(frame.width, frame.height);
+        canvas.getContext("2d").drawImage(frame, 0, 0);
+        frame.close();
+        return checksum(canvas);
+      });
+      return sums.filter((sum, k) => k && sum !== sums[k - 1]).length;
     },
 
     /** Milliseconds from the start of the visit until 20 words show, and until a run moves. */

@@ -96,7 +96,7 @@ DRAG = """async () => {
     for (const lambda of ["0.2", "0.3", "0.2"]) {
         lab.modules["state/link.js"].set({ lambda });
         do await new Promise(requestAnimationFrame);
-        while (lab.state.answered.lambda !== lambda || plot.turn.figure !== plot.still);
+        while (lab.state.answered.lambda !== lambda || plot.turn.figure !== plot.version);
     }
     performance.now = clock;
     return plot.node.classList.contains("behind");

@@ -27,7 +27,7 @@ export class Plot {
       Object.assign(document.createElement("canvas"), { className: "overlay" }),
     );
     this.backdrop = document.createElement("canvas"); // the figure
-    Object.assign(this, { wake, size: [0, 0], drawn: null });
+    Object.assign(this, { wake, size: [0, 0], version: 0, drawn: null });
     new ResizeObserver(wake).observe(this.node);
   }
 
@@ -49,12 +49,15 @@ export class Plot {
     const axes = figure.frame ? [{ kind: "frame", ...figure.frame }] : [];
     const ownMarks = [...axes, ...unpack(figure.marks ?? [])];
     const model = unpack(figure.model);
-    Object.assign(this, { figure, key, still: key, ownMarks, model, backdropFor: null });
+    // A new key often brings the same axes, or the same scene.
+    const still = JSON.stringify([figure.frame, figure.data, figure.layout, figure.terrain]);
+    if (still !== this.still) Object.assign(this, { still, version: this.version + 1 });
+    Object.assign(this, { figure, key, ownMarks, model, backdropFor: null });
   }
 
   /** All that the projection depends on, but for a camera. `drawn` is the one that it was made for. */
   get view() {
-    return `${this.still} ${this.size} ${devicePixelRatio} ${look.version}`;
+    return `${this.version} ${this.size} ${devicePixelRatio} ${look.version}`;
   }
 
   get isSeen() {

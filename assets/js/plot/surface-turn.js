@@ -22,8 +22,8 @@ export class SurfaceTurn {
 
   /** Called in each frame. */
   hasCome(plot) {
-    if (plot.still === this.figure) return !this.timer;
-    this.figure = plot.still;
+    if (plot.version === this.figure) return !this.timer;
+    this.figure = plot.version;
     const waits = [
       "waiting" in document.body.dataset && WAITING_MS,
       !plot.drawn && player.playing && FIRST_MS,

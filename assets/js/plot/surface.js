@@ -42,18 +42,11 @@ export class Surface extends Plot {
     super.show(card, link, completes);
   }
 
-  /** A new key may bring the same scene, and Plotly then has nothing to do. */
-  setFigure(figure, key) {
-    const { still, source } = this;
-    super.setFigure(figure, key);
-    this.source = JSON.stringify([figure.data, figure.layout, figure.terrain]);
-    if (this.source === source) this.still = still;
-    else this.builtTerrain = null;
-  }
-
   /** It is built when first needed, since a drag passes many surfaces that are never drawn. */
   get terrain() {
-    return (this.builtTerrain ??= new Terrain(unpack(this.figure.terrain)));
+    if (this.built?.version !== this.version)
+      this.built = { version: this.version, terrain: new Terrain(unpack(this.figure.terrain)) };
+    return this.built.terrain;
   }
 
   /** `gap` is the time since the last frame. */

@@ -16,10 +16,18 @@ function logStops(low, high, whole) {
   return [low, ...new Set(inside.sort((a, b) => a - b)), high];
 }
 
+const made = new Map(); // A slider needs its stops several times in each frame of a drag.
+
+function keptLogStops(...scale) {
+  if (made.size > 100) made.clear();
+  const key = String(scale);
+  return made.get(key) ?? made.set(key, logStops(...scale)).get(key);
+}
+
 /** `nearest(number)` is a stop. `beside(number, way)` is the next, or undefined at an end. */
 export function stopsOf({ low, high, log, whole, step, stops: given }) {
   if (log || given) {
-    const stops = given ?? logStops(low, high, whole);
+    const stops = given ?? keptLogStops(low, high, whole);
     const gap = (stop, number) => Math.abs(log ? Math.log(stop / number) : stop - number);
     return {
       nearest: (number) => stops.reduce((a, b) => (gap(b, number) < gap(a, number) ? b : a)),
