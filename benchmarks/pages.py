@@ -31,6 +31,10 @@ def typed_rate_reply(lab):
     return lab.press("Enter").page.evaluate(REPLIES, CALLBACK)[0]
 
 
+def median_answered(times):
+    return statistics.median(each for each in times if each is not None)
+
+
 class App:
     def __init__(self, browser, url, ours):
         self.browser, self.url, self.ours, self.page = browser, url, ours, None
@@ -69,7 +73,7 @@ class App:
         """Each press goes to a value that the page has not shown."""
         self.slider(name).focus()
         self.page.wait_for_timeout(500)
-        return statistics.median(
+        return median_answered(
             self.timed(lambda: self.page.keyboard.press(key)) for _ in range(presses)
         )
 
@@ -78,7 +82,7 @@ class App:
         for name in ("tips", "mpg", "wave", "houses-all", "line"):
             times.append(self.page.evaluate(CHOOSE_DATA, name))
             self.page.wait_for_timeout(300)
-        return statistics.median(times)
+        return median_answered(times)
 
     def drag(self, name, seconds=2):
         """Repaints a second while the slider is swept to and fro."""

@@ -1,6 +1,6 @@
 // Runs inside both apps, and measures both the same way.
 
-const GIVE_UP_MS = 30_000;
+const GIVE_UP_MS = 10_000;
 const frame = () => new Promise(requestAnimationFrame);
 const frameEnd = async () => {
   await frame();
@@ -24,7 +24,10 @@ window.probe = {
     return Math.min(...graphs().map((graph) => graph.drawn));
   },
 
-  /** Milliseconds from the next key press, or from `act`, until the frame that shows its result. */
+  /**
+   * Milliseconds from the next key press, or from `act`, until the frame that shows its result.
+   * The baseline now and then never draws one, which gives null.
+   */
   async latency(act) {
     const before = this.results();
     let began = performance.now();
@@ -38,8 +41,10 @@ window.probe = {
     const busy = () => ["waiting", "drawing"].some((flag) => flag in document.body.dataset);
     do {
       await frameEnd();
-      if (performance.now() - began > GIVE_UP_MS)
-        throw new Error(`${ours() ? "Descent Lab" : "The baseline"} never drew the result.`);
+      if (performance.now() - began > GIVE_UP_MS) {
+        if (ours()) throw new Error("Descent Lab never drew the result.");
+        return null;
+      }
     } while (this.results() === before || busy());
     await frame();
     return performance.now() - began;
