@@ -41,7 +41,7 @@ class Card(CardOptions, total=False):
     title: Required[str]
     content: Node
     key: str  # changes whenever the figure does
-    figure: Json  # a Plotly figure, left out if the browser has drawn this key, or is hurried
+    figure: Json  # axes or a scene, left out if the browser has drawn this key, or is hurried
 
 
 class Notice(TypedDict):

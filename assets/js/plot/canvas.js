@@ -85,7 +85,8 @@ export function towards(a, b, share) {
 /** A canvas together with a plot's projection. A "place" is a point scaled to the unit box. */
 export class PlotCanvas {
   constructor(context, projection, terrain = null) {
-    Object.assign(this, { context, ...projection, terrain, taken: [] }); // Text takes up boxes.
+    Object.assign(this, { context, ...projection, terrain, texts: [] });
+    this.taken = []; // the boxes that text takes up
     terrain?.lookFrom(projection);
     // A path may rise a little out of a 3D box, so that it is seen leaving the bowl.
     [this.low, this.high] = this.unit.length === 3 ? [-0.03, 1.1] : [-1e-6, 1 + 1e-6];
@@ -235,8 +236,8 @@ export class PlotCanvas {
     finishSymbols(context, style);
   }
 
-  /** Text beside a pixel, turned inwards at the edges. */
-  text(text, x, y, name = "ink") {
+  /** Text beside a pixel, turned inwards at the edges. `finishTexts` writes it over later marks. */
+  text(text, x, y) {
     const { context, box } = this;
     context.font = font(12, 600);
     const width = context.measureText(text).width;
@@ -247,9 +248,17 @@ export class PlotCanvas {
     const top = Math.max(box.top + 13 * look.scale, y);
     const half = [width / 2, 7 * look.scale];
     this.taken.push({ centre: [left + half[0], top - 4 * look.scale], half });
-    setStyle(context, { color: "card", width: 4 });
-    context.strokeText(text, left, top);
-    context.fillStyle = color(name);
-    context.fillText(text, left, top);
+    this.texts.push([text, left, top]);
+  }
+
+  finishTexts() {
+    const { context } = this;
+    for (const text of this.texts.splice(0)) {
+      context.font = font(12, 600);
+      setStyle(context, { color: "card", width: 4 });
+      context.strokeText(...text);
+      context.fillStyle = color("ink");
+      context.fillText(...text);
+    }
   }
 }

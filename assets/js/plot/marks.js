@@ -261,6 +261,7 @@ export function paintMarks(canvas, marks, scene) {
     if (!("track" in mark) || scene.tracks[mark.track])
       PAINTERS[mark.kind](canvas, mark, { ...scene, whole });
   }
+  canvas.finishTexts();
   if (!marks.some((mark) => mark.name)) return;
   const courses = () => marks.flatMap((mark) => courseOf(canvas, mark, scene.tracks));
   paintNames(canvas, courses, scene.named);

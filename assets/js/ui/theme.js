@@ -64,16 +64,16 @@ export function followTheme() {
   refresh();
 }
 
-/** A copy of a figure in the current theme: colours filled in, and strokes scaled for presenter mode. */
+/** A copy of a scene in the current theme: colours filled in, and strokes scaled for presenter mode. */
 export function themed(value, name = "") {
   if (typeof value === "string") {
-    const paint = name !== "text" && /^var\(--([\w-]+)\)$/.exec(value);
+    const paint = /^var\(--([\w-]+)\)$/.exec(value);
     return paint ? color(paint[1]) : value;
   }
   if (
     value === null ||
     typeof value !== "object" ||
-    (["x", "y", "z", "surfacecolor"].includes(name) && Array.isArray(value))
+    (["x", "y", "z"].includes(name) && Array.isArray(value))
   ) {
     return value;
   }

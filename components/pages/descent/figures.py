@@ -1,4 +1,4 @@
-"""The loss as Plotly figures: a surface, its contours, or with one parameter a curve."""
+"""The loss as figures: a surface, its contours, or with one parameter a curve."""
 
 from collections.abc import Sequence
 
