@@ -18,6 +18,7 @@ from tests.servers import SERVERS, Server
 MOMENT_MS = 500  # between reaching a slider and moving it
 BETWEEN_KEYS_MS = 200
 STOPS_A_SECOND = 45
+OPENING = ("something to read", "first motion", "the surface")
 DRAGS = [  # the address, the slider, a card that it changes, and the way to go
     ("/", "rate", "contour", -1),
     ("/", "batch", "contour", 1),
@@ -120,8 +121,8 @@ def mouse_of(page):
     return move
 
 
-def drag(lab, link, address, name, card, way, seconds=1):
-    """Take the thumb, and cross 45 stops in this time, or as many as are left."""
+def drag(lab, link, address, name, card, way):
+    """Take the thumb, and cross 45 stops in a second, or as many as are left."""
     page = show(lab, address)
     slider = page.locator(f"#control-{name}")
     box = slider.bounding_box()
@@ -135,9 +136,9 @@ def drag(lab, link, address, name, card, way, seconds=1):
     page.evaluate("(card) => { window.counting = pixels.repaints(card); }", card)
     began = time.perf_counter()
     for done, x in enumerate(places):
-        time.sleep(max(0, began + seconds * done / len(places) - time.perf_counter()))
+        time.sleep(max(0, began + done / len(places) - time.perf_counter()))
         move(x, y)
-    time.sleep(seconds / STOPS_A_SECOND)  # The last stop has as long as the others.
+    time.sleep(1 / STOPS_A_SECOND)  # The last stop has as long as the others.
     repaints = page.evaluate("() => { pixels.held = false; return counting; }")
     page.mouse.up()
     lab.settle().page.wait_for_timeout(MOMENT_MS)
@@ -156,8 +157,8 @@ def measure(browser, url, link):
             link.hang_up()
             page = context.new_page()
             page.goto(url, wait_until="commit")
-            read, moved = page.evaluate("pixels.opening")
-            found |= {f"{visit}: something to read, ms": read, f"{visit}: first motion, ms": moved}
+            for event, time_taken in zip(OPENING, page.evaluate("pixels.opening"), strict=True):
+                found[f"{visit}: {event}, ms"] = time_taken
         page.emulate_media(reduced_motion="reduce")  # so that only the controls change the pixels
         lab = Lab(page, url)
         found |= keys(lab)
@@ -165,8 +166,6 @@ def measure(browser, url, link):
         for each in DRAGS:
             loops.append(yardstick())
             found |= drag(lab, link, *each)
-            title, repaints = next(iter(drag(lab, link, *each, seconds=2).items()))
-            found[f"{title} in 2 s"] = repaints
     return found | {"the yardstick between drags, ms": statistics.median(loops)}
 
 

@@ -74,16 +74,18 @@
       return sums.filter((sum, k) => k && sum !== sums[k - 1]).length;
     },
 
-    /** Milliseconds from the start of the visit until 20 words show, and until a run moves. */
+    /** Milliseconds from the start of the visit until 20 words show, a run moves and the surface shows. */
     opening: (async () => {
-      let read, moved, first;
+      let read, moved, first, raised;
       do read = await frameEnd();
       while ((document.body?.innerText.split(/\s+/).length ?? 0) < 20);
       do await frameEnd();
       while (!(first = ink("contour")));
       do moved = await frameEnd();
       while ([0, first].includes(ink("contour")));
-      return [read, moved];
+      do raised = await frameEnd();
+      while (!ink("surface"));
+      return [read, moved, raised];
     })(),
   };
 }

@@ -42,6 +42,7 @@ def begin(lab):
 
 def is_whole(lab):
     styled = lab.settle().page.evaluate("getComputedStyle(document.querySelector('.app')).display")
+    lab.page.evaluate("plotlyLoaded")
     return styled == "grid" and "Degree 2 underfits" in lab.text()
 
 

@@ -115,6 +115,6 @@ def test_export_saves_an_upload_whose_names_stay_text_inside_a_frame(visit, open
     before = saved.text(".cards")
     saved.page.get_by_role("slider", name="Polynomial degree").press("ArrowRight")
     assert saved.settle().text(".cards") != before
-    assert MARKUP[:20] in saved.page.locator(".cards").text_content()
+    assert any(MARKUP[:20] in label["text"] for label in saved.labels("fit"))
     assert saved.page.locator("img[src=x]").count() == 0
     assert "CC BY 4.0" in saved.click("About").page.locator("dialog").text_content()

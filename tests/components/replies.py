@@ -31,6 +31,7 @@ def ask(address, **request):
         reply = orjson.loads(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY))
         assert FAILED not in said(reply), address
         check_names(settings_of(address)["page"], reply)
+        check_axes(reply)
         if not reply.get("progress"):
             return reply
         request["carry"] = reply["progress"]["carry"]
@@ -47,6 +48,15 @@ def check_names(path, reply):
     for part, names in known.items():
         unknown = set(reply[part]) - set(names)
         assert not unknown, f"{path} has no {part} called {unknown}"
+
+
+def check_axes(reply):
+    """The browser can place nothing on an axis that has no length, or no end."""
+    for name, card in reply["cards"].items():
+        frame = card.get("figure", {}).get("frame")
+        for axis in (frame["x"], frame["y"]) if frame else ():
+            assert None not in axis["span"] and 0 < np.ptp(axis["span"]) < np.inf, (name, axis)
+            assert "log" not in axis or min(axis["span"]) > 0, (name, axis)
 
 
 def text_of(node):

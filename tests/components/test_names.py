@@ -69,7 +69,7 @@ def test_scripts_name_only_settings_that_exist():
 
 def test_every_kind_of_mark_and_widget_has_its_javascript():
     painters = found(r"(?m)^  (\w+)(?:\(canvas, mark|: paint)", "assets/js/plot/marks.js")
-    assert found(r'"kind": "(\w+)"', "components/plotting/marks.py") | {"axes"} == painters
+    assert found(r'"kind": "(\w+)"', "components/plotting/marks.py") | {"axes", "frame"} == painters
     registered = found(r"(?m)^  (\w+),$", "assets/js/main.js")
     assert found(r'\bWidget\(\s*"(\w+)"', "components/**/*.py") <= registered
 

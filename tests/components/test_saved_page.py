@@ -10,7 +10,6 @@ from components.inputs.uploaded import store
 from components.server.callback import DAMAGED
 from components.server.command import SUBCOMMANDS, read_arguments
 from components.static import limits, page
-from components.static.document import DASH_SCRIPTS
 from components.static.page_command import read_link
 from components.static.plan import values_of
 from core.errors import InputError
@@ -154,8 +153,3 @@ def test_a_damaged_job_is_refused(damage):
     job = brief(job_for("/cost#n=1000", "n"))
     response = server.test_client().post("/save/piece", json=job | damage)
     assert (response.status_code, response.json["message"]) == (400, DAMAGED)
-
-
-def test_the_file_holds_the_same_scripts_of_dash_as_a_visit():
-    named = re.findall(r'suites/dash/([^"]+)"', server.test_client().get("/").text)
-    assert tuple(re.sub(r"\.v[\d_]+m\d+", "", each) for each in named) == DASH_SCRIPTS

@@ -54,7 +54,7 @@ function labeller([low, high], count) {
 /** The ticks of the "x" or "y" axis at a length in pixels: each `value`, with its `lines` of text. */
 export function ticksOf({ span, log, ticks, texts, hidden }, length, name) {
   if (hidden) return [];
-  const count = Math.max(3, Math.min(7, length / (PITCH[name] * look.scale)));
+  const count = Math.max(4, Math.min(7, length / (PITCH[name] * look.scale)));
   const label = texts ? null : labeller(span, ticks ? 1000 : count);
   const unit = toUnit({ span, log });
   return (ticks ?? window.d3.ticks(...span, count))

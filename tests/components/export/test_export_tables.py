@@ -267,7 +267,7 @@ def check_folds(reply, found):
         suffix = "_rmse" * (metric == "rmse")
         [dots] = marks(reply, "mean", kind="dots")
         times, (places, played) = column(dots["when"]), at(dots)
-        assert_allclose(places, (times - 0.5) / reply["clock"]["end"], atol=1e-4)
+        assert_allclose(places, times)
         assert_allclose([shown[f"fold_{time:.0f}{suffix}"] for time in times], played)
         folds = found.filter(regex=rf"^fold_\d+{suffix}$").to_numpy().T
         [faint] = marks(reply, "choice", kind="lines")

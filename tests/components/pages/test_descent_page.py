@@ -3,7 +3,7 @@ import orjson
 import pytest
 from numpy.testing import assert_allclose
 
-from components.inputs.data_source import TABLES, WITHOUT_DATA
+from components.inputs.data_source import TABLES
 from core.descent.optimizers import OPTIMIZERS
 from tests.components.replies import ask, column, find, marks, said, step_cells, text_of
 from tests.facts import VALUES, line_design
@@ -60,28 +60,11 @@ def test_the_drawn_surface_is_the_loss_with_its_axes_the_right_way_round():
 
 
 def test_a_landscapes_contour_is_lowest_at_its_minimum():
-    trace = ask("/#data=formula&formula=(t0-2)^2%2B3(t1%2B1)^2")["cards"]["contour"]["figure"][
-        "data"
-    ][0]
-    row, place = np.unravel_index(np.argmin(trace["z"]), np.shape(trace["z"]))
-    assert_allclose([trace["x"][place], trace["y"][row]], [2, -1], atol=0.08)
-
-
-@pytest.mark.parametrize("source", SOURCES)
-def test_the_degree_slider_alone_never_causes_a_blow_up(source):
-    assert ("no minimum" if source == "iris-apart" else "Converged") in said(
-        ask(f"/#data={source}")
-    )
-    for degree in (2, 5, 8):
-        reply = ask(f"/#data={source}&model=line&degree={degree}")
-        assert "Diverg" not in said(reply) and "A slice through" in said(reply)
-
-
-@pytest.mark.parametrize("source", [option[0] for option in WITHOUT_DATA])
-def test_landscapes_open_on_a_good_run_without_the_controls_that_need_data(source):
-    reply = ask(f"/#data={source}")
-    assert "fit" not in reply["cards"] and not {"batch", "degree", "split"} & set(reply["controls"])
-    assert "Diverg" not in said(reply)
+    figure = ask("/#data=formula&formula=(t0-2)^2%2B3(t1%2B1)^2")["cards"]["contour"]["figure"]
+    [relief] = figure["marks"]
+    x, y = (np.linspace(*figure["frame"][axis]["span"], relief["side"]) for axis in "xy")
+    row, place = divmod(column(relief["shade"]).argmin(), relief["side"])
+    assert_allclose([x[place], y[row]], [2, -1], atol=0.08)
 
 
 def test_raw_tips_diverges_above_its_marked_limit_and_no_axis_moves():

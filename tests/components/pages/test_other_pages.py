@@ -92,7 +92,8 @@ def test_the_played_folds_average_to_the_charted_error():
     ],
 )
 def test_the_diagram_holds_out_each_row_once_a_round(link, folds, held_out):
-    blocks, ticks = ask(f"/validation#data=line&{link}")["cards"]["diagram"]["figure"]["marks"]
+    figure = ask(f"/validation#data=line&{link}")["cards"]["diagram"]["figure"]
+    [blocks], ticks = figure["marks"], np.array(figure["frame"]["y"]["ticks"])
     across, down = map(column, blocks["edges"])
     cells = np.array([[*map(int, row)] for row in blocks["rows"]])
     cells = np.repeat(cells, np.diff(across).astype(int), axis=1)
@@ -100,8 +101,7 @@ def test_the_diagram_holds_out_each_row_once_a_round(link, folds, held_out):
     assert_allclose((cells == 1).sum(axis=1), 80 * held_out, atol=0.99)
     assert_allclose((cells[:, :80] == 1).sum(axis=0), folds * held_out)
     middles = (down[1:] + down[:-1]) / 2
-    named = np.array(ticks["texts"], int) - 1
-    assert len(named) and column(ticks["places"]) == pytest.approx(middles[named], abs=2e-4)
+    assert len(ticks) and ticks == pytest.approx(middles[ticks - 1])
 
 
 def test_leave_one_out_on_thousands_of_rows_sends_few_frames_and_any_paused_one():

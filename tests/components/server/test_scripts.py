@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+import dash
 import plotly
 
 from app import server
+from components.server.document import DASH_SCRIPTS
 from components.server.serving import ASSETS
 
 WHOLE = (Path(plotly.__file__).parent / "package_data/plotly.min.js").read_text("utf-8")
@@ -31,3 +33,11 @@ def test_a_visit_names_three_scripts_and_all_of_dash_is_in_one():
     scripts = re.findall(r'<script[^>]* src="([^"]+)"', client.get("/").text)
     assert [Path(each).name for each in scripts] == ["plotly.min.js", "dash-renderer.js", "main.js"]
     assert "window.DashRenderer" in client.get(scripts[1]).text
+
+
+def test_the_joined_scripts_are_those_that_dash_would_name_less_the_unused():
+    usual = dash.Dash(__name__)
+    usual.layout = dash.html.Div()
+    named = re.findall(r'suites/dash/([^"]+)"', usual.server.test_client().get("/").text)
+    used = [each for each in named if not re.match("dash_table/|dcc/|deps/polyfill", each)]
+    assert tuple(re.sub(r"\.v[\d_]+m\d+", "", each) for each in used) == DASH_SCRIPTS
