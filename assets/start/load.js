@@ -8,6 +8,7 @@
 
 {
   const PARALLEL = 5; // of a browser's six connections, one is left for second attempts
+  const DROPPING_MS = 250;
   const SLOW = "The connection is slow. Descent Lab is still loading…";
   const RETRYING = "Part of Descent Lab has not arrived. Trying again…";
   const BROKEN =
@@ -34,12 +35,16 @@
     status.replaceChildren(text, button);
   };
 
+  const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
   const download = async (url) => {
     for (let failures = 0; failures < 3 || !optional.includes(url); failures++) {
       const response = await window.fetchPatiently(url, {}, () => say(RETRYING)).catch(() => null);
+      // A tag that came just after a stalled request was dropped could still join it in the cache.
+      if (status.firstChild?.data === RETRYING) await pause(DROPPING_MS);
       if (response?.ok) return forDash.includes(url) && kept.set(url, response);
       say(RETRYING);
-      await new Promise((resume) => setTimeout(resume, window.retryDelay(failures)));
+      await pause(window.retryDelay(failures));
     }
   };
 
