@@ -75,7 +75,7 @@ def joined_styles() -> str:
 
 
 def add_joined_files(app: Dash) -> None:
-    """Serve the style sheets, the libraries and the modules as one file each, to save round trips."""
+    """Serve the style sheets, the libraries and the modules as one file each, to save requests."""
     styles, modules = joined_styles(), served_modules() | {LIBRARIES: joined_libraries()}
 
     @app.server.get(app.get_asset_url("js/<path:filename>"))
