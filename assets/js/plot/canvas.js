@@ -118,6 +118,22 @@ export class PlotCanvas {
     context.clip();
   }
 
+  /** Closed outlines as one shape, in which one may be a hole in another. `fill` is a colour. */
+  shape(outlines, style, fill) {
+    const { context } = this;
+    context.beginPath();
+    for (const places of outlines) {
+      places.forEach((place, k) => context[k ? "lineTo" : "moveTo"](...this.pixel(place)));
+      context.closePath();
+    }
+    if (fill) {
+      setStyle(context, { ...style, color: fill });
+      context.fill();
+    }
+    setStyle(context, style);
+    context.stroke();
+  }
+
   /** Add a polyline to the current path, and return the pixel at which it was last visible. */
   trace(places) {
     let last = null;

@@ -1,7 +1,5 @@
 // Contours of a square grid that covers a plot, row by row from the bottom. D3 traces them.
 
-import { setStyle } from "./canvas.js";
-
 /**
  * The outlines of where a grid reaches a level, as places in the unit box. One that meets the edge
  * is closed outside the box.
@@ -18,15 +16,8 @@ export function paintRelief(canvas, { shade, side, color, fills }) {
   context.save();
   canvas.clip();
   fills.forEach((fill, band) => {
-    context.beginPath();
-    for (const ring of contoursOf(shade, side, band ? band / (fills.length - 1) : -1)) {
-      ring.forEach((place, k) => context[k ? "lineTo" : "moveTo"](...canvas.pixel(place)));
-      context.closePath();
-    }
-    setStyle(context, { color: fill });
-    context.fill();
-    setStyle(context, { color, width: 1 });
-    context.stroke();
+    const level = band ? band / (fills.length - 1) : -1;
+    canvas.shape(contoursOf(shade, side, level), { color, width: 1 }, fill);
   });
   context.restore();
 }

@@ -57,16 +57,8 @@ const PAINTERS = {
     context.save();
     canvas.clip();
     for (let ring = 0; ring * mark.points < places.length; ring++) {
-      context.beginPath();
-      for (const place of places.slice(ring * mark.points, (ring + 1) * mark.points))
-        context.lineTo(...canvas.pixel(place));
-      context.closePath();
-      if (mark.fills) {
-        setStyle(context, { ...mark, color: mark.fills[ring] });
-        context.fill();
-      }
-      setStyle(context, mark);
-      context.stroke();
+      const edge = places.slice(ring * mark.points, (ring + 1) * mark.points);
+      canvas.shape([edge], mark, mark.fills?.[ring]);
     }
     context.restore();
   },

@@ -18,9 +18,7 @@ export function paintSquares(canvas, mark, scene) {
   const room = (across, way) => (way < 0 ? across - box.left : box.left + box.width - across);
 
   context.save();
-  context.beginPath();
-  context.rect(box.left, box.top, box.width, box.height);
-  context.clip();
+  canvas.clip();
   let area = 0;
   pixels(x, y).forEach(([across, up], row) => {
     const height = fitted[row][1] - up;

@@ -32,7 +32,7 @@ function writeShort(context, text, x, y, style) {
 export function paintTiles({ context, box }, { tiles, points, axes }, paint) {
   const { scale } = look;
   context.save();
-  Object.assign(context, { textBaseline: "middle", font: font(TYPE, 400) });
+  context.font = font(TYPE, 400);
   const up = ticksOf(axes[1], box.height / 2, "y");
   const left = box.left + AXIS_TITLE * scale + sizeOf(up, TYPE).width + 8;
   const width = box.left + box.width - left + GAP / 2;
