@@ -18,7 +18,7 @@ import psutil
 from benchmarks import changes
 from benchmarks.phones import FAILURES, Phone
 from benchmarks.report import row
-from components.server.tuning import make_room_for_connections
+from components.server.tuning import CLASS_FROM, make_room_for_connections
 from tests.servers import CALLBACK, SERVERS, Server, callback_body, with_open_files
 
 OPEN_FILES = 256
@@ -123,7 +123,17 @@ def report(title, times, *more):
     row(title, len(times), len(times) - len(good), *figures, *more)
 
 
+async def open_to_room(server):
+    """Start the further processes, as the instructor's first visit does with --host 0.0.0.0."""
+    links = [await Phone(server.port).connect() for _ in range(2 * CLASS_FROM)]
+    await asyncio.sleep(1)
+    await until_quiet(server)
+    for _, writer in links:
+        writer.close()
+
+
 async def arrive(server, seconds, students):
+    await open_to_room(server)
     phones = [Phone(server.port) for _ in range(students)]
     visits = (timed(first_visit(phone), k * seconds / students) for k, phone in enumerate(phones))
     report(f"{students} first visits in {seconds} s", await asyncio.gather(*visits))
@@ -163,11 +173,11 @@ async def until_quiet(server):
         family = (parent, *parent.children(recursive=True))
         return sum(sum(process.cpu_times()[:4]) for process in family)
 
-    for _ in range(100):
+    for _ in range(40):
         with suppress(psutil.Error):
             before = cpu_seconds()
-            await asyncio.sleep(0.2)
-            if cpu_seconds() - before < 0.03:
+            await asyncio.sleep(0.5)
+            if cpu_seconds() - before < 0.05:
                 return
 
 
@@ -183,7 +193,7 @@ async def room(server, seconds, students, scenarios):
     phones = await arrive(server, seconds, students)
     for title, others in scenarios.items():
         await lesson(server, title, phones, seconds, others=others)
-        if title in ALONE:  # The first round also pays for processes that are still starting.
+        if title in ALONE:
             for again, rest in (
                 ("again, asking nothing ahead", np.inf),
                 ("again, asking ahead", 0),

@@ -1,5 +1,6 @@
 """Serves the app from a background thread of this process."""
 
+import ipaddress
 import socket
 import threading
 from collections.abc import Callable
@@ -22,6 +23,13 @@ class Running:
 
 class CannotListen(OSError):
     """The address or port cannot be used."""
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -54,7 +62,9 @@ def serve(
     warm_up(app)
     tuning.prepare_process()
     port = listener.getsockname()[1]
-    server = Server(Front(app, processes), [listener], access_log=False)
+    # Further processes take seconds to start, so in a room the instructor's own visit starts them.
+    class_from = tuning.CLASS_FROM if is_loopback(host) else 0
+    server = Server(Front(app, processes), [listener], class_from, access_log=False)
     thread = threading.Thread(target=server.run, name="Descent Lab", daemon=True)
     thread.start()
 

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import ipaddress
 import os
 import sys
 import time
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from components.server.background import CannotListen, listen, serve, urls_of
+from components.server.background import CannotListen, is_loopback, listen, serve, urls_of
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -24,13 +23,6 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a port number from 0 to 65535")
     return int(text)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -112,7 +104,7 @@ def read_arguments(words: list[str]) -> argparse.Namespace:
         for argument, options in command.arguments.items():
             own.add_argument(argument, **options)
     arguments = parser.parse_args(words)
-    if arguments.debug and not _is_loopback(arguments.host):
+    if arguments.debug and not is_loopback(arguments.host):
         parser.error(
             f"--debug shows the code to every visitor, so it cannot be used with --host "
             f"{arguments.host}. Leave out one of the two."

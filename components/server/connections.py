@@ -46,9 +46,14 @@ class _Connection(H11Protocol):
 
 
 class Server(uvicorn.Server):
-    """Serves `front` on listening sockets, from `run()` until `should_exit` is set."""
+    """Serves `front` on listening sockets, from `run()` until `should_exit` is set.
 
-    def __init__(self, front: Front, listeners: list[socket.socket], **options: Any) -> None:
+    The front is told to expect a class once `class_from` connections are open.
+    """
+
+    def __init__(
+        self, front: Front, listeners: list[socket.socket], class_from: int = 0, **options: Any
+    ) -> None:
         config = uvicorn.Config(
             front,
             interface="asgi3",
@@ -63,7 +68,7 @@ class Server(uvicorn.Server):
             **options,
         )
         super().__init__(config)
-        self._front, self._listeners = front, listeners
+        self._front, self._listeners, self._class_from = front, listeners, class_from
         self._most = tuning.make_room_for_connections()
         self._open = cast(set[_Connection], self.server_state.connections)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -100,7 +105,7 @@ class Server(uvicorn.Server):
                 continue
             self._begin(self._adopt(client))
             await asyncio.sleep(0)
-            if len(self._open) > tuning.CLASS_FROM:
+            if len(self._open) >= self._class_from:
                 self._front.expect_class()
             while len(self._open) >= self._most:
                 await asyncio.sleep(0 if self._close_longest_idle() else 0.01)

@@ -9,7 +9,7 @@ _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_cou
 
 PROCESSES = min(max(_CORES, 2), 4)
 # A browser opens six connections. With more than three browsers, `descent-lab` adds processes.
-CLASS_FROM = 18
+CLASS_FROM = 19
 # Each process has far more threads than core.priority.MOST_LONG, so that some are always free.
 THREADS = 32
 # A process is handed this many requests at once, so that the next is there when one ends. Those

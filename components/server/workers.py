@@ -65,6 +65,7 @@ class Process:
             [sys.executable, "-P", "-c", f"{start}; w.work()", str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # idle ones spin while it starts
             start_new_session=True,  # Ctrl+C is for the parent
         )
         self.ready = False

@@ -15,6 +15,7 @@ from flask import Flask, request
 
 import cli
 from components.server import addresses, connections, front, tuning
+from components.server.background import listen, serve
 from core import priority
 from core.errors import InputError
 from core.tables import MAX_BYTES
@@ -125,6 +126,22 @@ def test_a_soft_limit_is_raised_and_a_class_gets_further_processes_that_end_too(
         assert all(pool.map(lambda _: view(server.url + "/", "/") == alone, range(16)))
         children = process.children()
     until(lambda: not any(map(is_running, children)))
+
+
+def test_a_server_that_is_open_to_a_room_starts_further_processes_at_the_first_visit():
+    from app import server
+
+    children = psutil.Process().children
+    before = set(children())
+    # It is told that it serves a room, but only this machine can reach its socket.
+    running = serve(listen("127.0.0.1", 0), "192.0.2.1", server)
+    try:
+        assert set(children()) <= before
+        with socket.create_connection(("127.0.0.1", running.port)):
+            until(lambda: set(children()) - before)
+    finally:
+        running.stop()
+    assert set(children()) <= before
 
 
 def is_running(process):
