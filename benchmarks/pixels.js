@@ -9,9 +9,11 @@
   });
 
   const GIVE_UP_MS = 5000;
-  const frameEnd = async () => {
+  /** A frame has ended when a task runs. `afterKey`, the next frame may begin before any does. */
+  const frameEnd = async (afterKey) => {
     await new Promise(requestAnimationFrame);
-    await window.scheduler.postTask(() => {}, { priority: "user-blocking" });
+    const task = window.scheduler.postTask(() => {}, { priority: "user-blocking" });
+    await Promise.race(afterKey ? [task, new Promise(requestAnimationFrame)] : [task]);
     return performance.now();
   };
   /** After a frame's scripts. Unlike a task that follows the frame, this never misses the next. */
@@ -46,7 +48,7 @@
       );
       const all = looks;
       while (looks.length) {
-        const waited = (await frameEnd()) - timeStamp;
+        const waited = (await frameEnd(looks === all)) - timeStamp;
         if (waited > GIVE_UP_MS) throw new Error(`The key did not change all of ${cards}.`);
         looks = looks.filter((each) => {
           const now = each.look();

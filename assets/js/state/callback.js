@@ -102,6 +102,7 @@ function showKept(reply, request) {
   requestAnimationFrame(() => {
     painted = true;
     follow();
+    painted = true; // The next move is shown at once, so that the page is laid out only once for it.
   });
   show(reply, request);
 }

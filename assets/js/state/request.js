@@ -8,7 +8,8 @@ export const UNREACHABLE = "The server cannot be reached. Try again in a moment.
 export const bodyOf = (request) =>
   JSON.stringify(request, (name, value) => (name === "answer" ? undefined : value));
 
-export const withoutAnswer = (settings) => JSON.parse(bodyOf(settings));
+export const withoutAnswer = (settings) =>
+  "answer" in settings ? JSON.parse(bodyOf(settings)) : settings;
 
 /** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
 export async function read(response) {

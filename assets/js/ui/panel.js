@@ -26,7 +26,11 @@ export function PageLink({ to, changes, exactly, keep = [], ...props }) {
   const kept = () => Object.entries(state.values).filter(([name]) => keep.includes(name));
   const values = () =>
     exactly ? { ...exactly, ...Object.fromEntries(kept()) } : carriedTo(to, changes);
-  const href = useStore(() => address(to, values()));
+  let made = {}; // The store is read far more often than its settings change.
+  const href = useStore((s) => {
+    if (made.from !== s.values) made = { from: s.values, href: address(to, values()) };
+    return made.href;
+  });
   const onClick = (event) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
