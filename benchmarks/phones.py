@@ -13,7 +13,7 @@ from components.server.ahead import ROUTE as AHEAD
 CONNECTIONS = 6
 PATIENCE = 60
 # These follow assets/js/state/ahead.js.
-STOPS_A_REQUEST, AHEAD_AT_ONCE, BYTES_A_SECOND, FIRST_REST, LONGEST_REST = 8, 2, 300_000, 1, 60
+STOPS_A_REQUEST, AHEAD_AT_ONCE, BYTES_A_SECOND, FIRST_REST, LONGEST_REST = 12, 2, 300_000, 1, 60
 FAILURES = (OSError, EOFError)  # a timeout is an OSError
 
 

@@ -19,7 +19,7 @@ TURNS, TURN_SECONDS = 2, 0.15
 UPLOADS_AT_ONCE = 1
 AHEAD_SECONDS = 0.1  # of computing for a request ahead, after which no further stop is begun
 AHEAD_MOST_SECONDS = 0.2  # of computing, after which it is cut off
-AHEAD_STOPS = 8
+AHEAD_STOPS = 12
 AHEAD_BYTES = 250_000  # of JSON, after which no further stop is begun
 AHEAD_AT_ONCE = 2
 # Nothing is answered ahead while requests have filled this share of the last few seconds.

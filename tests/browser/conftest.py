@@ -47,3 +47,18 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def open_page(visit):
+    """A server that other tests have kept busy would answer nothing ahead."""
+    labs = []
+
+    def open_at(address="/"):
+        labs.append(visit(address, url=server.url))
+        return labs[-1]
+
+    with Server() as server:
+        yield open_at
+        for lab in labs:  # A page that outlived its server would log a failed check.
+            lab.page.close()

@@ -40,7 +40,7 @@ export class SurfaceTurn {
 
   /** Whether new marks wait for the next frame, because this one came `gap` after the last. */
   skips(gap) {
-    // A drag that has had one late frame would have more, so it stays wary until it ends.
+    // A drag that has had one late frame would have more.
     this.struggling = gap > 1.5 * FRAME_MS || (this.struggling && isDragging());
     const late = this.struggling && !player.playing;
     this.skipped = late && this.skipped < MOST_SKIPPED ? this.skipped + 1 : 0;

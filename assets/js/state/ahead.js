@@ -15,16 +15,17 @@ import {
 import { expectsDrag, isDragging } from "./pace.js";
 import { drawnFigures, haste } from "../plot/plots.js";
 import { source } from "./recorded.js";
-import { bodyOf, read } from "./request.js";
+import { postOnce } from "./request.js";
 import { state, storage, update } from "./store.js";
 
 const AT_ONCE = 2; // requests
-export const STOPS_A_REQUEST = 8;
+export const STOPS_A_REQUEST = 12;
 const BYTES_A_SECOND = 300_000; // for all replies
 const MOST_SAVED = BYTES_A_SECOND / 2; // This is also the most that can be owed.
 const FIRST_REST_MS = 1000;
 const LONGEST_REST_MS = 60_000;
 const PATIENCE_MS = 5000;
+const FADING = 0.8; // With each answer, the waits for earlier ones count this much.
 const WATCH_MS = 500; // between looks at whether a check is due
 
 /** Every `saw` of a reply that has been shown. One that is only kept adds nothing. */
@@ -33,7 +34,7 @@ export const seen = storage("sessionStorage", "seen", []);
 const claimed = new Set(); // the keys of replies that are on their way
 const allowance = { bytes: MOST_SAVED, at: 0 };
 let target = null;
-let awaitedMs = 0; // for the latest answer
+let awaitedMs = 0; // for the slowest recent answer
 let underWay = 0;
 let record = {}; // how the server has treated the target's control
 let timer;
@@ -139,22 +140,16 @@ const replyIn = (parts, k) =>
 async function fetchAndKeep(requests) {
   const [{ page, seen }] = requests;
   const figures = drawnFigures(page);
-  const [control, began] = [new AbortController(), performance.now()];
-  setTimeout(() => control.abort(), PATIENCE_MS);
-  const response = await fetch(`${state.root}api/ahead`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: bodyOf({
-      request: { page, seen, have: keysOf(figures), ...haste(page, expectsDrag(target.control)) },
-      stops: requests.map(({ settings }) => settings),
-    }),
-    signal: control.signal,
-  });
-  const { content, size, bytes, madeBy } = await read(response);
+  const began = performance.now();
+  const body = {
+    request: { page, seen, have: keysOf(figures), ...haste(page, expectsDrag(target.control)) },
+    stops: requests.map(({ settings }) => settings),
+  };
+  const { content, size, bytes, madeBy } = await postOnce("api/ahead", body, PATIENCE_MS);
   const [length = 0, parts] = content;
   const replies = Array.from({ length }, (_, k) => replyIn(parts, k));
   spend(bytes);
-  awaitedMs = performance.now() - began;
+  awaitedMs = Math.max(performance.now() - began, FADING * awaitedMs);
   const kept = replies.map((reply, k) => {
     complete(reply, figures);
     for (const [name, card] of Object.entries(reply.cards)) if (card.figure) figures[name] = card;

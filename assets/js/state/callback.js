@@ -30,7 +30,7 @@ let unanswered = false; // whether the page has yet to show a reply to `asked`
 let keptShown = 0; // counts the kept replies shown, which replies in flight are older than
 let accepted = { link: -1, values: {} }; // the last settings that the server accepted
 let failures = 0;
-let painted = true; // whether a frame has begun since a kept reply was shown
+let frame = null; // the request for a frame in which to show a kept reply
 let following;
 let mending = null; // a timer that runs while the reply on show is partial
 
@@ -56,7 +56,8 @@ async function fetchReply({ page, settings, seen }, carry) {
     ...haste(page, isDragging()),
   };
   const response = await post("api/view", { request }, () => update({ late: true }));
-  const { content: reply, bytes, ...about } = await read(response);
+  const header = (name) => response.headers.get(name);
+  const { content: reply, bytes, ...about } = read(await response.text(), header);
   spend(bytes);
   complete(reply, figures);
   keep(request, reply, about);
@@ -94,29 +95,33 @@ function retry(carry) {
   setTimeout(() => send(state.values === failed ? carry : null), delay);
 }
 
-/** A slow page hears of several moves before a frame, and only the last of them would be seen. */
 function showKept(reply, request) {
   asked = state.values;
-  unanswered = painted = false;
+  unanswered = false;
   keptShown++;
-  requestAnimationFrame(() => {
-    painted = true;
-    follow();
-    painted = true; // The next move is shown at once, so that the page is laid out only once for it.
-  });
   show(reply, request);
 }
 
+/** A slow page hears of several moves before a frame, and only the last of them would be seen. */
+function followInFrame() {
+  frame ??= requestAnimationFrame(() => {
+    follow(true);
+    frame = null;
+  });
+}
+
 /** Bring the page up to date with the settings: from a kept reply, or else from the server. */
-function follow() {
+function follow(inFrame = false) {
   if (!state.page) return;
   if (state.values !== asked || unanswered) {
     const request = currentRequest();
     const reply = recall(request);
-    if (reply && painted) showKept(reply, request);
+    // A single key is shown at once, since the wait for the frame is long enough to paint in.
+    if (reply && (inFrame || !(frame || isDragging()))) showKept(reply, request);
+    if (reply) followInFrame();
     // In a drag, a second request for a stop would only hold up the stops after it.
-    else if (!reply && isDragging() && isOnItsWay(request)) followSoon();
-    else if (!reply && !busy) send();
+    else if (isDragging() && isOnItsWay(request)) followSoon();
+    else if (!busy) send();
     if (!isDragging()) askSoon(); // Each move of a drag asks for itself.
   }
   const awaited = state.values !== asked || unanswered;

@@ -5,9 +5,11 @@ import { declared, isFixed, valuesAfter } from "./link.js";
 import { isDragging, noteMove, pace } from "./pace.js";
 import { state } from "./store.js";
 
-const REACH = { still: 11, backwards: 2, key: 8, drag: [13, 24] }; // stops
+const REACH = { still: 11, backwards: 2, key: 8, drag: [16, 36] }; // stops
 // In a drag, it reaches past the stops that are crossed at this speed while an answer is awaited.
 const STOPS_A_MS = 0.065;
+const MARGIN = 1.2; // on the wait for an answer. A stop that comes too late is wasted.
+const MOST_CHOICES = 8;
 const PASSING_MS = 50; // A mouse that leaves sooner than this was on its way to something else.
 
 /** How many stops to have on one side of a thumb. */
@@ -37,7 +39,7 @@ export function approach(name, beside, moved = 0) {
       // Looking past the reach fills a request, and replies compress far better together.
       const furthest = side === way ? reach + STOPS_A_REQUEST : reach;
       // These are left behind before an answer can come.
-      const passed = side === way ? Math.min(pace() * awaitedMs, reach - 1) : 0;
+      const passed = side === way ? Math.min(MARGIN * pace() * awaitedMs, reach - 1) : 0;
       for (let far = 1, stop = thumb; far <= furthest; far++) {
         if ((stop = beside(stop, side)) === undefined) break;
         if (far > passed) stops.push(at(stop, far / reach));
@@ -63,7 +65,7 @@ export function leadingTo(choices, { menu = false } = {}) {
   const likely = () =>
     choices()
       .filter((choice) => !readsUpload(choice))
-      .slice(0, STOPS_A_REQUEST)
+      .slice(0, MOST_CHOICES)
       .map((choice) => ({ ...choice, share: 0 }));
   const near = ({ currentTarget }) => aim(currentTarget, likely, menu ? 0 : PASSING_MS);
   const away = ({ currentTarget }) => leave(currentTarget);

@@ -12,15 +12,27 @@ export const withoutAnswer = (settings) =>
   "answer" in settings ? JSON.parse(bodyOf(settings)) : settings;
 
 /** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
-export async function read(response) {
-  const text = await response.text();
-  return {
-    content: JSON.parse(text),
-    size: text.length,
-    // A proxy may drop the length. Replies compress to about a third.
-    bytes: Number(response.headers.get("Content-Length") ?? text.length / 3),
-    madeBy: response.headers.get("X-Release"),
-  };
+export const read = (text, header) => ({
+  content: JSON.parse(text),
+  size: text.length,
+  // A proxy may drop the length. Replies compress to about a third.
+  bytes: Number(header("Content-Length") ?? text.length / 3),
+  madeBy: header("X-Release"),
+});
+
+/**
+ * POST some JSON once, and `read` the answer. In a drag each task waits for a frame, and `fetch`
+ * needs more tasks than this to hand over an answer.
+ */
+export async function postOnce(route, body, timeout) {
+  const request = new XMLHttpRequest();
+  request.open("POST", state.root + route);
+  request.setRequestHeader("Content-Type", "application/json");
+  await new Promise((onloadend) =>
+    Object.assign(request, { timeout, onloadend }).send(bodyOf(body)),
+  );
+  if (request.status !== 200) throw new Error(UNREACHABLE);
+  return read(request.responseText, (name) => request.getResponseHeader(name));
 }
 
 /**
