@@ -4,7 +4,7 @@ BIN := .venv/bin
 D3 := array format scale contour
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 14) and "Descent Lab needs Python 3.14 or later.")
 
-.PHONY: run test lint format bench vendor
+.PHONY: run test lint format bench bench-half-rate vendor
 
 run: .venv/ready
 	$(BIN)/python cli.py $(ARGS)
@@ -28,6 +28,10 @@ format: .venv/ready-to-test node_modules/.package-lock.json
 bench: .venv/ready-to-test
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-half-rate: .venv/ready-to-test
+	$(CC) -O2 -Wall -shared -fPIC -o .venv/half_rate.so benchmarks/half_rate.c
+	LD_PRELOAD="$(CURDIR)/.venv/half_rate.so" $(MAKE) bench
 
 vendor: .venv/ready node_modules/.package-lock.json
 	node trim-plotly.js "$$($(BIN)/python -c 'import plotly; print(plotly.__path__[0])')/package_data/plotly.min.js"
