@@ -52,7 +52,11 @@ class Server(uvicorn.Server):
     """
 
     def __init__(
-        self, front: Front, listeners: list[socket.socket], class_from: int = 0, **options: Any
+        self,
+        front: Front,
+        listeners: list[socket.socket],
+        class_from: int = tuning.CLASS_FROM,
+        **options: Any,
     ) -> None:
         config = uvicorn.Config(
             front,
