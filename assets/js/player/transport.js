@@ -27,12 +27,9 @@ function describe(now, text) {
 
 /** Changing a text costs far less than styling and laying out a new element. */
 function writeItems(line, items) {
-  const span = () => Object.assign(document.createElement("span"), { textContent: " " });
-  if (line.children.length !== items.length) line.replaceChildren(...items.map(span));
-  items.forEach((item, k) => {
-    const text = line.children[k].firstChild;
-    if (text.data !== item) text.data = item;
-  });
+  if (line.children.length !== items.length)
+    line.replaceChildren(...items.map(() => document.createElement("span")));
+  items.forEach((item, k) => (line.children[k].textContent = item));
 }
 
 export function Transport({ children }) {

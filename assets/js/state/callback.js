@@ -105,8 +105,8 @@ function showKept(reply, request) {
 /** A slow page hears of several moves before a frame, and only the last of them would be seen. */
 function followInFrame() {
   frame ??= requestAnimationFrame(() => {
-    follow(true);
     frame = null;
+    follow(true);
   });
 }
 
@@ -116,12 +116,13 @@ function follow(inFrame = false) {
   if (state.values !== asked || unanswered) {
     const request = currentRequest();
     const reply = recall(request);
-    // A single key is shown at once, since the wait for the frame is long enough to paint in.
-    if (reply && (inFrame || !(frame || isDragging()))) showKept(reply, request);
-    if (reply) followInFrame();
-    // In a drag, a second request for a stop would only hold up the stops after it.
-    else if (isDragging() && isOnItsWay(request)) followSoon();
-    else if (!busy) send();
+    if (reply) {
+      // A single key is shown at once, since the wait for the frame is long enough to paint in.
+      if (inFrame || !(frame || isDragging())) showKept(reply, request);
+      if (!inFrame) followInFrame();
+    } else if (isDragging() && isOnItsWay(request)) {
+      followSoon(); // A second request for this stop would only hold up the stops after it.
+    } else if (!busy) send();
     if (!isDragging()) askSoon(); // Each move of a drag asks for itself.
   }
   const awaited = state.values !== asked || unanswered;
