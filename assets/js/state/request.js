@@ -9,7 +9,7 @@ export const bodyOf = (request) =>
   JSON.stringify(request, (name, value) => (name === "answer" ? undefined : value));
 
 export const withoutAnswer = (settings) =>
-  "answer" in settings ? JSON.parse(bodyOf(settings)) : settings;
+  Object.fromEntries(Object.entries(settings).filter(([name]) => name !== "answer"));
 
 /** A response's JSON, its `size` as text, its `bytes` on the wire, and the release that made it. */
 export const read = (text, header) => ({
