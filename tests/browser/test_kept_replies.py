@@ -131,7 +131,10 @@ def open_upload(open_page):
 @pytest.mark.parametrize("meanwhile", [WAIT, RETURN], ids=["time passes", "the tab returns"])
 def test_an_upload_is_kept_until_it_is_deleted_elsewhere(open_page, meanwhile):
     lab = open_upload(open_page)
-    sent = requests_to(lab, CALLBACK)
+    lab.page.evaluate(RETURN)  # A slow answer ahead may have outlasted the upload's confirmation.
+    with lab.page.expect_response(f"**/{CHECK}"):
+        slider(lab, "Polynomial degree").focus()
+    sent = requests_to(lab.rest(), CALLBACK)
     slider(lab, "Polynomial degree").press("ArrowRight")
     assert "Degree 4" in lab.settle().text(".cards") and not sent
     [(key, own)] = lab.page.evaluate("JSON.parse(localStorage['descent-lab.uploads'])").items()
